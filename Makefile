@@ -1,0 +1,31 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint benchmark
+
+demo: $(VENV)/.package
+	$(BIN)/tagger tag data/sample.txt
+	$(BIN)/tagger evaluate data/sample.tsv
+
+test: $(VENV)/.group-test
+	$(BIN)/pytest
+
+lint: $(VENV)/.group-test $(VENV)/.group-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: $(VENV)/.group-benchmark
+	$(BIN)/python scripts/benchmark.py $(ARGS)
+
+# Dependency groups need pip 25.1.
+$(VENV)/.package: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet 'pip>=25.1'
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.group-%: $(VENV)/.package
+	$(BIN)/python -m pip install --quiet --group $*
+	touch $@

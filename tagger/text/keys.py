@@ -1,0 +1,30 @@
+"""Look-up keys: the one spelling under which a model files all variants of a word.
+
+Only keys are normalised. Tokens keep the user's characters.
+"""
+
+import unicodedata
+
+QUOTE, OPENING_QUOTE, CLOSING_QUOTE = '"', "``", "''"
+
+_INVISIBLE = "\u00ad\u200b\u2060\ufeff\ufe0e\ufe0f"
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼ´", "'")
+    | dict.fromkeys("“”„‟", QUOTE)
+    | dict.fromkeys("‐‑−", "-")
+    | dict.fromkeys("—―", "--")
+    | dict.fromkeys(_INVISIBLE, "")
+)
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+
+
+def key_of(word: str) -> str:
+    """Plain quotes, dashes, spaces and brackets, and composed accents."""
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", word.translate(_PLAIN)) or word
+    return _BRACKETS.get(word, word)
+
+
+def fold_case(key: str) -> str:
+    """The spelling that all casings of a word share. All four Turkish i's fold to one."""
+    return key.replace("İ", "i").lower().replace("ı", "i").replace("ς", "σ")
