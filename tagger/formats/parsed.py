@@ -1,0 +1,27 @@
+"""What every corpus reader gives, and how it complains."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tagger.errors import TaggerError
+from tagger.text.sentences import WrittenSentence
+
+NO_TAG = "_"
+TRACE = "-NONE-"
+
+
+class ParsedSentence(NamedTuple):
+    words: list[str]
+    tags: list[str | None]
+    lines: Sequence[int]  # where each word stands in its file
+    written: WrittenSentence | None = None
+
+
+def error_at(name: str, line: int, problem: str) -> TaggerError:
+    return TaggerError(f"{name}, line {line}: {problem}")
+
+
+def excerpt(text: str) -> str:
+    """Users' text made short and printable, for a message."""
+    text = text.strip()
+    return repr(text if len(text) <= 40 else text[:37] + "...")

@@ -1,0 +1,201 @@
+"""Reading tables of a token a line, as people type them and spreadsheets save them."""
+
+import csv
+import logging
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from tagger.formats.parsed import NO_TAG, TRACE, ParsedSentence, error_at, excerpt
+from tagger.formats.tagsets import FAMILIAR_TAGS
+
+logger = logging.getLogger(__name__)
+
+QUOTED_CELL = re.compile(r'"(?:[^"]|"")++"')
+
+_SAMPLE_ROWS = 2000
+_WORD_HEADING = re.compile(r"(word|token|form|wordform|text)s?")
+_TAG_HEADING = re.compile(r"(gold|[uxc])?(pos|postag|tag|label|partofspeech|wordclass)s?")
+_SENTENCE_HEADING = re.compile(r"sent(ence)?(id|no|nr|num|number|idx|index)?")
+_PROSE = re.compile(r"\s\S++\s++\S++\s|[\u3040-\u9fff]{12}")  # four words, or a clause of CJK
+_NOT_TOKENS = (
+    "this is not a token a line, with its tag beside it; "
+    "to tag a column of text, take it out (cut -f2) and give it with --input lines"
+)
+
+
+class Layout(NamedTuple):
+    """Which column holds what."""
+
+    separator: str = "\t"
+    word: int = 0
+    tag: int | None = 1
+    sentence: int | None = None  # a column of sentence numbers
+    header: tuple[str, ...] = ()
+    width: int = 0
+
+
+def find_separator(lines: Sequence[str]) -> str | None:
+    """A tab if most of these lines have one, or else a mark that cuts most of them alike."""
+    rows = [line.strip() for line in lines if line.strip() and not _is_comment(line)]
+    if 2 * sum("\t" in row for row in rows) >= max(len(rows), 1):
+        return "\t"
+    for separator in ",;| ":
+        split = (_cells(row, separator) for row in rows)
+        widths = Counter(len(cells) for cells in split if not _PROSE.search("_".join(cells)))
+        for width, count in widths.most_common(1):
+            if 2 <= width <= (4 if separator == " " else 12) and count > max(2, 0.7 * len(rows)):
+                return separator
+    return None
+
+
+def find_layout(lines: Sequence[str], name: str, separator: str = "\t") -> Layout:
+    """Go by the header row if there is one, and otherwise by what the columns hold."""
+    numbered = ((number, _cells(line, separator)) for number, line in enumerate(lines, 1))
+    sample = dict(islice(((n, cells) for n, cells in numbered if cells), _SAMPLE_ROWS))
+    if not sample:
+        return Layout(separator)
+    first_line, *_ = sample
+    rows = list(sample.values())
+    for number, cells in islice(sample.items(), 10):
+        if layout := _named_layout(cells, separator, rows if number == first_line else []):
+            if number != first_line:
+                problem = f"this stands above the header row on line {number}; remove it"
+                raise error_at(name, first_line, problem)
+            return layout
+
+    body = rows[1:] if len(rows) > 2 else rows
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    columns = [[row[i] if i < len(row) else "" for row in body] for i in range(max(width, 2))]
+    word = next(i for i in range(width) if i == width - 1 or not _holds_ids(*columns[i : i + 2]))
+    for column in columns[word:]:
+        if 2 * sum(bool(_PROSE.search(cell)) for cell in column) > len(column):
+            raise error_at(name, first_line, _NOT_TOKENS)
+    rest = range(word + 1, width)
+    familiar = (i for i in rest if _share_of_tags(columns[i]) > 0.3)
+    plausible = (i for i in rest if len(set(columns[i])) > 1 and not _lemmas(columns, word, i))
+    tag = next(familiar, next(plausible, word + 1))
+    if tag < width and (problem := misreading(columns[word], columns[tag])):
+        raise error_at(name, first_line, problem)
+
+    header: tuple[str, ...] = ()
+    if body is not rows and _is_odd_first_row(rows, word, tag):
+        logger.warning(f"{name}, line {first_line}: read {excerpt(' '.join(rows[0]))} as a header")
+        header = tuple(rows[0])
+    return Layout(separator, word, tag, None, header, width)
+
+
+def read_table(
+    lines: Sequence[str], name: str, layout: Layout, *, first_line: int = 1, needs_tags: bool = True
+) -> Iterator[ParsedSentence]:
+    """A blank row, or a new value in a column of sentence numbers, ends a sentence."""
+    words: list[str] = []
+    tags: list[str | None] = []
+    numbers: list[int] = []
+    header, sentence_id = list(layout.header), ""
+    for number, line in enumerate(lines, first_line):
+        if _is_comment(line) and layout.separator == "\t":
+            continue
+        cells = _cells(line, layout.separator)
+        previous_id, sentence_id = sentence_id, _cell(cells, layout.sentence) or sentence_id
+        if words and (not cells or sentence_id != previous_id):
+            yield ParsedSentence(words, tags, numbers)
+            words, tags, numbers = [], [], []
+        if not cells or cells == header:
+            continue
+        word, tag = _cell(cells, layout.word), _cell(cells, layout.tag)
+        if layout.separator != "\t" and len(cells) > layout.width:
+            problem = f"{excerpt(line)} has too many columns; separate the columns with tabs"
+            raise error_at(name, number, problem)
+        if not word:
+            raise error_at(name, number, f"{excerpt(line)} has no word; add it or remove the row")
+        if needs_tags and not tag:
+            problem = "has no tag; put a tab and a tag (or _) after it, or remove the line"
+            raise error_at(name, number, f"{excerpt(line)} {problem}")
+        if " " in tag or (" " in word and _PROSE.search(word)):
+            raise error_at(name, number, f"{excerpt(line)}: {_NOT_TOKENS}")
+        if tag != TRACE:
+            words.append(sys.intern(word))
+            tags.append(None if tag in (NO_TAG, "") else sys.intern(tag))
+            numbers.append(number)
+    if words:
+        yield ParsedSentence(words, tags, numbers)
+
+
+def misreading(words: Sequence[str], tags: Sequence[str]) -> str | None:
+    """Why these cannot be words and their tags, if they cannot."""
+    word_types, tag_types = len(set(words)), len(set(tags))
+    capitals = sum(map(str.isupper, words)) > len(words) / 2 > sum(map(str.isupper, tags))
+    if _share_of_tags(words) > max(0.3, 2 * _share_of_tags(tags)) or (
+        tag_types > word_types and (capitals or tag_types > 20) and _share_of_tags(tags) < 0.3
+    ):
+        return "words and tags seem to be swapped; put each word before its tag"
+    return None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    """Cells without padding or quotes. A lone quote is a word, so tab-separated is not CSV."""
+    if separator in ",;|":
+        try:
+            cells = next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True))
+        except csv.Error:  # a cell far longer than any word
+            cells = [line]
+        cells = [cell.strip() for cell in cells]
+    else:
+        cells = line.split() if separator == " " else [cell.strip() for cell in line.split("\t")]
+        if '"' in line:
+            cells = [] if set(cells) <= {'""', ""} and len(cells) > 1 else [*map(_unquote, cells)]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _unquote(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if QUOTED_CELL.fullmatch(cell) else cell
+
+
+def _cell(cells: Sequence[str], column: int | None) -> str:
+    return cells[column] if column is not None and column < len(cells) else ""
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith("# ") and "\t" not in line.rstrip() and len(line.strip()) > 1
+
+
+def _named_layout(cells: list[str], separator: str, rows: list[list[str]]) -> Layout | None:
+    headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+    word, tag, sentence = (
+        next((i for i, heading in enumerate(headings) if pattern.fullmatch(heading)), None)
+        for pattern in (_WORD_HEADING, _TAG_HEADING, _SENTENCE_HEADING)
+    )
+    # Without a heading for tags, "Word" may well be the first word of the text.
+    is_sure = tag is not None or (rows and (sentence is not None or headings[0] == "id"))
+    if word is None or not (is_sure or (rows and cells in (["word"], ["token"]))):
+        return None
+    return Layout(separator, word, tag, sentence, tuple(cells), len(cells))
+
+
+def _holds_ids(column: Sequence[str], following: Sequence[str]) -> bool:
+    numbered = all(not cell or any(map(str.isdigit, cell)) for cell in column)
+    return numbered and _share_of_tags(following) < 0.5
+
+
+def _lemmas(columns: Sequence[Sequence[str]], word: int, other: int) -> bool:
+    pairs = zip(columns[word], columns[other], strict=True)
+    return 3 * sum(a.isalpha() and b in (a, a.lower()) for a, b in pairs) > len(columns[word])
+
+
+def _share_of_tags(cells: Sequence[str]) -> float:
+    return sum(cell in FAMILIAR_TAGS for cell in cells) / max(len(cells), 1)
+
+
+def _is_odd_first_row(rows: Sequence[Sequence[str]], word: int, tag: int) -> bool:
+    """A header in any language: its cell is no tag of this table, nor written like one."""
+    first, *others = (_cell(row, tag) for row in rows)
+    tags = set(others)
+    if not first or first.upper() in FAMILIAR_TAGS | tags or not _cell(rows[0], word):
+        return False
+    return first != first.upper() and any(tags) and all(other == other.upper() for other in tags)
