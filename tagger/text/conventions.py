@@ -1,21 +1,109 @@
-"""How a corpus cuts text into words and sentences."""
+"""How a corpus cuts text into words and sentences. This is data, stored in the model file."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from tagger.errors import TaggerError
 
+LONGEST_ENTRY = 40  # characters
+LARGEST_WEIGHT = 127
+WEIGHT_SCALE = 16  # weights are log-odds times this, rounded
+
 
 @dataclass(frozen=True)
 class Conventions:
-    clitics: tuple[str, ...] = ()
+    """The default splits punctuation off words and leaves the words whole.
+
+    Entries are case-folded keys, except for `abbreviations` and `starters`, where case matters.
+    """
+
+    # Words
+    enclitics: tuple[str, ...] = ()  # split off the end of a word: "n't", "'s"
+    proclitics: tuple[str, ...] = ()  # split off its start: "l'"
+    abbreviations: tuple[str, ...] = ()  # "Dr."; a 0 stands for any digit
+    splits_final_stop: bool = False  # whether "etc." gives up its stop to end a sentence
+    joints: Mapping[str, bool] = field(default_factory=dict)  # see joints.py; true means split
+    fused: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # "cannot": ("can", "not")
+    endings: Mapping[str, int] = field(default_factory=dict)  # letters to cut off an unknown word
+    segmenter: Mapping[str, int] = field(default_factory=dict)  # weights; see unspaced.py
+
+    # Sentences
+    starters: tuple[str, ...] = ()  # capitalised mostly because they open a sentence: "The"
+    cues: tuple[str, ...] = ()  # the words that the sentence-end classifier tells apart
+    end_features: tuple[int, ...] = ()  # its hashed features; see sentence_ends.py
+    end_weights: tuple[int, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"clitics": list(self.clitics)}
+        return {entry.name: _as_json(getattr(self, entry.name)) for entry in fields(self)}
 
     @classmethod
     def from_json(cls, data: Any) -> "Conventions":
-        clitics = data.get("clitics") if isinstance(data, dict) else None
-        if not isinstance(clitics, list) or not all(isinstance(c, str) for c in clitics):
-            raise TaggerError("the tokeniser's conventions are damaged; train the model again")
-        return cls(tuple(clitics))
+        """Check every value, since a model file may come from anywhere."""
+        if not isinstance(data, dict) or data.keys() != _CHECKS.keys():
+            raise _damaged("list of fields")
+        for name, is_valid in _CHECKS.items():
+            if not is_valid(data[name]):
+                raise _damaged(name)
+        if len(data["end_features"]) != len(data["end_weights"]):
+            raise _damaged("end_weights")
+        if any(cut >= len(ending) for ending, cut in data["endings"].items()):
+            raise _damaged("endings")
+        return cls(**{name: _from_json(value) for name, value in data.items()})
+
+
+def _damaged(part: str) -> TaggerError:
+    return TaggerError(f"the tokeniser's conventions are damaged ({part}); train the model again")
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _as_json(item) for key, item in value.items()}
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _from_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _from_json(item) for key, item in value.items()}
+    return tuple(value) if isinstance(value, list) else value
+
+
+Check = Callable[[Any], bool]
+
+
+def _is_entry(value: Any) -> bool:
+    return isinstance(value, str) and 0 < len(value) <= LONGEST_ENTRY
+
+
+def _is_flag(value: Any) -> bool:
+    return isinstance(value, bool)
+
+
+def _integer(least: int, most: int) -> Check:
+    return lambda value: type(value) is int and least <= value <= most
+
+
+def _list_of(is_item: Check, least: int = 0) -> Check:
+    return lambda value: type(value) is list and len(value) >= least and all(map(is_item, value))
+
+
+def _table_of(is_item: Check) -> Check:
+    return lambda value: (
+        type(value) is dict and all(map(_is_entry, value)) and all(map(is_item, value.values()))
+    )
+
+
+_CHECKS: dict[str, Check] = {
+    "enclitics": _list_of(_is_entry),
+    "proclitics": _list_of(_is_entry),
+    "abbreviations": _list_of(_is_entry),
+    "splits_final_stop": _is_flag,
+    "joints": _table_of(_is_flag),
+    "fused": _table_of(_list_of(_is_entry, least=2)),
+    "endings": _table_of(_integer(0, LONGEST_ENTRY)),
+    "segmenter": _table_of(_integer(-LARGEST_WEIGHT, LARGEST_WEIGHT)),
+    "starters": _list_of(_is_entry),
+    "cues": _list_of(_is_entry),
+    "end_features": _list_of(_integer(0, 2**32 - 1)),
+    "end_weights": _list_of(_integer(-LARGEST_WEIGHT, LARGEST_WEIGHT)),
+}

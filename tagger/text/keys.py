@@ -7,22 +7,29 @@ import unicodedata
 
 QUOTE, OPENING_QUOTE, CLOSING_QUOTE = '"', "``", "''"
 
-_INVISIBLE = "\u00ad\u200b\u2060\ufeff\ufe0e\ufe0f"
+INVISIBLE = "\u00ad\u200b\u2060\ufeff\ufe0e\ufe0f"
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ´", "'")
     | dict.fromkeys("“”„‟", QUOTE)
     | dict.fromkeys("‐‑−", "-")
     | dict.fromkeys("—―", "--")
-    | dict.fromkeys(_INVISIBLE, "")
+    | dict.fromkeys(INVISIBLE, "")
 )
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_LONGEST_NORMALISED = 1000  # sorting a run of accents takes quadratic time
 
 
 def key_of(word: str) -> str:
     """Plain quotes, dashes, spaces and brackets, and composed accents."""
-    if not word.isascii():
+    if not word.isascii() and len(word) <= _LONGEST_NORMALISED:
         word = unicodedata.normalize("NFKC", word.translate(_PLAIN)) or word
     return _BRACKETS.get(word, word)
+
+
+def plain_spelling(text: str) -> str:
+    """What the tokeniser's rules read: like a key, but "™" and "，" stay what they are."""
+    text = text.translate(_PLAIN).replace("…", "...")
+    return unicodedata.normalize("NFC", text) if len(text) <= _LONGEST_NORMALISED else text
 
 
 def fold_case(key: str) -> str:

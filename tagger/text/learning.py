@@ -1,13 +1,93 @@
-"""Learn a corpus's conventions."""
+"""Learn a corpus's conventions from its tokens and, where it has it, its running text."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, pairwise
 
-from tagger.text.conventions import Conventions
-from tagger.text.sentences import WrittenSentence
+import numpy as np
+
+from tagger.text import word_learning
+from tagger.text.conventions import LONGEST_ENTRY, Conventions
+from tagger.text.fitting import fit_weights
+from tagger.text.keys import fold_case, key_of
+from tagger.text.scanner import Scanner
+from tagger.text.sentence_ends import Gaps, by_rule, features
+from tagger.text.sentences import WrittenSentence, running_text
+from tagger.text.unspaced import learn_segmenter
+
+_MOST_STARTERS = 500
+_MOST_CUES = 400
+_MOST_END_WEIGHTS = 8_000
+# With fewer examples of either answer the rule does better than a classifier.
+_FEWEST_END_EXAMPLES = 500
+_MOST_WRITTEN_SENTENCES = 30_000
 
 
 def learn_conventions(
     sentences: Sequence[Sequence[str]], written: Sequence[WrittenSentence | None] | None = None
 ) -> Conventions:
-    words = {word for sentence in sentences for word in sentence}
-    return Conventions(tuple(sorted(words & {"n't", "'s", "'m", "'re", "'ve", "'ll", "'d"})))
+    """`written`, if given, has the running text of each sentence, or None where there is none."""
+    key = {word: key_of(word) for word in set(chain.from_iterable(sentences))}
+    keyed = [[key[word] for word in sentence] for sentence in sentences]
+    counts = Counter(chain.from_iterable(keyed))
+    pairs = Counter(chain.from_iterable(map(pairwise, keyed)))
+    shown = [(keys, text) for keys, text in zip(keyed, written or (), strict=False) if text]
+
+    enclitics, proclitics = word_learning.clitics(counts, pairs)
+    abbreviations = word_learning.abbreviations(counts, pairs)
+    chunks = word_learning.written_chunks(shown)
+    unshown = [s for i, s in enumerate(keyed) if not (written and written[i])]
+    chunks.update(word_learning.guessed_chunks(unshown, pairs, enclitics))
+    segmenter = learn_segmenter(keyed, counts)
+    endings = {} if segmenter else word_learning.endings(chunks, counts)
+    conventions = Conventions(
+        enclitics=enclitics,
+        proclitics=proclitics,
+        abbreviations=abbreviations,
+        splits_final_stop=word_learning.splits_final_stop(keyed, abbreviations),
+        joints=word_learning.joints(chunks),
+        fused={} if segmenter else word_learning.fused(chunks, counts, habitual=bool(endings)),
+        endings=endings,
+        segmenter=segmenter,
+        starters=_starters(keyed, counts),
+    )
+    texts = [text for _, text in shown[:_MOST_WRITTEN_SENTENCES]]
+    return _with_end_classifier(conventions, texts, counts) if texts else conventions
+
+
+def _starters(sentences: Sequence[Sequence[str]], counts: Counter[str]) -> tuple[str, ...]:
+    first = Counter(next((key for key in keys if key[:1].isalnum()), "") for keys in sentences)
+    starters = [
+        key
+        for key, count in first.most_common()
+        if key.istitle()
+        and key.isalpha()
+        and len(key) <= LONGEST_ENTRY
+        and count >= 0.6 * counts[key] + 0.5
+        and 4 * counts[key.lower()] >= counts[key]
+    ]
+    return tuple(sorted(starters[:_MOST_STARTERS]))
+
+
+def _with_end_classifier(
+    conventions: Conventions, written: Sequence[WrittenSentence], counts: Counter[str]
+) -> Conventions:
+    folded: Counter[str] = Counter()
+    for key, count in counts.items():
+        folded[fold_case(key)] += count
+    common = (key for key, count in folded.most_common(_MOST_CUES) if count >= 10)
+    cued = replace(conventions, cues=tuple(key for key in common if 0 < len(key) <= LONGEST_ENTRY))
+
+    text, starts = running_text(written)
+    tokens = Scanner(cued, counts).scan(text)
+    if not tokens.words:
+        return conventions
+    gaps = Gaps(tokens)
+    spaced = gaps.spaced(1) == 1
+    answers = np.isin(tokens.starts[gaps.after + 1], starts)[spaced]
+    if min(answers.sum(), (~answers).sum()) < _FEWEST_END_EXAMPLES:
+        return conventions
+    rows = features(gaps, by_rule(gaps)).T[spaced]
+    kept, weights = fit_weights(rows, answers, c=0.1, most=_MOST_END_WEIGHTS)
+    return replace(cued, end_features=tuple(kept.tolist()), end_weights=tuple(weights.tolist()))

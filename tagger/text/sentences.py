@@ -1,6 +1,6 @@
 """Sentences as the tokeniser gives them, and as a corpus shows them written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -22,3 +22,15 @@ class WrittenSentence(NamedTuple):
     # spell it out (French "du" for "de le") all have the span of the whole token.
     spans: Sequence[tuple[int, int]]
     starts_paragraph: bool
+
+
+def running_text(sentences: Iterable[WrittenSentence]) -> tuple[str, list[int]]:
+    """The text, with a blank line between paragraphs, and where each sentence starts in it."""
+    pieces: list[str] = []
+    starts, offset = [], 0
+    for sentence in sentences:
+        gap = "" if not pieces else "\n\n" if sentence.starts_paragraph else " "
+        pieces += gap, sentence.text
+        starts.append(offset + len(gap))
+        offset += len(gap) + len(sentence.text)
+    return "".join(pieces) + "\n", starts

@@ -1,0 +1,70 @@
+"""Joints: the places in a word where corpora disagree about splitting.
+
+A joint is a symbol inside a word or at its edge ("well-known", "$5"), or the step from a number
+to its unit ("5kg"). It is described by contexts, from the most particular to the most general,
+and the first that the corpus had an opinion on decides. In a context, A stands for any letters,
+9 for any number and 0 for one digit.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import regex
+
+from tagger.text.conventions import LONGEST_ENTRY
+from tagger.text.keys import fold_case
+from tagger.text.patterns import DIGIT
+
+# Stops and inner apostrophes are no joints: abbreviations and clitics account for them.
+_JOINT = regex.compile(r"[-/&,:@+#%\p{Sc}]\+?|^['.]|'$|(?<=\d)(?=\p{L}++(?:$|[-/.]))")
+_LAST_RUN = regex.compile(r"(?r)\p{L}+$")
+_FIRST_RUN = regex.compile(r"\p{L}+")
+_NEVER_SPLIT = {"9/9", "9,9", "9:9", ".9"}
+_SPLIT_INSIDE = {"A,A", "A,9", "9,A", "A:A", "A:9", "9:A"}
+_KEPT_AT_EDGE = {"#A", "@A", "-9", "+9", "A++", "A#"}
+
+
+class Contexts(NamedTuple):
+    """From the most particular to the most general; empty where one does not apply."""
+
+    shape: str  # of a whole number: "000-0000"
+    left: str  # "e-A"
+    right: str  # "A-mail"
+    general: str  # "A-A"
+
+
+class Joint(NamedTuple):
+    start: int
+    end: int
+    contexts: Contexts
+    default: bool  # whether it is split when the corpus has no opinion
+
+    def is_split(self, opinions: Mapping[str, bool]) -> bool:
+        for context in self.contexts:
+            if context in opinions:
+                return opinions[context]
+        return self.default
+
+
+def joints_of(word: str) -> Iterator[Joint]:
+    folded = fold_case(word)
+    is_number = len(word) <= LONGEST_ENTRY and not any(map(str.isalpha, word))
+    for match in _JOINT.finditer(word):
+        (start, end), symbol = match.span(), match[0]
+        before = _LAST_RUN.search(folded, max(start - 12, 0), start)
+        after = _FIRST_RUN.match(folded, end, end + 12)
+        left = "" if start == 0 else "9" if word[start - 1].isdigit() else "A"
+        right = "" if end == len(word) else "9" if word[end].isdigit() else "A"
+        general = left + symbol + right
+        if general in _NEVER_SPLIT:
+            continue
+        shape = with_left = with_right = ""
+        if is_number and left and right:
+            shape = DIGIT.sub("0", word.removesuffix("."))
+        if before and left == "A":
+            # Before a final apostrophe only one letter matters: "boys'", "goin'".
+            with_left = (before[0][-1] if symbol == "'" else before[0]) + symbol + right
+        if after and right == "A":
+            with_right = left + symbol + after[0]
+        default = general in _SPLIT_INSIDE if left and right else general not in _KEPT_AT_EDGE
+        yield Joint(start, end, Contexts(shape, with_left, with_right, general), default)

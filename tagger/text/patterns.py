@@ -1,0 +1,45 @@
+"""The first, language-neutral cut of a chunk: a run of text with no whitespace in it.
+
+Every repeat that can fail is bounded or possessive, so that matching takes linear time.
+"""
+
+import regex
+
+from tagger.text.keys import INVISIBLE
+
+_LETTER = r"[\p{L}\p{N}\p{M}\u200c\u200d]"
+_UNSPACED = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"  # no word spaces
+)
+_ATTACHED = rf"[\p{{M}}\p{{Emoji_Modifier}}\u1160-\u11ff\U000e0020-\U000e007f{INVISIBLE}]"
+# What a reader sees as one character: a letter with its accents, a flag, an emoji sequence.
+_CHARACTER = rf"(?:\p{{RI}}\p{{RI}}|.)(?:{_ATTACHED}|\u200d\p{{Extended_Pictographic}}?)*+"
+
+_IN_URL = r"""[^<>"()\[\]\u3000-\u303f\uff00-\uffef]"""
+_URL_START = r"(?i: [a-z]{2,8}:// | www\. | mailto: )"
+_URL = rf"""
+    {_URL_START}
+    (?: [.,;:!?'*]{{0,8}}+ (?: {_IN_URL} | \( {_IN_URL}{{0,80}}+ \) ) (?<![.,;:!?'*]) )++
+  | [a-zA-Z0-9][a-zA-Z0-9.-]{{0,60}} \. [a-z]{{2,3}} / (?: [.?]?+ [\w/=&%\#~+-] )*+
+"""
+_EMAIL = r"[a-zA-Z0-9][\w.+'-]{0,63}+ @ \w[\w-]*+ (?: \.\w[\w-]*+ )*+"
+
+PIECE = regex.compile(
+    rf"""
+    (?P<address> {_URL} | {_EMAIL} )
+  | (?P<emoticon> (?: [:;=] [-']? (?: \)+ | \(+ | [DPp] ) | \^_*+\^ | <3 ) (?!{_LETTER}) )
+  | (?P<word>
+        (?: (?<!{_LETTER}) (?: [\p{{Sc}}\#@'+-] | (?<![^(\p{{Sc}}]) \. ) (?! {_URL_START} | {_EMAIL} ) )?
+        {_LETTER}++ (?: (?: [-/'`&.,:@+_·׳״] | \.- ) (?! https?:// ) {_LETTER}++ )*+
+        (?: [%/] | \.(?!\.) | '(?!') | \+\+?+(?!\+) | \# )?
+    )
+  | [.!?]++ | '' | `` | [-=*_~+]{{2,}}+ | <++ | >++ | \#++ | \$++ | ,++
+  | {_CHARACTER}
+    """,
+    regex.VERBOSE | regex.DOTALL,
+)
+CHARACTER = regex.compile(_CHARACTER, regex.DOTALL)
+UNSPACED = regex.compile(f"[{_UNSPACED}]")
+STOP = regex.compile(r"\p{Sentence_Terminal}+")
+DOTTED = regex.compile(r"(?:\p{L}\.){2,}|(?:\p{Lu}\p{Ll}?\.){2,}")  # e.g., Ph.D.
+DIGIT = regex.compile(r"\d")

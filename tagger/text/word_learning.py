@@ -1,0 +1,219 @@
+"""Count how a corpus splits its words. Each function gives one field of `Conventions`.
+
+All of them work on keys. Each decision is a vote, so that a slip in the corpus sets no rule.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+import regex
+
+from tagger.text.conventions import LONGEST_ENTRY
+from tagger.text.joints import joints_of
+from tagger.text.keys import fold_case
+from tagger.text.patterns import DIGIT, PIECE
+from tagger.text.sentences import WrittenSentence
+from tagger.text.words import LONGEST_ENDING, SHORTEST_STEM
+
+Pairs = Counter[tuple[str, str]]  # neighbouring tokens
+Chunks = Counter[tuple[str, tuple[str, ...]]]  # text with no space in it, and its tokens
+
+_MOST_ENTRIES = 5_000  # in any one table
+_MOST_CLITICS = 100
+_ENCLITIC = regex.compile(r"\p{L}?'\p{L}{1,6}|-\p{L}{1,6}(?:-\p{L}{1,6})?")
+_PROCLITIC = regex.compile(r"\p{L}{1,7}'")
+_SHORT_FORM = regex.compile(r"[\p{L}\p{M}.']{0,10}[\p{L}\p{M}]\.|\d{1,4}\.")
+_CURRENCY = regex.compile(r"[\p{Sc}#]")
+# Treebanks that split "n't" split these too, which their tokens alone cannot show.
+_TREEBANK_FUSED = [("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")]
+
+
+def clitics(counts: Counter[str], pairs: Pairs) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Tokens such as "n't" and "l'" that lean on a word more often than they are part of one."""
+    leaning: Counter[str] = Counter()
+    for (left, right), count in pairs.items():
+        if (
+            ("'" in right or right[:1] == "-")
+            and left[-1:].isalnum()
+            and _ENCLITIC.fullmatch(right)
+        ):
+            leaning[fold_case(right)] += count
+        if left[-1:] == "'" and right[:1].isalnum() and _PROCLITIC.fullmatch(left):
+            leaning[fold_case(left)] += count
+    alone: Counter[str] = Counter()
+    inside: Counter[str] = Counter()
+    for key, count in counts.items():
+        if "'" in key or "-" in key:
+            alone[folded := fold_case(key)] += count
+            for size in range(2, min(len(key), 15)):
+                inside[folded[-size:]] += count
+                if folded[size - 1] == "'":
+                    inside[folded[:size]] += count
+    # "o'clock" follows a word too, but unlike "n't" it is rare.
+    common = max(leaning.values(), default=0) / 50
+    found = [
+        key
+        for key, count in leaning.most_common()
+        if count > inside[key] and count >= 0.8 * alone[key] and (key[0] == "'" or count > common)
+    ]
+    found = sorted(found[:_MOST_CLITICS], key=lambda key: (-len(key), key))
+    return tuple(k for k in found if k[-1] != "'"), tuple(k for k in found if k[-1] == "'")
+
+
+def abbreviations(counts: Counter[str], pairs: Pairs) -> tuple[str, ...]:
+    """Words that keep their stop about as often as they are followed by one, or more."""
+    kept: Counter[str] = Counter()
+    for key, count in counts.items():
+        if key[-1:] == "." and _SHORT_FORM.fullmatch(key):
+            kept[DIGIT.sub("0", key)] += count
+    apart: Counter[str] = Counter()
+    for (left, right), count in pairs.items():
+        if right == ".":
+            apart[DIGIT.sub("0", left) + "."] += count
+    # A common word may never have ended a sentence in the corpus, and yet will in other text.
+    found = [
+        key
+        for key, count in kept.most_common()
+        if 2 * count > apart[key] and 5 * count > counts[key[:-1]]
+    ]
+    return tuple(sorted(found[:_MOST_ENTRIES]))
+
+
+def splits_final_stop(sentences: Iterable[Sequence[str]], abbreviations: Iterable[str]) -> bool:
+    known = set(abbreviations)
+    votes = 0
+    for keys in sentences:
+        if len(keys) > 1:
+            last = keys[-2] if keys[-1] == "." else keys[-1]
+            votes += (last + "." in known) - (last in known)
+    return votes > 0
+
+
+def written_chunks(sentences: Iterable[tuple[Sequence[str], WrittenSentence]]) -> Chunks:
+    chunks: Chunks = Counter()
+    for keys, (text, spans, _) in sentences:
+        first = 0
+        for i, (start, end) in enumerate(spans):
+            if i + 1 < len(spans) and spans[i + 1][0] <= end:
+                continue
+            tokens = tuple(keys[first : i + 1])
+            is_respelt = first < i and spans[first] == (start, end)
+            chunks[text[start:end] if is_respelt else "".join(tokens), tokens] += 1
+            first = i + 1
+    return chunks
+
+
+def guessed_chunks(
+    sentences: Sequence[Sequence[str]], pairs: Pairs, enclitics: Sequence[str]
+) -> Chunks:
+    """With no running text, assume that hyphens, slashes and the like touched their neighbours."""
+    groups: Counter[tuple[str, ...]] = Counter()
+    for keys in sentences:
+        for i, key in enumerate(keys):
+            if key.isalpha() or key in ",.":
+                continue
+            before, after = keys[i - 1] if i else "", keys[i + 1] if i + 1 < len(keys) else ""
+            if key in "-/" and before[-1:].isalnum() and after[:1].isalnum():
+                groups[before, key, after] += 1
+            elif after[:1].isdigit() and _CURRENCY.fullmatch(key):
+                groups[key, after] += 1
+            elif (key == "%" and before[-1:].isdigit()) or (key == "'" and before.isalpha()):
+                groups[before, key] += 1
+            else:
+                groups[(key,)] += 1
+    if sentences and "n't" in enclitics:
+        groups.update({pair: pairs[pair] for pair in _TREEBANK_FUSED if pairs[pair]})
+    return Counter({("".join(group), group): count for group, count in groups.items()})
+
+
+def joints(chunks: Chunks) -> dict[str, bool]:
+    """The contexts in which the corpus overrules the default, or a more general context."""
+    examples = []
+    for (text, tokens), count in chunks.items():
+        if text.isalpha() or text != "".join(tokens):
+            continue
+        cuts = set(accumulate(map(len, tokens)))
+        for match in PIECE.finditer(text):
+            for joint in joints_of(match[0]) if match.lastgroup == "word" else ():
+                is_split = match.start() + (joint.start or joint.end) in cuts
+                # Many different words say more than one word many times.
+                examples.append((joint, math.sqrt(count) * (1 if is_split else -1)))
+
+    table: dict[str, bool] = {}
+    # Each context is learnt only from the joints that the ones before it leave open, so that
+    # "post-war" is put down to "post-" and says nothing about "-war".
+    for kind in ("general", "shape", "left", "right"):
+        votes: defaultdict[tuple[str, bool], float] = defaultdict(float)
+        for joint, vote in examples:
+            context = getattr(joint.contexts, kind)
+            if context and not any(other in table for other in joint.contexts[:-1]):
+                votes[context, joint.is_split(table)] += vote
+        # A general rule takes several examples, unless the corpus is too small to have them.
+        margin = min(4.0, len(examples) / 200) if kind == "general" else 1.5
+        overruling = [
+            (context, vote > 0)
+            for (context, so_far), vote in sorted(votes.items(), key=lambda item: -abs(item[1]))
+            if (vote > 0) != so_far and abs(vote) > margin
+        ]
+        table.update(overruling[:_MOST_ENTRIES])
+    return table
+
+
+def _letter_splits(chunks: Chunks) -> Counter[tuple[str, tuple[str, ...]]]:
+    """Runs of letters that are more than one token, folded."""
+    splits: Counter[tuple[str, tuple[str, ...]]] = Counter()
+    for (text, tokens), count in chunks.items():
+        letters = tuple(fold_case(token) for token in tokens if token.isalpha())
+        word = "".join(letters) if text == "".join(tokens) else fold_case(text)
+        is_one_run = word in fold_case(text) and word.isalpha()
+        if len(letters) > 1 and is_one_run and max(map(len, (word, *letters))) <= LONGEST_ENTRY:
+            splits[word, letters] += count
+    return splits
+
+
+def fused(chunks: Chunks, counts: Counter[str], *, habitual: bool) -> dict[str, tuple[str, ...]]:
+    """Words such as "cannot" that the corpus nearly always splits.
+
+    Unless such splits are `habitual` in the language, a rare one is taken for a typo.
+    """
+    whole: Counter[str] = Counter()
+    for key, count in counts.items():
+        whole[fold_case(key)] += count
+    table: dict[str, tuple[str, ...]] = {}
+    for (word, parts), count in _letter_splits(chunks).most_common():
+        if (
+            count > (whole[word] if habitual else 2 + 3 * whole[word])
+            and len(table) < _MOST_ENTRIES
+        ):
+            table.setdefault(word, parts)
+    return table
+
+
+def endings(chunks: Chunks, counts: Counter[str]) -> dict[str, int]:
+    """Where suffixes split off, the longest listed ending says how many letters, perhaps 0."""
+    cut_of = dict.fromkeys((fold_case(k) for k, n in counts.items() if n <= 2 and k.isalpha()), 0)
+    splits = {
+        word: len(parts[-1])
+        for word, parts in _letter_splits(chunks)
+        if word == "".join(parts) and len(parts[0]) >= SHORTEST_STEM
+    }
+    if 25 * len(splits) < len(cut_of):  # a few typos, not a habit of the language
+        return {}
+    votes: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for word, cut in (cut_of | splits).items():
+        for size in range(2, min(LONGEST_ENDING, len(word)) + 1):
+            votes[word[-size:]][cut] += 1
+    table: dict[str, int] = {}
+    for ending in sorted(votes, key=len):
+        shorter = (ending[start:] for start in range(1, len(ending)))
+        inherited = next((table[end] for end in shorter if end in table), 0)
+        cut, count = votes[ending].most_common(1)[0]
+        if (
+            cut < len(ending)
+            and count >= votes[ending][inherited] + 2
+            and len(table) < _MOST_ENTRIES
+        ):
+            table[ending] = cut
+    return table

@@ -1,0 +1,187 @@
+"""Cut a chunk, a run of text with no whitespace in it, into tokens as the corpus would."""
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate, pairwise
+
+import regex
+
+from tagger.text.conventions import LONGEST_ENTRY, Conventions
+from tagger.text.joints import joints_of
+from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
+from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED
+from tagger.text.unspaced import Segmenter
+
+LONGEST_ENDING = 8
+SHORTEST_STEM = 2
+
+# No corpus shows every abbreviation. These count only where it lacks them as ordinary words.
+_USUAL_ABBREVIATIONS = frozenset(
+    """al approx apr assn aug ave capt cf ch co col corp dec dept dr ed eds eq esp est etc feb fig
+    figs gen gov ibid inc jan jr lt ltd messrs mr mrs ms mt nov oct pp prof rep rev sen sep sept
+    sgt sr st univ viz vol vols vs""".split()  # noqa: SIM905
+)
+# What to look up in place of a mark that the corpus never uses.
+_STAND_INS = {"[": "(", "{": "(", "]": ")", "}": ")", "–": "--", "«": QUOTE, "»": QUOTE}
+_CONSONANTS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")  # "Mfg."
+_MISSING_SPACE = regex.compile(r"(\p{L}{2,})\.(\p{Lu}\p{Ll}*|\p{Ll}{3,})(?:'\p{L}+)?")
+
+
+class WordSplitter:
+    def __init__(self, conventions: Conventions, vocabulary: Mapping[str, int]) -> None:
+        self._conventions = conventions
+        self._vocabulary = vocabulary
+        self._abbreviations = frozenset(conventions.abbreviations)
+        self._folded_abbreviations = frozenset(map(fold_case, conventions.abbreviations))
+        self._segmenter = Segmenter(conventions.segmenter, vocabulary)
+        self._opening_single = "`" if 20 * self.count("`") > self.count("'") else "'"
+
+    def split(self, chunk: str) -> list[tuple[str, str]]:
+        """Each token with its key. The tokens spell the chunk exactly."""
+        if chunk.isascii() and chunk.isalpha() and not self._conventions.endings:
+            words = self._split_letters(chunk)
+        elif chunk.isascii() or plain_spelling(chunk) == chunk:
+            words = list(self._split_plain(chunk))
+        else:
+            words = self._split_by_plain_spelling(chunk)
+        if len(words) == 1 and chunk.isalpha():
+            return [(chunk, self._key(chunk))]
+        return list(zip(words, self._keys(words), strict=True))
+
+    def count(self, word: str) -> int:
+        """How often the corpus has this word as it is written, or else in lower case."""
+        return self._vocabulary.get(word) or self._vocabulary.get(word.lower(), 0)
+
+    def is_abbreviation(self, word: str) -> bool:
+        """Whether the final stop of this word belongs to it."""
+        stem = word[:-1]
+        if word in self._abbreviations or DOTTED.fullmatch(word):
+            return True
+        if stem.isdigit():
+            return DIGIT.sub("0", word) in self._abbreviations
+        if len(stem) == 1:
+            return stem.isupper() or (stem in "pv" and self.count(stem) < 20)
+        folded = fold_case(stem)
+        if folded + "." in self._folded_abbreviations:
+            return self.count(stem) <= self.count(folded.capitalize() + ".") + 1
+        if folded in _USUAL_ABBREVIATIONS:
+            return self.count(stem) < 10
+        return not self.count(stem) and bool(_CONSONANTS.fullmatch(stem))
+
+    def _split_by_plain_spelling(self, chunk: str) -> list[str]:
+        """Split the plain spelling, and make the same cuts in the user's characters."""
+        characters = CHARACTER.findall(chunk)
+        plain = [plain_spelling(character) for character in characters]
+        place = dict(
+            zip(accumulate(map(len, plain)), accumulate(map(len, characters)), strict=True)
+        )
+        ends = accumulate(map(len, self._split_plain("".join(plain))))
+        return _cut(chunk, [place[end] for end in ends if end in place])
+
+    def _split_plain(self, chunk: str) -> Iterator[str]:
+        for match in PIECE.finditer(chunk):
+            piece = match[0]
+            if match.lastgroup != "word":
+                yield piece
+            elif self._conventions.segmenter and UNSPACED.search(piece):
+                for part in _cut(piece, self._segmenter.cuts(piece)):
+                    yield from [part] if part.isalpha() else self._split_word(part)
+            else:
+                yield from self._split_word(piece)
+
+    def _split_word(self, word: str) -> list[str]:
+        """Split at the joints first, then within each part."""
+        if word.isalpha():
+            return self._split_letters(word)
+        if word[-1] == "." and word[:-1].isalpha():
+            return self._split_part(word)
+        opinions = self._conventions.joints
+        cuts = [cut for joint in joints_of(word) if joint.is_split(opinions) for cut in joint[:2]]
+        parts = _cut(word, cuts)
+        if len(parts) > 1:
+            bare = word.removesuffix(".")
+            if self._is_known_whole(bare, parts):
+                return [word] if bare == word or word in self._abbreviations else [bare, "."]
+        return [token for part in parts for token in self._split_part(part)]
+
+    def _split_part(self, part: str) -> list[str]:
+        if part[-1] != "." or len(part) == 1:
+            return self._split_clitics(part)
+        if self.is_abbreviation(part.rpartition("-")[2]):
+            return [part]
+        return [*self._split_clitics(part[:-1]), "."]
+
+    def _split_clitics(self, word: str) -> list[str]:
+        if word.isalpha():
+            return self._split_letters(word)
+        if "." in word and (match := _MISSING_SPACE.fullmatch(word)):
+            left, right = match.groups()
+            if self.count(left) and self.count(right.lower()) >= (3 if right[0].isupper() else 50):
+                return [left, ".", *self._split_clitics(word[len(left) + 1 :])]
+        folded = fold_case(word).replace("`", "'")
+        if "'" not in folded and "-" not in folded:
+            return [word]
+        start, end, cuts = 0, len(word), []
+        for clitic in self._conventions.proclitics:
+            if folded.startswith(clitic) and len(clitic) < end:
+                cuts.append(start := len(clitic))
+                break
+        for _ in range(2):  # shouldn't've
+            for clitic in self._conventions.enclitics:
+                if folded.endswith(clitic, start + 1, end):
+                    cuts.append(end := end - len(clitic))
+                    break
+        parts = _cut(word, cuts)
+        return [word] if len(parts) > 1 and self._is_known_whole(word, parts) else parts
+
+    def _split_letters(self, word: str) -> list[str]:
+        folded = fold_case(word)
+        if parts := self._conventions.fused.get(folded):
+            if "".join(parts) == folded and (word[1:].islower() or len(word) > 3):
+                return _cut(word, list(accumulate(map(len, parts))))
+        elif self._conventions.endings and not self.count(word):
+            for size in range(min(LONGEST_ENDING, len(word)), 1, -1):
+                cut = self._conventions.endings.get(folded[-size:])
+                if cut is not None:
+                    return _cut(word, [len(word) - cut] if len(word) - cut >= SHORTEST_STEM else [])
+        return [word]
+
+    def _is_known_whole(self, word: str, parts: list[str]) -> bool:
+        """True for "e-mail", but not for an "it's" that the corpus once forgot to split."""
+        count = self.count(word) if len(word) <= LONGEST_ENTRY else 0
+        return count > 0 and 10 * count > min(self.count(part.lower()) for part in parts)
+
+    def _key(self, word: str) -> str:
+        key = key_of(word)
+        if key in self._vocabulary:
+            return key
+        # French "du" cannot be cut into "de le", so it is looked up as the first of the two.
+        if parts := self._conventions.fused.get(fold_case(key)):
+            return key if "".join(parts) == fold_case(key) else parts[0]
+        return _STAND_INS.get(key, key)
+
+    def _keys(self, words: list[str]) -> list[str]:
+        """Keys, with quotes told apart by the side on which they touch a word."""
+        keys = [self._key(word) for word in words]
+        if len(keys) == 1:
+            return keys
+        has_letters = [key[-1].isalnum() or key[0].isalnum() for key in keys]
+        first = has_letters.index(True) if any(has_letters) else 1
+        for i, key in enumerate(keys):
+            if key not in (QUOTE, CLOSING_QUOTE, "'"):
+                continue
+            before_word = i + 1 < len(keys) and has_letters[i + 1]
+            if i >= first and before_word and words[i] in "“”":  # as in Chinese, with no spaces
+                opens = words[i] == "“"
+            else:
+                opens = i < first or (before_word and not has_letters[i - 1])
+            if key == "'":
+                keys[i] = self._opening_single if opens else key
+            else:
+                keys[i] = OPENING_QUOTE if opens else CLOSING_QUOTE
+        return keys
+
+
+def _cut(text: str, cuts: list[int]) -> list[str]:
+    if not cuts:
+        return [text]
+    return [text[start:end] for start, end in pairwise(sorted({0, *cuts, len(text)}))]
