@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Floats
+from tagger.hmm.products import Matrix, pack
 
 
 class Parameters(NamedTuple):
@@ -16,27 +17,60 @@ class Parameters(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """The parameters as the recursions read them: a row at a time, plain and in logs."""
+    """The parameters as the recursions read them, plain and in logs."""
 
     start: Floats
-    leaving: Floats  # leaving[i, j] = a(i, j)
-    entering: Floats  # entering[j, i] = a(i, j)
-    emitting: Floats  # emitting[k, i] = b(i, k)
     log_start: Floats
-    log_leaving: Floats
-    log_entering: Floats
+    transitions: Floats
+    log_transitions: Floats
+    emitting: Floats  # emitting[k, i] = b(i, k), so that a symbol picks one row
     log_emitting: Floats
+    ahead: Matrix  # A, packed for products
+    behind: Matrix  # Aᵀ
+    weakest_step: float  # no product a(i, j) b(j, k) or π(j) b(j, k) lies between 0 and this
 
 
 def tabulate(parameters: Parameters) -> Tables:
     """Lay out the parameters. The recursions do not need their rows to sum to one."""
-    start, transitions, emissions = parameters
-    layouts = (start, transitions, np.transpose(transitions), np.transpose(emissions))
-    plain = [np.array(table, dtype=np.float64, order="C") for table in layouts]
-    return Tables(*plain, *map(log, plain))
+    start, transitions, emitting = (
+        np.array(table, dtype=np.float64, order="C")
+        for table in (parameters.start, parameters.transitions, parameters.emissions.T)
+    )
+    log_transitions = log(transitions)
+    return Tables(
+        start=start,
+        log_start=log(start),
+        transitions=transitions,
+        log_transitions=log_transitions,
+        emitting=emitting,
+        log_emitting=log(emitting),
+        ahead=pack(transitions, log_transitions),
+        behind=pack(transitions.T, log_transitions.T),
+        weakest_step=min(_least(start), _least(transitions)) * _least(emitting),
+    )
+
+
+def _least(table: Floats) -> float:
+    return float(table.min(where=table > 0, initial=1.0))
 
 
 def log(probabilities: Floats) -> Floats:
     """The natural log, with log 0 = −∞ and no warning."""
     with np.errstate(divide="ignore"):
         return np.log(probabilities)
+
+
+def log_normalize(log_weights: Floats) -> Floats:
+    """Shift each row so that its probabilities sum to one. No row may be all −∞."""
+    shifted: Floats = log_weights - log_weights.max(axis=-1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return shifted
+
+
+def normalize(counts: Floats, fallback: Floats | float) -> Floats:
+    """Relative frequencies along each row. A row with no counts takes the fallback's values."""
+    totals = counts.sum(axis=-1, keepdims=True)
+    frequencies: Floats = np.divide(
+        counts, totals, out=np.full(counts.shape, fallback), where=totals > 0
+    )
+    return frequencies

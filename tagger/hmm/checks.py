@@ -1,0 +1,75 @@
+"""Checks on what users pass in. Kernels trust their arrays, so nothing reaches them unchecked."""
+
+import math
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from tagger.compiled import Floats
+from tagger.errors import TaggerError
+from tagger.hmm.alphabet import show
+
+# Loose enough for float32 and for figures printed to seven places.
+_SUM_TOLERANCE = 1e-6
+
+
+class ImpossibleSequenceError(TaggerError):
+    """A sequence with probability zero, where the answer would be conditioned on it."""
+
+
+def numbers(table: Any, name: str, dimensions: int | None = None) -> Floats:
+    """A float64 copy that nobody can change."""
+    try:
+        if np.iscomplexobj(table):
+            raise TypeError
+        array = np.asarray(table, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise TaggerError(
+            f"{name} is {show(table)}; it must hold only real numbers, in rows of equal length"
+        ) from None
+    if dimensions is not None and array.ndim != dimensions:
+        form = "a list of numbers" if dimensions == 1 else "a list of rows of numbers"
+        raise TaggerError(f"{name} has shape {array.shape}; it must be {form}")
+    return np.frombuffer(array.tobytes()).reshape(array.shape)
+
+
+def require_distributions(
+    table: Floats, name: str, shape: tuple[int, ...], rows: Sequence[object] = ()
+) -> None:
+    """Each row must be a probability distribution. `rows` has their names."""
+    if table.shape != shape:
+        raise TaggerError(
+            f"{name} has shape {table.shape}, but the states and symbols call for {shape}"
+        )
+    matrix = np.atleast_2d(table)
+    with np.errstate(all="ignore"):
+        sums = matrix.sum(axis=1)
+    for i in np.flatnonzero(~(abs(sums - 1) <= _SUM_TOLERANCE) | (matrix < 0).any(axis=1)):
+        place = f"{name} row {i} ({show(rows[i])})" if rows else name
+        strays = matrix[i][~np.isfinite(matrix[i]) | (matrix[i] < 0)]
+        if len(strays):
+            raise TaggerError(
+                f"{place} holds {strays[0]:g} and sums to {sums[i]:.9g};"
+                " probabilities lie between 0 and 1"
+            )
+        raise TaggerError(f"{place} sums to {sums[i]:.9g}, not 1; correct it or divide by its sum")
+
+
+def whole_number(value: object, name: str, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise TaggerError(f"{name} is {show(value)}; it must be a whole number, {least} or more")
+    return int(value)
+
+
+def amount(value: object, name: str) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise TaggerError(f"{name} is {show(value)}; it must be a finite number, 0 or more")
+    return float(value)
+
+
+def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
+    if seed is None or isinstance(seed, np.random.Generator):
+        return np.random.default_rng(seed)
+    return np.random.default_rng(whole_number(seed, "seed"))

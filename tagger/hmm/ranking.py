@@ -1,0 +1,22 @@
+"""Which of several models explains a sequence best."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from tagger.errors import TaggerError
+from tagger.hmm.alphabet import as_steps, show
+from tagger.hmm.model import HMM
+
+
+def rank_models(
+    models: Mapping[Any, HMM] | Iterable[HMM], observed: Iterable[Hashable]
+) -> list[tuple[Any, float]]:
+    """(key, log-likelihood) for each model, best first. The keys of a list are its indexes."""
+    observed = as_steps(observed, "the sequence")
+    scores = []
+    for key, model in models.items() if isinstance(models, Mapping) else enumerate(models):
+        try:
+            scores.append((key, model.log_likelihood(observed)))
+        except TaggerError as error:
+            raise TaggerError(f"model {show(key)}: {error}") from None
+    return sorted(scores, key=lambda entry: -entry[1])

@@ -1,0 +1,112 @@
+"""Forward-backward with scaling in place of logs (Rabiner, 1989), which is several times faster.
+
+Each α_t is divided by its sum c_t, and each β_t by c_{t+1}. Then P(O) = Π c_t and γ = α̂ β̂.
+
+Scaling keeps the sum in range, but not each state's share of it: a share can sink below the
+smallest float and later be the only one left. So the forward pass gives up, returning NaN, before
+any product could underflow, and `inference` does that sequence again in logs.
+"""
+
+import numpy as np
+
+from tagger.compiled import Floats, Ints, kernel
+from tagger.hmm.parameters import Parameters, Tables
+from tagger.hmm.products import product, workspace
+
+# Leaves room for β̂, which can reach 1 / α̂, to be summed over any number of steps.
+_SMALLEST_PRODUCT = 1e-250
+
+
+@kernel
+def forward(model: Tables, observed: Ints, alpha: Floats, scales: Floats) -> float:
+    """Fill in α̂ and c, and return log P(O). Tables of one row are overwritten at each step."""
+    n = len(model.start)
+    smallest_share = _SMALLEST_PRODUCT / model.weakest_step
+    if smallest_share > 1 and len(observed) > 0:
+        return np.nan
+    arriving = workspace(n)
+    for j in range(n):
+        arriving[j] = model.start[j]
+    log_likelihood = 0.0
+    # α̂_t(j) = [Σᵢ α̂_{t−1}(i) a(i, j)] b(j, o_t) / c_t
+    for t, symbol in enumerate(observed):
+        row = min(t, len(alpha) - 1)
+        scale = 0.0
+        for j in range(n):
+            alpha[row, j] = arriving[j] * model.emitting[symbol, j]
+            scale += alpha[row, j]
+        if scale == 0:
+            return -np.inf
+        at_risk = False
+        for j in range(n):
+            alpha[row, j] /= scale
+            at_risk |= (alpha[row, j] > 0) & (alpha[row, j] < smallest_share)
+        if at_risk:
+            return np.nan
+        scales[row] = scale
+        log_likelihood += np.log(scale)
+        product(alpha[row], model.ahead, arriving)
+    return log_likelihood
+
+
+@kernel
+def backward(model: Tables, observed: Ints, alpha: Floats, scales: Floats, beta: Floats) -> None:
+    """Fill in β̂, after a forward pass that succeeded."""
+    n = len(model.start)
+    future, leaving = np.empty(n), workspace(n)
+    leaving[:] = 1.0
+    # β̂_t(i) = Σⱼ a(i, j) b(j, o_{t+1}) β̂_{t+1}(j) / c_{t+1}
+    for t in range(len(observed) - 1, -1, -1):
+        for j in range(n):
+            # Where no path leads, β̂ is never needed and could overflow.
+            beta[t, j] = leaving[j] if alpha[t, j] > 0 else 0.0
+            future[j] = model.emitting[observed[t], j] / scales[t] * beta[t, j]
+        product(future, model.behind, leaving)
+
+
+@kernel
+def log_likelihoods(model: Tables, symbols: Ints, bounds: Ints) -> Floats:
+    """log P(O) of each sequence of a batch."""
+    alpha, scales = np.empty((1, len(model.start))), np.empty(1)
+    scores = np.empty(len(bounds) - 1)
+    for s in range(len(scores)):
+        scores[s] = forward(model, symbols[bounds[s] : bounds[s + 1]], alpha, scales)
+    return scores
+
+
+@kernel
+def add_expected_counts(
+    model: Tables, symbols: Ints, bounds: Ints, alpha: Floats, beta: Floats, counts: Parameters
+) -> Floats:
+    """Add the counts of each sequence whose score is finite, and return the scores.
+
+    `alpha` and `beta` are working space, with a row for each step of the longest sequence.
+    """
+    n = len(model.start)
+    scores, scales = np.empty(len(bounds) - 1), np.empty(len(alpha))
+    future, pairs = np.empty(n), np.zeros((n, n))
+    for s in range(len(scores)):
+        observed = symbols[bounds[s] : bounds[s + 1]]
+        scores[s] = forward(model, observed, alpha, scales)
+        if not np.isfinite(scores[s]):
+            continue
+        backward(model, observed, alpha, scales, beta)
+        # γ_t(j) = α̂_t(j) β̂_t(j)
+        # ξ_{t−1}(i, j) = α̂_{t−1}(i) a(i, j) b(j, o_t) β̂_t(j) / c_t, with a(i, j) left to the end
+        for t, symbol in enumerate(observed):
+            for j in range(n):
+                counts.emissions[j, symbol] += alpha[t, j] * beta[t, j]
+            if t == 0:
+                for j in range(n):
+                    counts.start[j] += alpha[t, j] * beta[t, j]
+                continue
+            for j in range(n):
+                future[j] = model.emitting[symbol, j] / scales[t] * beta[t, j]
+            for i in range(n):
+                past = alpha[t - 1, i]
+                for j in range(n):
+                    pairs[i, j] += past * future[j]
+    for i in range(n):
+        for j in range(n):
+            counts.transitions[i, j] += model.transitions[i, j] * pairs[i, j]
+    return scores
