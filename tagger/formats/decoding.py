@@ -38,7 +38,8 @@ def decode_stream(
     file: BinaryIO, name: str, encoding: str, resume: Bookmark | None = None
 ) -> Iterator[tuple[str, Bookmark]]:
     """Text as it arrives, line ends untranslated, each chunk with the place where it starts."""
-    decoder = _decoder(encoding)
+    check_encoding(encoding)
+    decoder = codecs.getincrementaldecoder(encoding)()
     byte, line = 0, 1
     if resume:
         byte = file.seek(resume.byte)
@@ -76,14 +77,13 @@ def split_lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def check_encoding(encoding: str) -> None:
     try:
         "a".encode(encoding)  # also refuses codecs that are not for text, such as base64
     except (LookupError, ValueError):
         raise TaggerError(
             f"unknown encoding {encoding!r}; common ones are utf-8, utf-16, cp1252 and latin-1"
         ) from None
-    return codecs.getincrementaldecoder(encoding)()
 
 
 def _refuse_documents(head: bytes, name: str) -> None:

@@ -33,7 +33,7 @@ class Folder:
         self.root = root
         self.files: list[Path] = []
         self._skipped: dict[str, list[str]] = defaultdict(list)
-        self._walk(root, {_identity(root)})
+        self._walk(root, {identity(root)})
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -53,7 +53,7 @@ class Folder:
             if reason := _reason_to_skip(path, seen):
                 self.skip(path, reason)
                 continue
-            seen.add(_identity(path))
+            seen.add(identity(path))
             if path.is_dir():
                 self._walk(path, seen)
             else:
@@ -79,7 +79,7 @@ def _reason_to_skip(path: Path, seen: set[tuple[int, int]]) -> str | None:
         return "hidden or temporary"
     if not (path.is_dir() or path.is_file()):
         return "not an ordinary file"
-    if _identity(path) in seen:
+    if identity(path) in seen:
         return "a link to what is already read"
     if path.is_dir():
         return "earlier output" if (path / RECORDS).is_dir() else None
@@ -88,6 +88,6 @@ def _reason_to_skip(path: Path, seen: set[tuple[int, int]]) -> str | None:
     return "not text to be read" if path.suffix.lower() in _OTHER_SUFFIXES else None
 
 
-def _identity(path: Path) -> tuple[int, int]:
+def identity(path: Path) -> tuple[int, int]:
     status = path.stat()
     return status.st_dev, status.st_ino

@@ -14,7 +14,7 @@ from tagger.formats.tagsets import FAMILIAR_TAGS
 
 logger = logging.getLogger(__name__)
 
-QUOTED_CELL = re.compile(r'"(?:[^"]|"")++"')
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")++"')
 
 _SAMPLE_ROWS = 2000
 _WORD_HEADING = re.compile(r"(word|token|form|wordform|text)s?")
@@ -44,7 +44,7 @@ def find_separator(lines: Sequence[str]) -> str | None:
     if 2 * sum("\t" in row for row in rows) >= max(len(rows), 1):
         return "\t"
     for separator in ",;| ":
-        split = (_cells(row, separator) for row in rows)
+        split = (split_cells(row, separator) for row in rows)
         widths = Counter(len(cells) for cells in split if not _PROSE.search("_".join(cells)))
         for width, count in widths.most_common(1):
             if 2 <= width <= (4 if separator == " " else 12) and count > max(2, 0.7 * len(rows)):
@@ -54,7 +54,7 @@ def find_separator(lines: Sequence[str]) -> str | None:
 
 def find_layout(lines: Sequence[str], name: str, separator: str = "\t") -> Layout:
     """Go by the header row if there is one, and otherwise by what the columns hold."""
-    numbered = ((number, _cells(line, separator)) for number, line in enumerate(lines, 1))
+    numbered = ((number, split_cells(line, separator)) for number, line in enumerate(lines, 1))
     sample = dict(islice(((n, cells) for n, cells in numbered if cells), _SAMPLE_ROWS))
     if not sample:
         return Layout(separator)
@@ -99,7 +99,7 @@ def read_table(
     for number, line in enumerate(lines, first_line):
         if _is_comment(line) and layout.separator == "\t":
             continue
-        cells = _cells(line, layout.separator)
+        cells = split_cells(line, layout.separator)
         previous_id, sentence_id = sentence_id, _cell(cells, layout.sentence) or sentence_id
         if words and (not cells or sentence_id != previous_id):
             yield ParsedSentence(words, tags, numbers)
@@ -136,7 +136,7 @@ def misreading(words: Sequence[str], tags: Sequence[str]) -> str | None:
     return None
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def split_cells(line: str, separator: str) -> list[str]:
     """Cells without padding or quotes. A lone quote is a word, so tab-separated is not CSV."""
     if separator in ",;|":
         try:
@@ -153,8 +153,17 @@ def _cells(line: str, separator: str) -> list[str]:
     return cells
 
 
+def quote(word: str) -> str:
+    """A word that starts and ends with a quote is itself quoted, so that it is read back whole."""
+    return '"' + word.replace('"', '""') + '"' if _QUOTED_CELL.fullmatch(word) else word
+
+
+def is_header(cells: list[str]) -> bool:
+    return _named_layout(cells, "\t", []) is not None
+
+
 def _unquote(cell: str) -> str:
-    return cell[1:-1].replace('""', '"').strip() if QUOTED_CELL.fullmatch(cell) else cell
+    return cell[1:-1].replace('""', '"').strip() if _QUOTED_CELL.fullmatch(cell) else cell
 
 
 def _cell(cells: Sequence[str], column: int | None) -> str:

@@ -1,0 +1,55 @@
+"""The command line: a file for each command, and the only code that prints."""
+
+import io
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from tagger.errors import TaggerError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. Bad input gives one line, never a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    notices = logging.StreamHandler()
+    notices.setFormatter(logging.Formatter("tagger: %(message)s"))
+    logging.getLogger("tagger").addHandler(notices)
+    try:
+        return _run(arguments)
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        _discard_output()
+        return 1
+    except (TaggerError, OSError, MemoryError) as error:
+        from tagger.formats.folders import describe
+
+        print(f"tagger: {describe(error) or 'out of memory'}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
+        return 1
+    finally:
+        logging.getLogger("tagger").removeHandler(notices)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    from tagger.cli.app import app
+
+    status = 0
+    try:
+        app(arguments, prog_name="tagger")
+    except SystemExit as finished:
+        status = int(finished.code or 0)
+    sys.stdout.flush()
+    return status
+
+
+def _discard_output() -> None:
+    """Python would otherwise try to write it again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,64 @@
+"""The `tagger` command and its subcommands."""
+
+import logging
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+logger = logging.getLogger(__name__)
+
+COMPILING = "compiling for this processor; this happens once, and later runs start at once"
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for name in ("tag", "train", "refine", "evaluate", "explain", "info"):
+    if find_spec(f"tagger.cli.{name}"):
+        app.command()(getattr(import_module(f"tagger.cli.{name}"), name))
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"tagger {version('hmm-tagger')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_each_command(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Tag words with their parts of speech, using hidden Markov models.
+
+    \b
+    Examples:
+      echo "Time flies like an arrow." | tagger tag
+      tagger train brown -o brown.tagger
+      tagger evaluate brown -m brown.tagger
+    """
+    from numba.core import event
+
+    class CompileNotice(event.Listener):  # type: ignore[misc]
+        """Numba sends this event only when its cache lacks a kernel."""
+
+        is_given = False
+
+        def on_start(self, _: object) -> None:
+            if not self.is_given:
+                self.is_given = True
+                logger.warning(COMPILING)
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    context.with_resource(event.install_listener("numba:compile", CompileNotice()))

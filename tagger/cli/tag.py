@@ -1,0 +1,134 @@
+"""`tagger tag`"""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tagger.cli.options import (
+    EncodingOption,
+    InputOption,
+    JobsOption,
+    LexiconOption,
+    ModelOption,
+    SchedulerOption,
+    load_model,
+    open_workers,
+    refuse_overwriting,
+)
+from tagger.errors import TaggerError
+
+if TYPE_CHECKING:
+    from tagger.formats.inputs import Input
+    from tagger.pipeline.results import Progress
+
+_PROGRESS_FROM_BYTES = 4_000_000
+
+
+def tag(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="FILE",
+            help="Files, folders or corpus names. None, or -, is standard input.",
+            show_default=False,
+        ),
+    ] = None,
+    model: ModelOption = "en-penn",
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
+        ),
+    ] = None,
+    kind: InputOption = None,
+    format_: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="slash, tsv, conllu, jsonl or html. By default it follows OUT, or the input.",
+        ),
+    ] = None,
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Add each tag's probability.")
+    ] = False,
+    lexicon: LexiconOption = None,
+    keep_tags: Annotated[
+        bool,
+        typer.Option("--keep-tags", help="Keep the input's tags and fill only those that are _."),
+    ] = False,
+    encoding: EncodingOption = "utf-8",
+    jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Tag text, files or folders.
+
+    \b
+    Examples:
+      echo "Time flies like an arrow." | tagger tag
+      tagger tag novel.txt --confidence -o novel.tsv
+      tagger tag draft.conllu -m en-upos --keep-tags -o filled.conllu
+      tagger tag articles/ --format jsonl --jobs 4 -o tagged/
+    """
+    from tagger.formats.atomic import atomic_write
+    from tagger.formats.inputs import find_inputs
+    from tagger.pipeline import FORMATS, Options, tag_to_folder, tag_to_stream
+
+    inputs = find_inputs(files or [], kind=kind, encoding=encoding)
+    path = None if output in (None, "-") else Path(output)
+    is_folder = path is not None and (
+        str(output).endswith(("/", os.sep))
+        or path.is_dir()
+        or (inputs[0].is_in_folder and not path.suffix and not path.exists())
+    )
+    if path is None:
+        _refuse_appending_to(inputs)
+    elif not is_folder:
+        refuse_overwriting(path, [model, lexicon, *(each.source for each in inputs)])
+        suffix = path.suffix[1:].lower()
+        format_ = format_ or (suffix if suffix in FORMATS else None)
+    options = Options(format=format_, confidence=confidence, keep_tags=keep_tags)
+    tagger = load_model(model, lexicon, encoding)
+    if jobs > 1:  # Compile here, once, rather than in every worker.
+        tagger.decode(["Hi"], [1], confidence=confidence or format_ == "html")
+
+    with open_workers(jobs, scheduler) as workers, _progress_bar(inputs, path) as progress:
+        if path is None:
+            stdout = sys.stdout.buffer
+            tag_to_stream(tagger, inputs, stdout, options, workers=workers, progress=progress)
+        elif is_folder:
+            tag_to_folder(tagger, inputs, path, options, workers=workers, progress=progress)
+        else:
+            with atomic_write(path) as file:
+                tag_to_stream(tagger, inputs, file, options, workers=workers, progress=progress)
+
+
+def _refuse_appending_to(inputs: Sequence["Input"]) -> None:
+    """`tagger tag a.txt >> a.txt` would go on until the disk is full."""
+    with suppress(OSError):  # Standard output need not be a file at all.
+        status = os.fstat(sys.stdout.fileno())
+        for each in inputs:
+            if (
+                each.is_file
+                and status.st_size
+                and os.path.samestat(status, Path(each.source).stat())
+            ):
+                raise TaggerError(f"{each.name} is both input and output; write to another file")
+
+
+@contextmanager
+def _progress_bar(inputs: Sequence["Input"], output: Path | None) -> Iterator["Progress | None"]:
+    is_watched = sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())
+    total = is_watched and sum(Path(each.source).stat().st_size for each in inputs if each.is_file)
+    if total < _PROGRESS_FROM_BYTES:
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit="B", unit_scale=True, leave=False) as bar:
+        yield bar.update

@@ -1,0 +1,117 @@
+"""Calling one function on many items: in this process, or in several."""
+
+import os
+import pickle
+import queue
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Protocol, TypeVar
+
+from tagger.errors import TaggerError
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Result_co = TypeVar("Result_co", covariant=True)
+
+
+class Workers(Protocol):
+    def map(
+        self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """`function(shared, item)` for each item, in order, with only a few in flight.
+
+        `function` is defined at the top of a module, and `shared` is sent once to each worker.
+        """
+
+
+class Pending(Protocol[Result_co]):
+    def result(self) -> Result_co: ...
+
+
+class LocalWorkers:
+    """Processes on this machine. One job runs in the calling process."""
+
+    def __init__(self, jobs: int = 1) -> None:
+        if jobs < 1:
+            raise TaggerError(f"jobs is {jobs}, but it must be 1 or more")
+        self.jobs = jobs
+
+    def map(
+        self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
+    ) -> Iterator[Result]:
+        if self.jobs == 1:
+            yield from (function(shared, item) for item in items)
+            return
+        import multiprocessing
+        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+        # Forking is unsafe once there are threads, and not every system has it.
+        context = multiprocessing.get_context("spawn")
+        work = pickle.dumps((function, shared), pickle.HIGHEST_PROTOCOL)
+        pool = ProcessPoolExecutor(self.jobs, context, _start_worker, (work,))
+        try:
+            yield from in_order(lambda item: pool.submit(_call, item), items, 2 * self.jobs)
+        except BrokenProcessPool:
+            raise TaggerError(
+                "a worker process died, most likely for lack of memory; use fewer jobs"
+            ) from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def in_order(
+    submit: Callable[[Item], Pending[Result]], items: Iterable[Item], window: int
+) -> Iterator[Result]:
+    """Results in the order of their items, with at most `window` submitted and not yet taken.
+
+    A thread submits them, so a finished result never waits for an item that is slow to come.
+    """
+    pending: queue.SimpleQueue[Pending[Result] | BaseException | None] = queue.SimpleQueue()
+    room, stopped = threading.Semaphore(window), threading.Event()
+
+    def feed() -> None:
+        try:
+            for item in items:
+                room.acquire()
+                if stopped.is_set():
+                    return
+                pending.put(submit(item))
+            pending.put(None)
+        except BaseException as error:
+            pending.put(error)
+
+    threading.Thread(target=feed, daemon=True).start()
+    try:
+        while (future := pending.get()) is not None:
+            if isinstance(future, BaseException):
+                raise future
+            yield future.result()
+            room.release()
+    finally:
+        stopped.set()
+        room.release()
+
+
+_work: tuple[Callable[[Any, Any], Any], Any]  # set in each worker process
+
+
+def _start_worker(work: bytes) -> None:
+    global _work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _work = pickle.loads(work)
+
+
+def _exit_with_parent() -> None:
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _call(item: Any) -> Any:
+    function, shared = _work
+    return function(shared, item)
