@@ -1,0 +1,74 @@
+"""Why a model tagged a text as it did: each word's candidates and evidence, and the best paths."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from tagger.evaluation.tables import clipped, table
+
+if TYPE_CHECKING:
+    from tagger.model import Tagger
+
+_TAGS_IN_TEXT = 4
+
+
+class ExplainedWord(NamedTuple):
+    text: str
+    tag: str
+    posteriors: Sequence[tuple[str, float]]  # P(tag | sentence), likeliest first
+    prior: Sequence[tuple[str, float]]  # P(tag | word), likeliest first
+    source: str  # of the prior
+    times_seen: int
+
+    @property
+    def evidence(self) -> str:
+        return f"{self.source} ({self.times_seen:,}×)" if self.times_seen else self.source
+
+
+class Explanation(NamedTuple):
+    """One sentence."""
+
+    words: Sequence[ExplainedWord]
+    paths: Sequence[tuple[list[str], float]]  # tags and their probability, likeliest first
+
+    def to_text(self) -> str:
+        words = [["word", "tag", "in this sentence", "the word alone", "evidence"]]
+        words += [
+            [clipped(w.text), w.tag, _ranking(w.posteriors), _ranking(w.prior), w.evidence]
+            for w in self.words
+        ]
+        paths = [["best paths", *(clipped(word.text) for word in self.words)]]
+        paths += [[f"{probability(p):>6}", *tags] for tags, p in self.paths]
+        return f"{table(words, left=5)}\n\n{table(paths, left=len(paths[0]))}"
+
+
+def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
+    """An explanation for each sentence of a running text."""
+    sentences = model.tokenizer.split(text)
+    keys = sentences.keys
+    decoding = model.decode(keys, sentences.lengths, confidence=True)
+
+    def explained(i: int) -> ExplainedWord:
+        evidence = model.evidence(keys[i])
+        return ExplainedWord(
+            sentences.words[i],
+            decoding.tags[i],
+            decoding.alternatives(i),
+            evidence.prior,
+            evidence.source,
+            evidence.count,
+        )
+
+    return [
+        Explanation(list(map(explained, range(start, end))), model.n_best(keys[start:end], n_best))
+        for start, end in pairwise(accumulate(sentences.lengths, initial=0))
+    ]
+
+
+def probability(p: float) -> str:
+    return "<0.1%" if p < 0.0005 else "100%" if p >= 0.9995 else f"{p:.1%}"
+
+
+def _ranking(tags: Sequence[tuple[str, float]]) -> str:
+    shown = [(tag, p) for tag, p in tags[:_TAGS_IN_TEXT] if p >= 0.0005] or tags[:1]
+    return "  ".join(f"{tag} {probability(p)}" for tag, p in shown)

@@ -1,0 +1,30 @@
+"""Self-contained HTML pages from the templates beside this file, which escape all they are given."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tagger.evaluation.explanation import probability
+from tagger.evaluation.tables import clipped, percent
+from tagger.formats.html import colour_of, page_head, spelled_out
+
+_templates = Environment(
+    loader=PackageLoader("tagger.evaluation"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(
+    clipped=clipped,
+    colour=colour_of,
+    percent=percent,
+    probability=probability,
+    spelled_out=spelled_out,
+    thousands="{:,}".format,
+)
+
+
+def render(name: str, title: str, **values: Any) -> str:
+    body = _templates.get_template(f"{name}.html").render(title=title, **values)
+    return f"{page_head(title, 'reports')}{body}\n</body>\n</html>\n"
