@@ -1,0 +1,84 @@
+"""What the kernels work on.
+
+A *node* is one candidate tag of one token. An *edge* joins two nodes of neighbouring tokens.
+A boundary token, whose one node has the last tag and one sub-state, stands before and after
+every sentence, so π is the boundary's row of A and the end of a sentence is its column.
+A *member* is one HMM. Members share the lattice and differ in their sub-states.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.compiled import Floats, Ints
+
+
+class Transitions(NamedTuple):
+    """A, as a step between tags times a factor for their sub-states.
+
+    a(t,s → u,r) = between[t,u] · blocks[block_of[t,u], member, s, r] · P(r | u).
+    Emissions carry the last factor, which lets rare pairs of tags share a block.
+    """
+
+    between: Floats  # tag × tag: P(u | t)
+    block_of: Ints  # tag × tag
+    blocks: Floats  # block × member × sub-state × sub-state
+
+
+class Candidates(NamedTuple):
+    """The tags that each of some words may take."""
+
+    offsets: Ints  # word w has the candidates offsets[w]:offsets[w + 1]
+    tags: Ints
+    weights: Floats  # b(w | t), up to a factor for each word
+
+    def take(self, words: Ints) -> "Candidates":
+        offsets, chosen = take_ranges(self.offsets, words)
+        return Candidates(offsets, self.tags[chosen], self.weights[chosen])
+
+    @staticmethod
+    def join(parts: "list[Candidates]") -> "Candidates":
+        return Candidates(
+            offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
+            np.concatenate([part.tags for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+        )
+
+
+class Lattice(NamedTuple):
+    boundaries: Ints  # the boundary tokens: sentence k lies between entries k and k + 1
+    nodes: Ints  # token i has the nodes nodes[i]:nodes[i + 1]
+    edges: Ints  # the edges from token i to i + 1 are edges[i]:edges[i + 1], by source then target
+    tags: Ints  # of each node
+    rows: Ints  # each node's row in the emissions, an array of row × member × sub-state
+
+
+def make_lattice(boundaries: Ints, nodes: Ints, tags: Ints, rows: Ints) -> Lattice:
+    widths = np.diff(nodes)
+    return Lattice(boundaries, nodes, offsets_of(widths[:-1] * widths[1:]), tags, rows)
+
+
+def add_boundaries(values: Ints, lengths: Ints, boundary: int) -> tuple[Ints, Ints]:
+    """One value per token, with `boundary` put round each sentence; and the places of those."""
+    starts = offsets_of(lengths)
+    return np.insert(values, starts, boundary), starts + np.arange(len(starts))
+
+
+def offsets_of(sizes: Ints) -> Ints:
+    """Where consecutive runs of these sizes start, and where the last one ends."""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets
+
+
+def owners_of(offsets: Ints) -> Ints:
+    """The run to which each item belongs."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def take_ranges(offsets: Ints, runs: Ints) -> tuple[Ints, Ints]:
+    """The chosen runs laid end to end: their new offsets, and the old places of their items."""
+    starts = offsets[runs]
+    sizes = offsets[runs + 1] - starts
+    new = offsets_of(sizes)
+    return new, np.repeat(starts - new[:-1], sizes) + np.arange(new[-1])

@@ -1,0 +1,192 @@
+"""Sixteen floats as one value inside a kernel: the sub-states of one tag.
+
+Numba leaves loops of fixed length slow, so these helpers emit LLVM's portable `<16 x float>`,
+which LLVM lowers to whatever the processor has. Vectors take `+` and `*`, with each other or
+with a number on the right. An index is a tuple that names all but the vector's own axes.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from tagger.compiled import Floats
+
+LANES = 16
+_CACHE_LINE = 64
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_FUSABLE = ("contract",)
+
+
+def aligned_empty(*shape: int) -> Floats:
+    """Room for vectors, none of which straddles two cache lines."""
+    size = math.prod(shape)
+    spare = np.empty(size + LANES, np.float32)
+    skip = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
+    return spare[skip : skip + size].reshape(shape)
+
+
+def aligned_zeros(*shape: int) -> Floats:
+    array = aligned_empty(*shape)
+    array.fill(0)
+    return array
+
+
+class _VectorType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_vector = _VectorType("float32x16")
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+class _Emitter:
+    """The few LLVM instructions that the operations below are made of."""
+
+    def __init__(self, context: Any, builder: Any, kinds: Any, values: Any) -> None:
+        self.context, self.builder, self.kinds, self.values = context, builder, kinds, values
+
+    def pointer(self, row: int = 0) -> Any:
+        """The address of a vector in the array that the first two arguments name."""
+        context, builder, (kind, index_kind, *_) = self.context, self.builder, self.kinds
+        array = context.make_array(kind)(context, builder, self.values[0])
+        index = zip(cgutils.unpack_tuple(builder, self.values[1]), index_kind, strict=True)
+        place = [context.cast(builder, value, of, types.intp) for value, of in index]
+        shape = cgutils.unpack_tuple(builder, array.shape)[: len(place)]
+        offset = place[0]
+        for value, size in zip(place[1:], shape[1:], strict=True):
+            offset = builder.add(builder.mul(offset, size), value)
+        rows = LANES ** (kind.ndim - len(place) - 1)
+        offset = builder.add(builder.mul(offset, offset.type(rows)), offset.type(row))
+        return builder.gep(builder.bitcast(array.data, _VECTOR.as_pointer()), [offset])
+
+    def read(self, row: int = 0) -> Any:
+        return self.builder.load(self.pointer(row), align=4, typ=_VECTOR)
+
+    def write(self, vector: Any, row: int = 0) -> None:
+        self.builder.store(vector, self.pointer(row), align=4)
+
+    def pick(self, first: Any, second: Any, lanes: Any) -> Any:
+        mask = ir.Constant(ir.VectorType(ir.IntType(32), LANES), list(lanes))
+        return self.builder.shuffle_vector(first, second, mask)
+
+    def spread(self, vector: Any, lane: int) -> Any:
+        return self.pick(vector, vector, [lane] * LANES)
+
+    def argument(self, position: int) -> Any:
+        """That argument as a vector: a number fills every lane."""
+        kind, value = self.kinds[position], self.values[position]
+        if kind == _vector:
+            return value
+        number = self.context.cast(self.builder, value, kind, types.float32)
+        return self.spread(self.builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0)), 0)
+
+    def add(self, left: Any, right: Any) -> Any:
+        return self.builder.fadd(left, right, flags=_FUSABLE)
+
+    def multiply(self, left: Any, right: Any) -> Any:
+        return self.builder.fmul(left, right, flags=_FUSABLE)
+
+
+def _emits(result: Any, arguments: tuple[Any, ...], body: Callable[[_Emitter], Any]) -> Any:
+    if any(
+        isinstance(a, types.Array) and (a.dtype, a.layout) != (types.float32, "C")
+        for a in arguments
+    ):
+        return None
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return body(_Emitter(context, builder, signature.args, values))
+
+    return result(*arguments), generate
+
+
+@intrinsic
+def splat(_: Any, number: Any) -> Any:
+    """The number in every lane."""
+    return _emits(_vector, (number,), lambda emit: emit.argument(0))
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    return _emits(_vector, (array, index), lambda emit: emit.read())
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+    return _emits(types.void, (array, index, vector), lambda emit: emit.write(emit.argument(2)))
+
+
+@intrinsic
+def total(_: Any, vector: Any) -> Any:
+    """The sum of the lanes."""
+
+    def body(emit: _Emitter) -> Any:
+        sums = emit.argument(0)
+        for step in (8, 4, 2, 1):
+            sums = emit.add(sums, emit.pick(sums, sums, (lane ^ step for lane in range(LANES))))
+        return emit.builder.extract_element(sums, ir.IntType(32)(0))
+
+    return _emits(types.float32, (vector,), body)
+
+
+@intrinsic
+def mix_rows(_: Any, blocks: Any, index: Any, weights: Any) -> Any:
+    """weights @ blocks[index]"""
+
+    def body(emit: _Emitter) -> Any:
+        sums = [emit.multiply(emit.read(s), emit.spread(emit.argument(2), s)) for s in range(LANES)]
+        for s in range(4, LANES):  # Four running sums, so that no addition waits for the last.
+            sums[s % 4] = emit.add(sums[s % 4], sums[s])
+        return emit.add(emit.add(sums[0], sums[1]), emit.add(sums[2], sums[3]))
+
+    return _emits(_vector, (blocks, index, weights), body)
+
+
+@intrinsic
+def mix_columns(_: Any, blocks: Any, index: Any, weights: Any) -> Any:
+    """blocks[index] @ weights"""
+
+    def body(emit: _Emitter) -> Any:
+        sums = [emit.multiply(emit.read(s), emit.argument(2)) for s in range(LANES)]
+        while len(sums) > 1:  # Adding neighbouring lanes packs two vectors into one.
+            sums = [
+                emit.add(*(emit.pick(x, y, range(odd, 2 * LANES, 2)) for odd in (0, 1)))
+                for x, y in zip(sums[::2], sums[1::2], strict=True)
+            ]
+        return sums[0]
+
+    return _emits(_vector, (blocks, index, weights), body)
+
+
+@intrinsic
+def add_outer(_: Any, blocks: Any, index: Any, left: Any, right: Any) -> Any:
+    """blocks[index] += outer(left, right)"""
+
+    def body(emit: _Emitter) -> None:
+        for s in range(LANES):
+            product = emit.multiply(emit.spread(emit.argument(2), s), emit.argument(3))
+            emit.write(emit.add(emit.read(s), product), s)
+
+    return _emits(types.void, (blocks, index, left, right), body)
+
+
+def _define(symbol: Any, instruction: Callable[[_Emitter, Any, Any], Any]) -> None:
+    @type_callable(symbol)
+    def result_type(_: Any) -> Any:
+        return lambda left, right: _vector if left == _vector else None
+
+    @lower_builtin(symbol, _VectorType, types.Any)
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        emit = _Emitter(context, builder, signature.args, values)
+        return instruction(emit, emit.argument(0), emit.argument(1))
+
+
+_define(operator.add, _Emitter.add)
+_define(operator.mul, _Emitter.multiply)

@@ -1,0 +1,119 @@
+"""Words as numbers that compiled code can look up: 64-bit hashes, and a table of them.
+
+Model files store hashes of spelling features, so these functions are part of the file format.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.extending import register_jitable
+
+from tagger.compiled import Ints, kernel
+from tagger.lattice.arrays import offsets_of
+from tagger.text.keys import fold_case
+
+# The columns of `Spellings.classes`: ever smaller sets of words that a word belongs to.
+SHAPE, ENDING, FOLDED, EXACT = range(4)
+UPPER, LOWER, CASELESS, DIGIT = map(ord, "Xxl0")
+
+
+@register_jitable
+def mix(state: Any, value: Any) -> Any:
+    """Extend a hash by one number."""
+    state = (np.uint64(state) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
+    return np.int64(state ^ (state >> np.uint64(29)))
+
+
+SEED = 0x2545F4914F6CDD1D
+
+
+class Spellings(NamedTuple):
+    """Words laid end to end, a number for each character."""
+
+    offsets: Ints
+    folded: Ints  # the character, whatever its case
+    kinds: Ints  # UPPER, LOWER, CASELESS, DIGIT, or the character itself
+    classes: Ints  # word × 4: hashes of the shape, that plus two last letters, and the word itself
+
+
+def spell_out(words: Sequence[str]) -> Spellings:
+    text = "".join(words)
+    exact, folded = (
+        np.frombuffer(form.encode("utf-32-le", "surrogatepass"), np.uint32)
+        for form in (text, fold_case(text))
+    )
+    kinds = _LATIN_KINDS[exact & 0xFF]
+    if not text.isascii():
+        rest = np.flatnonzero(exact > 0xFF)
+        kinds[rest] = _kinds(exact[rest])
+    offsets = offsets_of(np.fromiter(map(len, words), np.int64, len(words)))
+    classes = np.empty((len(words), 4), np.int64)
+    _hash_classes(offsets, exact, folded, kinds, classes)
+    return Spellings(offsets, folded, kinds, classes)
+
+
+def _kinds(codes: Ints) -> Ints:
+    characters = codes.view("U1")
+    tests = (np.strings.isupper, np.strings.islower, np.strings.isalpha, np.strings.isdigit)
+    kinds = np.array([UPPER, LOWER, CASELESS, DIGIT], np.uint32)
+    return np.select([test(characters) for test in tests], list(kinds), codes)
+
+
+_LATIN_KINDS = _kinds(np.arange(256, dtype=np.uint32))
+
+
+@kernel
+def _hash_classes(offsets: Ints, exact: Ints, folded: Ints, kinds: Ints, classes: Ints) -> None:
+    for w in range(len(classes)):
+        start, stop = offsets[w], offsets[w + 1]
+        shape = any_case = this_case = SEED
+        for i in range(start, stop):
+            if i == start or kinds[i] != kinds[i - 1]:
+                shape = mix(shape, kinds[i])
+            any_case, this_case = mix(any_case, folded[i]), mix(this_case, exact[i])
+        ending = mix(shape, 0)
+        for i in range(max(start, stop - 2), stop):
+            ending = mix(ending, folded[i])
+        classes[w, SHAPE], classes[w, ENDING] = shape, ending
+        classes[w, FOLDED], classes[w, EXACT] = any_case, this_case
+
+
+def hash_table(hashes: Ints) -> Ints:
+    """Slots of (hash, its place in `hashes`), for `find`. At most half are used."""
+    table = np.full((2 << len(hashes).bit_length(), 2), -1, np.int64)
+    _insert(np.ascontiguousarray(hashes), table)
+    return table
+
+
+@kernel
+def _insert(hashes: Ints, table: Ints) -> None:
+    for place in range(len(hashes)):
+        slot = _slot(table, hashes[place])
+        table[slot, 0], table[slot, 1] = hashes[place], place
+
+
+@register_jitable
+def _slot(table: Ints, key: Any) -> Any:
+    slot = key & (len(table) - 1)
+    while table[slot, 0] != key and table[slot, 1] >= 0:
+        slot = (slot + 1) & (len(table) - 1)
+    return slot
+
+
+@register_jitable
+def find(table: Ints, key: Any) -> Any:
+    """The place of a hash, or -1."""
+    return table[_slot(table, key), 1]
+
+
+def find_all(table: Ints, keys: Ints) -> Ints:
+    places = np.empty(keys.shape, np.int64)
+    _find_all(table, keys.ravel(), places.ravel())
+    return places
+
+
+@kernel
+def _find_all(table: Ints, keys: Ints, places: Ints) -> None:
+    for i in range(len(keys)):
+        places[i] = find(table, keys[i])

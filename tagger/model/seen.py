@@ -1,0 +1,46 @@
+"""Which sentences a model has met, kept as hashes so that no text is stored."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.compiled import Bools, Ints
+from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
+
+MOST_HASHES = 500_000
+
+
+class Seen(NamedTuple):
+    """For each sentence, whether the model met it."""
+
+    labeled: Bools
+    unlabeled: Bools
+    # Of a very long text only the lowest hashes are kept, a fair sample. These are in its range.
+    checked: Bools
+
+
+def sentence_hashes(sentences: Iterable[Sequence[str]]) -> Ints:
+    """The same however a sentence is cut into tokens, or its quotes are spelt."""
+    digests = b"".join(
+        blake2b(
+            "".join(map(key_of, words))
+            .replace(OPENING_QUOTE, QUOTE)
+            .replace(CLOSING_QUOTE, QUOTE)
+            .encode("utf-8", "surrogatepass"),
+            digest_size=8,
+        ).digest()
+        for words in sentences
+    )
+    return np.frombuffer(digests, "<i8")
+
+
+def lowest_hashes(*hashes: Ints) -> Ints:
+    return np.unique(np.concatenate(hashes))[:MOST_HASHES]
+
+
+def seen_among(sentences: Iterable[Sequence[str]], labeled: Ints, unlabeled: Ints) -> Seen:
+    hashes = sentence_hashes(sentences)
+    highest = unlabeled[-1] if len(unlabeled) == MOST_HASHES else np.iinfo(np.int64).max
+    return Seen(np.isin(hashes, labeled), np.isin(hashes, unlabeled), hashes <= highest)

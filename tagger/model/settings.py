@@ -1,0 +1,39 @@
+"""The constants that turn counts into probabilities. One set serves all corpora."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """How far counts are trusted. A model keeps the values that it was trained with."""
+
+    # Set for the textbook's add-k estimates, which use none of the values below.
+    add_k: float | None = None
+
+    # P(t | w)
+    rare: float = 10  # words seen at most this often stand in for unknown ones
+    guess: float = 0.5  # pseudo-counts from the spelling model's guess
+    casing_share: float = 0.3  # the most that other casings of the word add to that guess
+    any_tag_share: float = 0.001  # the share of P(t) in that guess, so that no tag is impossible
+
+    # P(s | t, w): pseudo-counts that each level takes from the coarser one above it
+    by_shape: float = 5
+    by_ending: float = 5
+    by_casing: float = 5
+    by_word: float = 5
+    casing_weight: float = 0.3  # what a count of another casing is worth
+
+    # A
+    tag_row: float = 5  # pseudo-counts of P(u) in P(u | t)
+    entry: float = 1  # pseudo-counts of P(r | u) in P(r | t, u)
+    substate_row: float = 20  # pseudo-counts of the tag's pooled row in a sub-state's row
+    pooled_share: float = 0.05  # then this much of that pooled row is mixed in
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """Which tags the decoder considers."""
+
+    threshold: float = 0.001  # a candidate has at least this share of its word's best P(t | w)
+    most: int = 16  # candidates for one word
+    beam: float = 0.002  # and this share of its token's best posterior without sub-states

@@ -1,0 +1,99 @@
+"""B for sub-states: P(s | t, w), backed off from the word to ever larger classes of words.
+
+The levels are the tag, the rare words of the same shape, those with the same last two letters
+too, the word's other casings, and the word. Each leaves the word's own counts to the last.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.compiled import Bools, Floats, Ints, kernel
+from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, store, total
+from tagger.model.hashing import EXACT, FOLDED, find_all, hash_table
+from tagger.model.lexicon import Lexicon
+from tagger.model.settings import Smoothing
+
+_SALTS = np.array([1, 2, 3, 4]) << 48
+
+
+def _keys(classes: Ints, tags: Ints) -> Ints:
+    """A hash of (level, class, tag) for each word and level."""
+    return classes + _SALTS + tags[:, None] * 0x1F3D5B79
+
+
+class Backoff(NamedTuple):
+    """Where some (word, tag) pairs find their counts."""
+
+    tags: Ints
+    rows: Ints  # pair × level: a row of the class counts, or -1
+    counted: Bools  # pair × level: whether that row includes the pair's own counts
+
+
+class SubstateClasses:
+    """Which row of the class counts belongs to each class of words with each tag."""
+
+    def __init__(self, lexicon: Lexicon, smoothing: Smoothing) -> None:
+        self._smoothing = smoothing
+        keys = _keys(lexicon.spellings.classes[lexicon.word_of], lexicon.tags)
+        counted = np.ones(keys.shape, bool)
+        counted[:, :FOLDED] = lexicon.frequencies[lexicon.word_of, None] <= smoothing.rare
+        # Rows start with the entries themselves; the larger classes follow.
+        shared = np.unique(keys[:, :EXACT][counted[:, :EXACT]])
+        self._table = hash_table(np.concatenate([keys[:, EXACT], shared]))
+        self._size = len(keys) + len(shared)
+        self.entries = Backoff(lexicon.tags, find_all(self._table, keys), counted)
+
+    def find(self, classes: Ints, tags: Ints) -> Backoff:
+        rows = find_all(self._table, _keys(classes, tags))
+        own = rows[:, EXACT]
+        return Backoff(tags, rows, self.entries.counted[own] & (own >= 0)[:, None])
+
+    def add_up(self, entry_counts: Floats) -> Floats:
+        """Row × member × sub-state, from the counts of the lexicon's entries."""
+        counts = aligned_zeros(self._size, entry_counts.shape[1], LANES)
+        _add_up(entry_counts, self.entries.rows, self.entries.counted, counts)
+        return counts
+
+    def emissions(self, pairs: Backoff, weights: Floats, counts: Floats, prior: Floats) -> Floats:
+        """weights · P(s | t, w) for each pair, then the boundary's row. `prior` is P(s | t)."""
+        s = self._smoothing
+        pseudo = np.array([s.by_shape, s.by_ending, s.by_casing / s.casing_weight, s.by_word])
+        result = aligned_empty(len(pairs.tags) + 1, counts.shape[1], LANES)
+        result[-1] = prior[-1]
+        _back_off(*pairs, weights, counts, prior, pseudo.astype(np.float32), result)
+        return result
+
+
+@kernel
+def _add_up(entry_counts: Floats, rows: Ints, counted: Bools, counts: Floats) -> None:
+    for e in range(len(rows)):
+        for level in range(rows.shape[1]):
+            if counted[e, level]:
+                for m in range(counts.shape[1]):
+                    row = rows[e, level], m
+                    store(counts, row, load(counts, row) + load(entry_counts, (e, m)))
+
+
+@kernel
+def _back_off(
+    tags: Ints,
+    rows: Ints,
+    counted: Bools,
+    weights: Floats,
+    counts: Floats,
+    prior: Floats,
+    pseudo: Floats,
+    result: Floats,
+) -> None:
+    # At each level, p ← (counts + κ p) / (Σ counts + κ).
+    for i in range(len(tags)):
+        for m in range(counts.shape[1]):
+            p = load(prior, (tags[i], m))
+            for level in range(rows.shape[1]):
+                if rows[i, level] >= 0:
+                    seen = load(counts, (rows[i, level], m))
+                    if level < EXACT and counted[i, level]:
+                        seen = seen + load(counts, (rows[i, EXACT], m)) * -1
+                    p = (seen + p * pseudo[level]) * (1 / (total(seen) + pseudo[level]))
+            store(result, (i, m), p * weights[i])

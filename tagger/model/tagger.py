@@ -1,0 +1,263 @@
+"""The tagger: a trained model and the ways to ask it."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from hashlib import sha256
+from itertools import accumulate, chain, islice, pairwise
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from tagger.errors import TaggerError
+from tagger.lattice.forward_backward import posteriors
+from tagger.lattice.viterbi import n_best, viterbi
+from tagger.model import storage
+from tagger.model.decoder import Allowed, Batch, Decoder
+from tagger.model.description import describe, evidence, most_frequent_tags
+from tagger.model.hashing import FOLDED, find_all
+from tagger.model.parameters import Parameters
+from tagger.model.results import Decoding, Evidence, TaggedText, Token
+from tagger.model.seen import Seen, seen_among
+from tagger.model.settings import Pruning
+from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
+from tagger.text.sentences import Sentences
+from tagger.text.tokenizer import Tokenizer
+
+Constraint = str | Collection[str]
+BATCH_TOKENS = 60_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tagger:
+    """A trained model. It never changes, so threads can share it."""
+
+    parameters: Parameters
+    name: str = "unsaved"
+    pruning: Pruning = field(default_factory=Pruning)
+    user_lexicon: Mapping[str, Allowed] = field(default_factory=dict)
+
+    def tag(
+        self, words: Iterable[str], fixed: Sequence[Constraint | None] | None = None
+    ) -> list[tuple[str, str]]:
+        """(word, tag) pairs for one sentence. `fixed` has each word's allowed tags, or None."""
+        words = _as_sentence(words)
+        tags = self.decode(words, [len(words)], fixed=_by_place(fixed, words)).tags
+        return list(zip(words, tags, strict=True))
+
+    def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
+        """Like `tag` for each sentence, and many times faster."""
+        tagged: list[list[tuple[str, str]]] = []
+        for batch in _batches(map(_as_sentence, sentences)):
+            words, lengths = list(chain.from_iterable(batch)), list(map(len, batch))
+            pairs = list(zip(words, self.decode(words, lengths).tags, strict=True))
+            tagged += [
+                pairs[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))
+            ]
+        return tagged
+
+    def tag_tokens(
+        self, words: Iterable[str], fixed: Sequence[Constraint | None] | None = None
+    ) -> list[Token]:
+        """One sentence with confidences and alternatives. Offsets count as if joined by spaces."""
+        words = _as_sentence(words)
+        decoding = self.decode(words, [len(words)], fixed=_by_place(fixed, words), confidence=True)
+        starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+        ends = [start - 1 for start in starts[1:]]
+        return _tokens(Sentences(words, words, starts[:-1], ends, [len(words)]), decoding)[0]
+
+    def tag_text(self, text: str, *, confidence: bool = False) -> TaggedText:
+        """Split running text as the model's corpus does, and tag it."""
+        if not isinstance(text, str):
+            raise TypeError("tag_text takes one string; for a list of words use tag")
+        tagged = TaggedText()
+        step = 5 * BATCH_TOKENS
+        chunks = (text[start : start + step] for start in range(0, len(text), step))
+        for split in (
+            self.tokenizer.stream(chunks) if len(text) > step else [self.tokenizer.split(text)]
+        ):
+            tagged += _tokens(split, self.decode(split.keys, split.lengths, confidence=confidence))
+        return tagged
+
+    def tag_texts(
+        self, records: Iterable[str], *, confidence: bool = False
+    ) -> Iterator[TaggedText]:
+        """Lazily, one result of `tag_text` for each record."""
+        if isinstance(records, str):
+            raise TypeError("tag_texts takes many strings; for one string use tag_text")
+        return (self.tag_text(record, confidence=confidence) for record in records)
+
+    def decode(
+        self,
+        keys: Sequence[str],
+        lengths: Sequence[int],
+        *,
+        fixed: Mapping[int, Constraint] | None = None,
+        confidence: bool = False,
+    ) -> Decoding:
+        """Tag sentences laid end to end. `fixed` gives the allowed tags of tokens, by place.
+
+        Forward-backward sums out each member's sub-states; Viterbi then runs over tags alone.
+        """
+        batch = self._prepare(keys, lengths, fixed)
+        lattice, lexicon = batch.lattice, self.parameters.lexicon
+        gamma, steps = posteriors(lattice, self.decoder.transitions, batch.emissions)
+        path = np.delete(viterbi(lattice, steps), lattice.boundaries)
+        gamma = np.minimum(gamma, 1)
+
+        met = batch.places >= 0
+        known = met & (lexicon.frequencies[batch.places] > 0)
+        met |= find_all(lexicon.by_folded.table, batch.spellings.classes[:, FOLDED]) >= 0
+        return Decoding(
+            self._tag_objects[lattice.tags[path]].tolist(),
+            known[batch.written],
+            met[batch.words],
+            gamma[path] if confidence else None,
+            self.tags,
+            lattice,
+            gamma,
+        )
+
+    def n_best(
+        self, words: Iterable[str], n: int, fixed: Sequence[Constraint | None] | None = None
+    ) -> list[tuple[list[str], float]]:
+        """Up to n tag sequences for one sentence, best first, with their probabilities."""
+        if n < 1:
+            raise TaggerError(f"cannot list {n} best sequences: ask for at least 1")
+        words = _as_sentence(words)
+        lattice, emissions, *_ = self._prepare(words, [len(words)], _by_place(fixed, words))
+        steps = posteriors(lattice, self.decoder.transitions, emissions).steps
+        return [
+            (self._tag_objects[lattice.tags[nodes[1:-1]]].tolist(), probability)
+            for nodes, probability in n_best(lattice, steps, n)
+        ]
+
+    def with_lexicon(self, entries: Mapping[str, Constraint]) -> "Tagger":
+        """The same model, but each of these words takes one of its listed tags."""
+        added = {key_of(word): self._allowed(tags) for word, tags in entries.items()}
+        if QUOTE in added:
+            added = dict.fromkeys([OPENING_QUOTE, CLOSING_QUOTE], added[QUOTE]) | added
+        steered = replace(self, user_lexicon={**self.user_lexicon, **added})
+        vars(steered)["decoder"] = self.decoder  # It is slow to build, and the same.
+        return steered
+
+    def evidence(self, word: str) -> Evidence:
+        key = key_of(word)
+        return evidence(self.parameters, self.decoder, key, self.user_lexicon.get(key))
+
+    def most_frequent_tags(self, words: Sequence[str]) -> list[str]:
+        """The baseline: each word's commonest tag, or the commonest of all if it is unknown."""
+        return most_frequent_tags(self.parameters, words)
+
+    def has_seen(self, sentences: Iterable[Sequence[str]]) -> Seen:
+        parameters = self.parameters
+        return seen_among(sentences, parameters.labeled_sentences, parameters.unlabeled_sentences)
+
+    def describe(self) -> dict[str, Any]:
+        return {"name": self.name, **describe(self.parameters)}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file, atomically. A user's lexicon is not part of it."""
+        storage.write(self.parameters, path)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.parameters.tags
+
+    @property
+    def tagset(self) -> str | None:
+        return self.parameters.tagset
+
+    @cached_property
+    def vocabulary(self) -> Mapping[str, int]:
+        """How often each word was labelled."""
+        lexicon = self.parameters.lexicon
+        counts = zip(lexicon.words, lexicon.frequencies.astype(int).tolist(), strict=True)
+        return MappingProxyType({word: count for word, count in counts if count})
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.parameters.conventions, self.vocabulary)
+
+    @cached_property
+    def decoder(self) -> Decoder:
+        return Decoder(self.parameters, self.pruning)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two taggers only if they tag alike."""
+        digest = sha256(repr((self.pruning, sorted(self.user_lexicon.items()))).encode())
+        for array in storage.arrays_of(self.parameters).values():
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    @cached_property
+    def _tag_objects(self) -> np.ndarray[Any, np.dtype[np.object_]]:
+        return np.array(self.tags, dtype=object)
+
+    @cached_property
+    def _tag_ids(self) -> dict[str, int]:
+        return {tag: number for number, tag in enumerate(self.tags)}
+
+    def _prepare(
+        self, keys: Sequence[str], lengths: Sequence[int], fixed: Mapping[int, Constraint] | None
+    ) -> Batch:
+        allowed = {place: self._allowed(tags) for place, tags in (fixed or {}).items()}
+        return self.decoder.prepare(keys, np.array(lengths, np.int64), allowed, self.user_lexicon)
+
+    def _allowed(self, constraint: Constraint) -> Allowed:
+        tags = {constraint} if isinstance(constraint, str) else set(constraint)
+        if not tags:
+            raise TaggerError("a word needs at least one allowed tag; give None to leave it free")
+        if unknown := tags - self._tag_ids.keys():
+            raise TaggerError(
+                f"the model {self.name} has no tag {min(map(repr, unknown))}; "
+                "`tagger info` or its `tags` lists those it has"
+            )
+        return tuple(sorted(map(self._tag_ids.__getitem__, tags)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {part.name: getattr(self, part.name) for part in fields(self)}
+
+    def __repr__(self) -> str:
+        return f"<Tagger {self.name}: {len(self.tags)} tags, {len(self.vocabulary):,} words>"
+
+
+def _as_sentence(words: Iterable[str]) -> list[str]:
+    if isinstance(words, str | bytes):
+        raise TypeError("a sentence is a list of words; for a string use tag_text")
+    return words if type(words) is list else list(words)
+
+
+def _batches(sentences: Iterable[list[str]]) -> Iterator[list[list[str]]]:
+    batch, size = [], 0
+    for sentence in sentences:
+        batch.append(sentence)
+        size += len(sentence) + 1
+        if size >= BATCH_TOKENS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _by_place(fixed: Sequence[Constraint | None] | None, words: list[str]) -> dict[int, Constraint]:
+    if fixed is None:
+        return {}
+    if isinstance(fixed, str | Mapping) or len(fixed) != len(words):
+        raise TaggerError(f"`fixed` must list a tag, tags or None for each of {len(words)} words")
+    return {place: tags for place, tags in enumerate(fixed) if tags is not None}
+
+
+def _tokens(split: Sentences, decoding: Decoding) -> list[list[Token]]:
+    columns: list[Iterable[Any]] = [split.words, decoding.tags]
+    columns += [np.asarray(split.starts).tolist(), np.asarray(split.ends).tolist()]
+    if decoding.confidence is not None:
+        columns += [
+            decoding.confidence.tolist(),
+            map(decoding.alternatives, range(len(split.words))),
+        ]
+    tokens = map(Token, *columns)
+    return [list(islice(tokens, length)) for length in split.lengths]

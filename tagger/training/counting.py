@@ -1,0 +1,98 @@
+"""Supervised estimation: count words with their tags, and tags with the next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from tagger.compiled import Floats, Ints
+from tagger.errors import TaggerError
+from tagger.formats.corpus import Corpus
+from tagger.lattice.arrays import add_boundaries, offsets_of
+from tagger.lattice.vector import LANES
+from tagger.model.lexicon import Lexicon
+from tagger.model.transitions import TransitionCounts
+from tagger.model.words import Words
+
+UNTAGGED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """A corpus as numbers."""
+
+    keys: list[str]
+    tag_names: tuple[str, ...]
+    words: Ints
+    tags: Ints  # or UNTAGGED
+    lengths: Ints
+
+    @staticmethod
+    def of(corpus: Corpus) -> "Tokens":
+        tags = list(chain.from_iterable(sentence.tags for sentence in corpus))
+        names = tuple(sorted(tag for tag in set(tags) if tag is not None))
+        if not names:
+            raise TaggerError("there is nothing to train on: the corpus has no tagged word")
+        numbers = {None: UNTAGGED} | {tag: number for number, tag in enumerate(names)}
+        lengths = np.array([len(sentence.words) for sentence in corpus if sentence.words])
+        words = Words(list(chain.from_iterable(sentence.words for sentence in corpus)), lengths)
+        tag_ids = np.fromiter(map(numbers.__getitem__, tags), np.int64, len(tags))
+        return Tokens(words.keys, names, words.ids, tag_ids, lengths)
+
+
+def build_lexicon(
+    keys: Sequence[str], words: Ints, tags: Ints, members: int = 1, **columns: Floats
+) -> tuple[Lexicon, Ints]:
+    """A lexicon from (word, tag) items, and the entry of each item.
+
+    Each named column has a value per item; the items of an entry add up. Words are sorted, so
+    that nothing of the text's order is kept.
+    """
+    used = sorted(np.unique(words).tolist(), key=keys.__getitem__)
+    rank = np.empty(len(keys), np.int64)
+    rank[used] = np.arange(len(used))
+    width = int(tags.max()) + 1
+    entries, entry_of = np.unique(rank[words] * width + tags, return_inverse=True)
+    sums: dict[str, Floats] = {}
+    for name in ("labeled", "expected"):
+        sums[name] = np.zeros(len(entries))
+        sums[f"{name}_substates"] = np.zeros((len(entries), members, LANES), np.float32)
+    for name, values in columns.items():
+        np.add.at(sums[name], entry_of, values)
+    offsets = offsets_of(np.bincount(entries // width))
+    return Lexicon([keys[word] for word in used], offsets, entries % width, **sums), entry_of
+
+
+def count_words(tokens: Tokens) -> tuple[Lexicon, Ints]:
+    tagged = tokens.tags != UNTAGGED
+    ones = np.ones(np.count_nonzero(tagged))
+    return build_lexicon(tokens.keys, tokens.words[tagged], tokens.tags[tagged], labeled=ones)
+
+
+def count_pairs(tokens: Tokens) -> Floats:
+    """Tag × next tag, the boundary last. An untagged token counts as the tag distribution."""
+    size = len(tokens.tag_names) + 1
+    tags = np.where(tokens.tags == UNTAGGED, size, tokens.tags)
+    sequence, _ = add_boundaries(tags, tokens.lengths, size - 1)
+    pairs = np.zeros((size + 1, size + 1))
+    np.add.at(pairs, (sequence[:-1], sequence[1:]), 1)
+    prior = np.bincount(tags, minlength=size)[:size] / np.count_nonzero(tags < size)
+    pairs[:size] += np.outer(prior, pairs[size])
+    return pairs[:size, :size] + np.outer(pairs[:size, size], prior)
+
+
+def one_state_transitions(pairs: Floats, own_pairs: Ints | None = None) -> TransitionCounts:
+    """One member, with every count in the first sub-state."""
+    own_pairs = np.empty((0, 2), np.int64) if own_pairs is None else own_pairs
+    blocks = np.zeros((len(pairs) + len(own_pairs), 1, LANES, LANES), np.float32)
+    counts = TransitionCounts(pairs, own_pairs, blocks)
+    blocks[:, 0, 0, 0] = np.bincount(counts.block_of.ravel(), pairs.ravel(), len(blocks))
+    return counts
+
+
+def rounded(values: Floats, least: float, bits: int = 5) -> Floats:
+    """To a few binary digits, and to zero below `least`, which makes the file small."""
+    mantissa, exponent = np.frexp(values.astype(np.float32))
+    result = np.ldexp(np.round(mantissa * 2**bits), exponent - bits)
+    return np.where(np.abs(result) < least, np.float32(0), result)

@@ -1,0 +1,42 @@
+"""Partly tagged sentences: forward-backward fills in the open tokens, given the tagged ones."""
+
+import numpy as np
+
+from tagger.lattice.arrays import owners_of
+from tagger.lattice.baum_welch import expected_counts
+from tagger.lattice.forward_backward import posteriors
+from tagger.model.decoder import Decoder
+from tagger.model.parameters import Parameters
+from tagger.model.settings import Pruning
+from tagger.training.counting import UNTAGGED, Tokens, build_lexicon, one_state_transitions
+from tagger.training.substates import SubstateLearner
+
+STEPS = 4
+_PRUNING = Pruning(beam=0.01)
+
+
+def fill_in(tokens: Tokens, counted: Parameters) -> SubstateLearner:
+    """`counted` is the one-state model of the tagged tokens alone."""
+    fixed = {i: (tag,) for i, tag in enumerate(tokens.tags.tolist()) if tag != UNTAGGED}
+    words = [tokens.keys[word] for word in tokens.words.tolist()]
+    decoder = Decoder(counted, _PRUNING)
+    batch = decoder.prepare(words, tokens.lengths, fixed)
+    lattice, transitions = batch.lattice, decoder.transitions
+    for _ in range(STEPS):
+        pairs = expected_counts(lattice, transitions, batch.emissions).pairs
+        transitions = one_state_transitions(pairs).estimate(counted.smoothing)
+
+    inner = lattice.tags < len(counted.tags)
+    token_of = (owners_of(lattice.nodes) - np.cumsum(~inner))[inner]
+    word_of, is_open = batch.written[token_of], tokens.tags[token_of] == UNTAGGED
+    gamma = posteriors(lattice, transitions, batch.emissions).gamma[inner] * is_open
+    # The model's own guesses count for little, however often a word is left open.
+    trust = np.minimum(0.25, 4 / np.bincount(word_of, gamma).clip(1))
+    lexicon, entry_of = build_lexicon(
+        batch.keys, word_of, lattice.tags[inner], labeled=~is_open, expected=gamma * trust[word_of]
+    )
+    weights = np.ones(len(lexicon.tags))
+    weights[entry_of[is_open]] = batch.emissions[lattice.rows[inner][is_open], 0, 0]
+    rows = np.full(len(inner), len(lexicon.tags))
+    rows[inner] = entry_of
+    return SubstateLearner(lattice._replace(rows=rows), lexicon, weights, pairs, counted.smoothing)

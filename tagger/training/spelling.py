@@ -1,0 +1,68 @@
+"""Fit the spelling model to rare words, which are the nearest thing to unknown ones."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from tagger.compiled import Floats, Ints
+from tagger.model.features import features_of
+from tagger.model.hashing import spell_out
+from tagger.model.lexicon import Lexicon
+from tagger.model.spelling import SpellingModel
+from tagger.training.counting import rounded
+
+LEAST_WORDS_PER_TAG = 3
+LEAST_SHARE_PER_TAG = 0.0005  # of the rare words: a tag below that only slows the fit
+LEAST_WORDS_PER_FEATURE = 2
+REGRESSION: dict[str, Any] = {"C": 1.0, "solver": "newton-cg", "tol": 1e-3}
+
+NO_SPELLING = SpellingModel(
+    np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, 0), "f4"), np.empty(0, "f4")
+)
+
+
+def fit_spelling(lexicon: Lexicon, rare: float) -> SpellingModel:
+    entries, shares = rare_entries(lexicon, rare)
+    if not len(entries):
+        return NO_SPELLING
+    words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
+    features = features_of(spell_out([lexicon.words[word] for word in words]), lexicon)
+    hashes, columns, uses = np.unique(features.hashes, return_inverse=True, return_counts=True)
+    useful = uses >= LEAST_WORDS_PER_FEATURE
+    table = sparse.csr_matrix((features.values, columns, features.offsets))[:, useful]
+    if not useful.any():
+        return NO_SPELLING
+    tags, weights, bias = regress(table[word_of], lexicon.tags[entries], shares)
+    return SpellingModel(tags, hashes[useful], rounded(weights, 0.004), bias)
+
+
+def rare_entries(lexicon: Lexicon, rare: float) -> tuple[Ints, Floats]:
+    """The entries to learn from, with weights that make each word count once.
+
+    There are none unless two tags have enough rare words.
+    """
+    frequencies = lexicon.frequencies[lexicon.word_of]
+    entries = np.flatnonzero((lexicon.labeled > 0) & (frequencies <= rare))
+    shares = lexicon.labeled[entries] / frequencies[entries]
+    words_per_tag = np.bincount(lexicon.tags[entries], shares)
+    enough = words_per_tag >= max(LEAST_WORDS_PER_TAG, LEAST_SHARE_PER_TAG * shares.sum())
+    kept = enough[lexicon.tags[entries]] & (np.count_nonzero(enough) >= 2)
+    return entries[kept], shares[kept]
+
+
+def regress(table: Any, tags: Ints, shares: Floats) -> tuple[Ints, Floats, Floats]:
+    """The tags in order, weights as feature × tag, and the bias, for a softmax."""
+    # One thread sums in one order, so the result does not depend on the number of cores.
+    with warnings.catch_warnings(), threadpool_limits(1):
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        fit = LogisticRegression(**REGRESSION).fit(table.astype(float), tags, shares)
+    weights, bias = fit.coef_, fit.intercept_
+    if len(fit.classes_) == 2:  # scikit-learn then scores the second tag against the first
+        weights, bias = np.vstack([-weights, weights]) / 2, np.concatenate([-bias, bias]) / 2
+    return fit.classes_, np.ascontiguousarray(weights.T, np.float32), bias.astype(np.float32)

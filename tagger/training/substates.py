@@ -1,0 +1,95 @@
+"""Hidden sub-states, learnt by Baum-Welch with each token held to its tag.
+
+After Huang, Eidelman and Harper (2009): split every state in two, nudge the halves apart, let
+EM find what to tell apart, and repeat. The schedule and the smoothing are our own.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tagger.compiled import Bools, Floats, Ints
+from tagger.lattice.arrays import Lattice
+from tagger.lattice.baum_welch import expected_counts
+from tagger.lattice.vector import LANES
+from tagger.model.lexicon import Lexicon
+from tagger.model.settings import Smoothing
+from tagger.model.substates import SubstateClasses
+from tagger.model.transitions import TransitionCounts
+from tagger.training.counting import one_state_transitions
+
+STEPS = (30, 30, 30, 30)  # of EM after each split
+NOISE = 0.1
+TOKENS_PER_SUBSTATE = 50
+MOST_OWN_BLOCKS = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class SubstateLearner:
+    """`lattice` has a row for each entry of `lexicon`, then one for the boundary."""
+
+    lattice: Lattice
+    lexicon: Lexicon
+    weights: Floats  # b(w | t) of each entry; it matters only where a token's tag is open
+    pairs: Floats
+    smoothing: Smoothing
+
+    def learn(
+        self, seed: np.random.SeedSequence, on_step: Callable[[], object]
+    ) -> tuple[Floats, TransitionCounts]:
+        """One member's counts: of the lexicon's entries, and of transitions."""
+        random = np.random.default_rng(seed)
+        classes = SubstateClasses(self.lexicon, self.smoothing)
+        transitions = one_state_transitions(self.pairs, self._commonest_pairs())
+        entries = np.zeros((len(self.lexicon.tags), 1, LANES), np.float32)
+        entries[:, 0, 0] = self.lexicon.labeled + self.lexicon.expected
+
+        tokens = self.pairs.sum(axis=1)
+        tokens[-1] = 0  # The boundary keeps its one state.
+        for split, steps in enumerate(STEPS):
+            half = 2**split
+            splits = tokens >= 2 * half * TOKENS_PER_SUBSTATE
+            if not splits.any():
+                break
+            entries = _split(entries, splits[self.lexicon.tags], half, random)
+            transitions = _split_blocks(transitions, splits, half, random)
+            for _ in range(steps):
+                # M-step
+                emissions = classes.emissions(
+                    classes.entries,
+                    self.weights,
+                    classes.add_up(entries),
+                    transitions.substate_prior,
+                )
+                # E-step
+                counts = expected_counts(
+                    self.lattice, transitions.estimate(self.smoothing), emissions
+                )
+                entries = counts.emissions[:-1]
+                transitions = replace(transitions, blocks=counts.blocks)
+                on_step()
+        return entries, transitions
+
+    def _commonest_pairs(self) -> Ints:
+        order = np.argsort(-self.pairs.ravel(), kind="stable")[:MOST_OWN_BLOCKS]
+        order = order[self.pairs.ravel()[order] >= 1]
+        return np.column_stack(np.divmod(order, len(self.pairs)))
+
+
+def _split(counts: Floats, chosen: Bools, half: int, random: np.random.Generator) -> Floats:
+    """Along the last axis, share each count of the chosen rows between a state and a new one."""
+    counts = counts.copy()
+    old = counts[chosen, ..., :half]
+    new = old * random.uniform(1 - NOISE, 1 + NOISE, old.shape) / 2
+    counts[chosen, ..., :half], counts[chosen, ..., half : 2 * half] = old - new, new
+    return counts
+
+
+def _split_blocks(
+    counts: TransitionCounts, splits: Bools, half: int, random: np.random.Generator
+) -> TransitionCounts:
+    targets = np.concatenate([np.zeros(len(splits), bool), splits[counts.own_pairs[:, 1]]])
+    blocks = _split(counts.blocks, targets, half, random).swapaxes(2, 3)
+    blocks = _split(blocks, splits[counts.sources], half, random).swapaxes(2, 3)
+    return replace(counts, blocks=np.ascontiguousarray(blocks))

@@ -1,0 +1,139 @@
+"""Training on tagged sentences: counts, the spelling model, then each member's sub-states."""
+
+import math
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from tagger.errors import TaggerError
+from tagger.formats.corpus import as_corpus
+from tagger.lattice.arrays import add_boundaries, make_lattice
+from tagger.model import Tagger
+from tagger.model.lexicon import Lexicon
+from tagger.model.parameters import Parameters
+from tagger.model.seen import sentence_hashes
+from tagger.model.settings import Smoothing
+from tagger.text.learning import learn_conventions
+from tagger.training.counting import (
+    UNTAGGED,
+    Tokens,
+    count_pairs,
+    count_words,
+    one_state_transitions,
+    rounded,
+)
+from tagger.training.partial import fill_in
+from tagger.training.spelling import NO_SPELLING, fit_spelling
+from tagger.training.substates import STEPS, SubstateLearner
+
+MEMBERS = {"counts": 0, "fast": 1, "accurate": 4}  # with sub-states
+SMOOTHINGS = ("spelling", "add-k", "none")
+
+# Relative frequencies give most sentences probability zero, and then no path is best. In the limit
+# of add-k the best one has the fewest unseen events, and this k is as good as that limit.
+VANISHING_K = 1e-9
+
+
+def train(
+    sentences: Iterable[Any],
+    *,
+    preset: str = "accurate",
+    seed: int = 0,
+    smoothing: str = "spelling",
+    k: float = 1.0,
+    progress: bool = False,
+) -> Tagger:
+    """A tagger from (words, tags) pairs or lists of (word, tag). A tag of None is left open.
+
+    The smoothings "add-k" and "none" give the textbook's model, which has no sub-states.
+    """
+    constants = _constants(preset, seed, smoothing, k)
+    preset = preset if smoothing == "spelling" else "counts"
+    corpus = as_corpus(sentences)
+    tokens = Tokens.of(corpus)
+    words = [sentence.words for sentence in corpus]
+    members = MEMBERS[preset]
+    hidden = None if progress else True  # None shows the bar on a terminal
+    with tqdm(total=2 + members * sum(STEPS), desc="training", disable=hidden, leave=False) as bar:
+        lexicon, entry_of = count_words(tokens)
+        spelling = fit_spelling(lexicon, constants.rare) if smoothing == "spelling" else NO_SPELLING
+        bar.update()
+        parameters = Parameters(
+            tokens.tag_names,
+            corpus.tagset,
+            _in_one_state(lexicon),
+            spelling,
+            one_state_transitions(count_pairs(tokens)),
+            constants,
+            learn_conventions(words, corpus.written),
+            {
+                "preset": preset,
+                "smoothing": f"add-k, k = {k:g}" if smoothing == "add-k" else smoothing,
+                "seed": int(seed),
+                "trained_on": list(corpus.sources),
+                "sentences": len(tokens.lengths),
+                "tokens": len(tokens.tags),
+                "refined": [],
+            },
+            np.unique(sentence_hashes(words)),
+            np.empty(0, np.int64),
+        )
+        bar.update()
+
+        if UNTAGGED in tokens.tags:
+            learner = fill_in(tokens, parameters)
+            transitions = one_state_transitions(learner.pairs)
+            lexicon = _in_one_state(learner.lexicon)
+            parameters = replace(parameters, lexicon=lexicon, transitions=transitions)
+        else:
+            tags, boundaries = add_boundaries(tokens.tags, tokens.lengths, len(tokens.tag_names))
+            rows, _ = add_boundaries(entry_of, tokens.lengths, len(lexicon.tags))
+            lattice = make_lattice(boundaries, np.arange(len(tags) + 1), tags, rows)
+            weights, pairs = np.ones(len(lexicon.tags)), parameters.transitions.pairs
+            learner = SubstateLearner(lattice, lexicon, weights, pairs, constants)
+        if members:
+            seeds = np.random.SeedSequence(seed).spawn(members)
+            parameters = _with_members(parameters, learner, seeds, bar)
+    return Tagger(parameters)
+
+
+def _constants(preset: str, seed: int, smoothing: str, k: float) -> Smoothing:
+    if preset not in MEMBERS:
+        raise TaggerError(f"unknown preset {preset!r}; choose from {', '.join(MEMBERS)}")
+    if smoothing not in SMOOTHINGS:
+        raise TaggerError(f"unknown smoothing {smoothing!r}; choose from {', '.join(SMOOTHINGS)}")
+    if not (math.isfinite(k) and VANISHING_K <= k <= 1 / VANISHING_K):
+        raise TaggerError(f"k is {k}; give a value from 1e-9 to 1e9, or the smoothing `none` for 0")
+    if seed < 0:
+        raise TaggerError(f"the seed is {seed}; give a whole number from 0 up")
+    return Smoothing(add_k={"spelling": None, "add-k": float(k), "none": VANISHING_K}[smoothing])
+
+
+def _in_one_state(lexicon: Lexicon) -> Lexicon:
+    substates = np.zeros_like(lexicon.labeled_substates)
+    substates[:, 0, 0] = lexicon.labeled
+    return replace(lexicon, labeled_substates=substates)
+
+
+def _with_members(
+    parameters: Parameters, learner: SubstateLearner, seeds: list[np.random.SeedSequence], bar: Any
+) -> Parameters:
+    # Kernels release the GIL, and members share nothing that changes.
+    with ThreadPoolExecutor(min(len(seeds), os.cpu_count() or 1)) as pool:
+        entries, transitions = zip(*pool.map(lambda seed: learner.learn(seed, bar.update), seeds))
+    substates = rounded(np.concatenate(entries, axis=1), 0.002)
+    blocks = rounded(np.concatenate([member.blocks for member in transitions], axis=1), 0.002)
+    return replace(
+        parameters,
+        lexicon=replace(
+            parameters.lexicon,
+            labeled_substates=substates,
+            expected_substates=np.zeros_like(substates),
+        ),
+        transitions=replace(transitions[0], blocks=blocks),
+    )
