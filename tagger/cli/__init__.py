@@ -15,8 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    notices = logging.StreamHandler()
-    notices.setFormatter(logging.Formatter("tagger: %(message)s"))
+    notices = _Notices()
     logging.getLogger("tagger").addHandler(notices)
     try:
         return _run(arguments)
@@ -36,6 +35,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     finally:
         logging.getLogger("tagger").removeHandler(notices)
+
+
+class _Notices(logging.Handler):
+    """The library's notices on standard error, each once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._given: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._given:
+            self._given.add(message)
+            print(f"tagger: {message}", file=sys.stderr)
 
 
 def _run(arguments: Sequence[str] | None) -> int:

@@ -92,7 +92,7 @@ def refuse_overwriting(
         raise TaggerError(f"{path}: there is no folder {path.parent}; make it first")
     if not path.is_file():
         return
-    for source in map(os.fspath, filter(None, inputs)):
+    for source in (os.fspath(each) for each in inputs if each):
         if not Path(source).exists():
             source = source.rpartition(":")[0] or source  # corpus.conllu:train
         with suppress(OSError):  # Whatever reads the input will say what is wrong with it.

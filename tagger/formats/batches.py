@@ -105,10 +105,10 @@ def _with_offsets(batch: Batch, block: Block, lines: Sequence[str]) -> Batch:
     line_starts = list(accumulate(map(len, lines), initial=0))
     starts, ends = [], []
     for word, number in zip(batch.sentences.words, batch.lines, strict=True):
-        cells = lines[number - block.line].split("\t")
-        cell = cells[column]
-        written = word if word in cell else word.replace('"', '""')
-        start = line_starts[number - block.line] + sum(map(len, cells[:column])) + column
-        starts.append(start := start + max(cell.find(written), 0))
+        line = lines[number - block.line]
+        rest = line.split("\t", column)[-1]
+        written = word if word in rest else word.replace('"', '""')
+        start = line_starts[number - block.line] + len(line) - len(rest)
+        starts.append(start := start + max(rest.find(written), 0))
         ends.append(start + len(written))
     return batch._replace(sentences=batch.sentences._replace(starts=starts, ends=ends))

@@ -21,7 +21,7 @@ from tagger.formats.decoding import BYTE_ORDER_MARK, Bookmark, decode_stream, sp
 from tagger.formats.folders import describe
 from tagger.formats.inputs import STANDARD_INPUT, Input
 from tagger.formats.parsed import NO_TAG, error_at
-from tagger.formats.table import Layout, find_layout, quote
+from tagger.formats.table import Layout, find_layout, find_separator, quote
 from tagger.formats.tagsets import FAMILIAR_TAGS
 
 BLOCK_CHARACTERS = 1 << 20
@@ -120,7 +120,7 @@ def _cut(
         if input_.kind_is_default and offset == 0:
             _refuse_columns(text, input_.name)
         if input_.kind == "tsv" and layout is None and text.strip():
-            layout = find_layout(split_lines(text), input_.name)
+            layout = _table_layout(split_lines(text), input_.name)
         while len(bookmarks) > 1 and bookmarks[1][0] <= offset:
             bookmarks.popleft()
         content: str | Extent = text
@@ -162,6 +162,12 @@ def _block_end(text: str, window: int, ends: list[regex.Pattern[str]], kind: str
         if match := pattern.search(text, window - window // 8 if kind == "text" else 0, window):
             return match.end()
     return None
+
+
+def _table_layout(lines: list[str], name: str) -> Layout:
+    if (separator := find_separator(lines[:200])) not in (None, "\t"):
+        raise error_at(name, 1, f"the columns are separated by {separator!r}; put tabs there")
+    return find_layout(lines, name)
 
 
 def _refuse_columns(text: str, name: str) -> None:

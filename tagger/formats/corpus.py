@@ -4,13 +4,12 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, overload
 
 from tagger.errors import TaggerError
 from tagger.formats import named
-from tagger.formats.checks import check_tags
+from tagger.formats.checks import check_tags, count_tags, refuse_mixed_tagsets
 from tagger.formats.documents import Document, read_file, read_folder
 from tagger.formats.parsed import TRACE, ParsedSentence
 from tagger.formats.tagsets import TAGSETS, UNIVERSAL, UPOS, is_lower_case_brown
@@ -70,7 +69,10 @@ class Corpus(Sequence[TaggedSentence]):
                 "choose one with --tagset"
             )
         sentences = [sentence for corpus in corpora for sentence in corpus]
-        _refuse_too_many(_count_tags(sentences), ", ".join(sources))
+        tags = [_count_tags(corpus) for corpus in corpora]
+        _refuse_too_many(sum(tags, Counter()), ", ".join(sources))
+        names = (", ".join(c.sources) or f"corpus {n}" for n, c in enumerate(corpora, 1))
+        refuse_mixed_tagsets(dict(zip(names, tags, strict=True)))
         written = [each for corpus in corpora for each in corpus.written or [None] * len(corpus)]
         return Corpus(
             sentences, next(iter(tagsets), None), sources, written if any(written) else None
@@ -97,11 +99,13 @@ def read_corpus(
         part = part or default_part
         label = f"{place}:{part}"
         documents = _read_named(place, part)
-    elif path.exists():
-        label = Path(os.path.abspath(path)).name + (f":{part}" if part else "")  # noqa: PTH100
-        read = read_folder(path, tagset, encoding) if path.is_dir() else None
-        documents = [read_file(path, tagset, encoding)] if read is None else read
-        documents = _part_of(documents, part or "all")
+    elif place and path.exists():
+        label = path.resolve().name if path.is_dir() else path.name
+        label += f":{part}" if part else ""
+        if path.is_dir():
+            documents = _part_of(read_folder(path, tagset, encoding), part or "all")
+        else:
+            documents = _part_of([read_file(path, tagset, encoding)], part or "all")
     else:
         raise TaggerError(
             f"{place}: no such file, folder or corpus; corpora by name include brown and treebank, "
@@ -226,7 +230,7 @@ def _assemble(documents: list[Document], tagset: str | None, name: str, label: s
 
 
 def _count_tags(sentences: Iterable[TaggedSentence | ParsedSentence]) -> Counter[str]:
-    return Counter(filter(None, chain.from_iterable(sentence.tags for sentence in sentences)))
+    return count_tags(sentence.tags for sentence in sentences)
 
 
 def _rename_tags(sentences: Sequence[ParsedSentence], names: Mapping[str, str]) -> Counter[str]:

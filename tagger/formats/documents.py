@@ -20,7 +20,7 @@ from tagger.formats.trees import looks_like_trees, read_trees
 logger = logging.getLogger(__name__)
 
 # Of two files with the same text, the one whose format comes first is read.
-_FORMATS = ("conllu", "trees", "table", "slash", "loose table")
+_FORMATS = ("conllu", "trees", "table", "slash")
 _BY_SUFFIX = {".conllu": "conllu", ".mrg": "trees", ".tsv": "table", ".csv": "table"}
 _OUTPUT_NAME = re.compile(r"(?<![a-z])(out|output|tagged|pred|predicted|results?|copy)(?![a-z])")
 _LONGEST_SENTENCE = 300
@@ -37,47 +37,10 @@ class UntaggedError(TaggerError):
 
 
 def read_file(path: Path, tagset: str | None, encoding: str) -> Document:
-    lines = read_lines(path, encoding)
-    return _parse(lines, str(path), _format_of(lines, path), tagset)
-
-
-def read_folder(root: Path, tagset: str | None, encoding: str) -> list[Document]:
-    """Every corpus file under `root`, each text once."""
-    folder = Folder(root)
-    documents: list[Document] = []
-    problems: list[str] = []
-
-    def read(path: Path, *, allow_loose: bool) -> bool:
-        """False if the file is no corpus."""
-        try:
-            lines = read_lines(path, encoding)
-            format_ = _format_of(lines, path)
-            if format_ == "loose table" and not allow_loose:
-                return False
-            document = _parse(lines, str(path), format_, tagset)
-            documents.extend([document] if document.sentences else [])
-            return bool(document.sentences)
-        except (NotTextError, UntaggedError):
-            return False
-        except (TaggerError, OSError) as error:
-            problems.append(describe(error))
-            return True
-
-    others = [path for path in folder.files if not read(path, allow_loose=False)]
-    # Beside a corpus, columns with spaces between are more likely a list of its files' genres.
-    if not documents and not problems:
-        others = [path for path in others if not read(path, allow_loose=True)]
-    for path in others:
-        folder.skip(path, "not a tagged corpus")
-    repeats = set(_repeats(documents))
-    for name in sorted(repeats):
-        folder.skip(Path(name), "the same text as another file")
-    folder.report()
-    raise_all(problems)
-    return [document for document in documents if document.name not in repeats]
-
-
-def _parse(lines: Sequence[str], name: str, format_: str, tagset: str | None) -> Document:
+    lines, name = read_lines(path, encoding), str(path)
+    sample = [line[:2000] for line in islice(filter(str.strip, lines), 200)]
+    separator = table.find_separator(sample)
+    format_ = _format_of(sample, separator, path)
     if format_ == "conllu":
         sentences = read_conllu(lines, name, "xpos" if tagset == "xpos" else "upos")
     elif format_ == "trees":
@@ -85,29 +48,46 @@ def _parse(lines: Sequence[str], name: str, format_: str, tagset: str | None) ->
     elif format_ == "slash":
         sentences = read_slash(lines, name)
     else:
-        layout = table.find_layout(lines, name, table.find_separator(_sample(lines)) or "\t")
+        layout = table.find_layout(lines, name, separator or "\t")
         sentences = _with_sentence_ends(list(table.read_table(lines, name, layout)), name)
     return Document(name, format_, list(sentences))
 
 
-def _sample(lines: Sequence[str]) -> list[str]:
-    return [line[:2000] for line in islice(filter(str.strip, lines), 200)]
+def read_folder(root: Path, tagset: str | None, encoding: str) -> list[Document]:
+    """Every corpus file under `root`, each text once."""
+    folder = Folder(root)
+    documents, problems = [], {}
+    for path in folder.files:
+        try:
+            if (document := read_file(path, tagset, encoding)).sentences:
+                documents.append(document)
+            else:
+                folder.skip(path, "empty")
+        except (NotTextError, UntaggedError):
+            folder.skip(path, "not a tagged corpus")
+        except (TaggerError, OSError) as error:
+            problems[path] = describe(error)
+
+    # A corpus often has each document's raw text beside it, under the bare name.
+    stems = {Path(document.name).stem for document in documents}
+    repeats = {*_repeats(documents), *(str(path) for path in problems if path.name in stems)}
+    for name in sorted(repeats):
+        folder.skip(Path(name), "the same text as another file")
+    folder.report()
+    raise_all([problem for path, problem in problems.items() if str(path) not in repeats])
+    return [document for document in documents if document.name not in repeats]
 
 
-def _format_of(lines: Sequence[str], path: Path) -> str:
-    sample = _sample(lines)
+def _format_of(sample: Sequence[str], separator: str | None, path: Path) -> str:
     by_suffix = _BY_SUFFIX.get(path.suffix.lower())
-    separator = table.find_separator(sample)
     if by_suffix == "conllu" or looks_like_conllu(sample):
         return "conllu"
     if by_suffix == "trees" or looks_like_trees(sample):
         return "trees"
     if looks_like_slash(sample) and not (by_suffix and separator == "\t"):
         return "slash"
-    if by_suffix or separator == "\t" or not sample:
+    if by_suffix or separator or not sample:
         return "table"
-    if separator:
-        return "loose table"
     raise UntaggedError(
         f"{path}, line 1: no tags found; a corpus is CoNLL-U, word<TAB>tag lines, "
         "word/tag text or bracketed trees"
@@ -159,4 +139,4 @@ def _repeats(documents: Sequence[Document]) -> Iterator[str]:
 
 def _share_most_words(*documents: Document) -> bool:
     one, other = ({word for s in d.sentences for word in s.words} for d in documents)
-    return len(one & other) > 0.7 * len(one | other)
+    return len(one & other) > 0.85 * min(len(one), len(other))

@@ -14,15 +14,13 @@ from tagger.formats.table import is_header, split_cells
 def read_lexicon(
     path: str | os.PathLike[str], tags: Collection[str], encoding: str = "utf-8"
 ) -> dict[str, list[str]]:
-    """Tabs or spaces separate the cells. A word with a space in it needs a tab after it."""
+    """Tabs, spaces or commas separate the cells. A word with a space in it needs a tab."""
     entries: dict[str, list[str]] = {}
     for number, line in enumerate(read_lines(Path(path), encoding), 1):
-        cells = split_cells(line, "\t" if "\t" in line.strip() else " ")
-        if not cells:
+        if not (cells := _cells(line, tags)):
             continue
-        word, *rest = cells if cells[0] else list(filter(None, cells))
-        pieces = " ".join(rest).split()
-        allowed = [tag for piece in pieces for tag in _tags_in(piece, tags)]
+        word, *rest = cells
+        allowed = [tag for piece in " ".join(rest).split() for tag in _tags_in(piece, tags)]
         unknown = [tag for tag in allowed if tag not in tags]
         is_entry = bool(allowed) and not unknown
         if not is_entry and (word == "#" or (not entries and is_header(cells))):
@@ -36,6 +34,14 @@ def read_lexicon(
             raise error_at(str(path), number, f"the model has no tag {excerpt(unknown[0])}; {cure}")
         entries[word] = list(dict.fromkeys([*entries.get(word, ()), *allowed]))
     return entries
+
+
+def _cells(line: str, tags: Collection[str]) -> list[str]:
+    if "\t" in line.strip():
+        return list(filter(None, split_cells(line, "\t")))
+    readings = [list(filter(None, split_cells(line, separator))) for separator in " ,;"]
+    sound = (c for c in readings if c[1:] and (all(t in tags for t in c[1:]) or is_header(c)))
+    return next(sound, next((cells for cells in readings if cells[1:]), readings[0]))
 
 
 def _tags_in(piece: str, tags: Collection[str]) -> list[str]:

@@ -21,6 +21,9 @@ _WORD_HEADING = re.compile(r"(word|token|form|wordform|text)s?")
 _TAG_HEADING = re.compile(r"(gold|[uxc])?(pos|postag|tag|label|partofspeech|wordclass)s?")
 _SENTENCE_HEADING = re.compile(r"sent(ence)?(id|no|nr|num|number|idx|index)?")
 _PROSE = re.compile(r"\s\S++\s++\S++\s|[\u3040-\u9fff]{12}")  # four words, or a clause of CJK
+_PHRASE = re.compile(r"[^\W\d][.,!?]? +\w|[\u3040-\u9fff]{8}")
+# A quoted cell may hold a tab. A lone quote is a word, which is why this is not the csv module.
+_TAB_CELL = re.compile(r'(?:^|\t)("[^"\t](?:[^"]|"")*+(?<!\t)"(?=\t|\s*+$)|[^\t]*+)')
 _NOT_TOKENS = (
     "this is not a token a line, with its tag beside it; "
     "to tag a column of text, take it out (cut -f2) and give it with --input lines"
@@ -43,12 +46,14 @@ def find_separator(lines: Sequence[str]) -> str | None:
     rows = [line.strip() for line in lines if line.strip() and not _is_comment(line)]
     if 2 * sum("\t" in row for row in rows) >= max(len(rows), 1):
         return "\t"
-    for separator in ",;| ":
-        split = (split_cells(row, separator) for row in rows)
-        widths = Counter(len(cells) for cells in split if not _PROSE.search("_".join(cells)))
-        for width, count in widths.most_common(1):
-            if 2 <= width <= (4 if separator == " " else 12) and count > max(2, 0.7 * len(rows)):
-                return separator
+    for separator in ",;| " if len(rows) > 1 else "":
+        split = [split_cells(row, separator) for row in rows]
+        width, count = Counter(map(len, split)).most_common(1)[0]
+        columns = zip(*(cells for cells in split if len(cells) == width), strict=True)
+        # Plain text can have as many commas or spaces in each line, but not a column of tags.
+        has_tags = is_header(split[0]) or any(map(_in_capitals, islice(columns, 1, None)))
+        if width > 1 and count > max(2, 0.7 * len(rows)) and has_tags:
+            return separator
     return None
 
 
@@ -63,17 +68,20 @@ def find_layout(lines: Sequence[str], name: str, separator: str = "\t") -> Layou
     for number, cells in islice(sample.items(), 10):
         if layout := _named_layout(cells, separator, rows if number == first_line else []):
             if number != first_line:
-                problem = f"this stands above the header row on line {number}; remove it"
-                raise error_at(name, first_line, problem)
+                above = f"this stands above the header row on line {number}; remove it"
+                raise error_at(name, first_line, above)
+            if _holds_text([_cell(row, layout.word) for row in rows[1:]]):
+                raise error_at(name, first_line, _NOT_TOKENS)
             return layout
 
     body = rows[1:] if len(rows) > 2 else rows
     width = Counter(map(len, body)).most_common(1)[0][0]
     columns = [[row[i] if i < len(row) else "" for row in body] for i in range(max(width, 2))]
     word = next(i for i in range(width) if i == width - 1 or not _holds_ids(*columns[i : i + 2]))
-    for column in columns[word:]:
-        if 2 * sum(bool(_PROSE.search(cell)) for cell in column) > len(column):
-            raise error_at(name, first_line, _NOT_TOKENS)
+    # After an id and with no tag beside it, even one phrase shows a column of text.
+    has_phrase = 0 < word == width - 1 and any(map(_PHRASE.search, columns[word]))
+    if has_phrase or any(map(_holds_text, columns[word:])):
+        raise error_at(name, first_line, _NOT_TOKENS)
     rest = range(word + 1, width)
     familiar = (i for i in rest if _share_of_tags(columns[i]) > 0.3)
     plausible = (i for i in rest if len(set(columns[i])) > 1 and not _lemmas(columns, word, i))
@@ -115,7 +123,7 @@ def read_table(
         if needs_tags and not tag:
             problem = "has no tag; put a tab and a tag (or _) after it, or remove the line"
             raise error_at(name, number, f"{excerpt(line)} {problem}")
-        if " " in tag or (" " in word and _PROSE.search(word)):
+        if " " in tag or "\t" in tag or (" " in word and _PROSE.search(word)):
             raise error_at(name, number, f"{excerpt(line)}: {_NOT_TOKENS}")
         if tag != TRACE:
             words.append(sys.intern(word))
@@ -128,7 +136,7 @@ def read_table(
 def misreading(words: Sequence[str], tags: Sequence[str]) -> str | None:
     """Why these cannot be words and their tags, if they cannot."""
     word_types, tag_types = len(set(words)), len(set(tags))
-    capitals = sum(map(str.isupper, words)) > len(words) / 2 > sum(map(str.isupper, tags))
+    capitals = _in_capitals(words) and not _in_capitals(tags)
     if _share_of_tags(words) > max(0.3, 2 * _share_of_tags(tags)) or (
         tag_types > word_types and (capitals or tag_types > 20) and _share_of_tags(tags) < 0.3
     ):
@@ -137,17 +145,20 @@ def misreading(words: Sequence[str], tags: Sequence[str]) -> str | None:
 
 
 def split_cells(line: str, separator: str) -> list[str]:
-    """Cells without padding or quotes. A lone quote is a word, so tab-separated is not CSV."""
+    """Cells without padding or quotes, and without the empty ones at the end."""
     if separator in ",;|":
         try:
             cells = next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True))
         except csv.Error:  # a cell far longer than any word
             cells = [line]
         cells = [cell.strip() for cell in cells]
-    else:
+    elif '"' not in line:
         cells = line.split() if separator == " " else [cell.strip() for cell in line.split("\t")]
-        if '"' in line:
-            cells = [] if set(cells) <= {'""', ""} and len(cells) > 1 else [*map(_unquote, cells)]
+    else:
+        written = line.split() if separator == " " else _TAB_CELL.findall(line)
+        cells = [_unquote(cell.strip()) for cell in written]
+        while len(written) > 1 and cells and cells[-1] in ('""', ""):
+            cells.pop()
     while cells and not cells[-1]:
         cells.pop()
     return cells
@@ -189,7 +200,17 @@ def _named_layout(cells: list[str], separator: str, rows: list[list[str]]) -> La
 
 def _holds_ids(column: Sequence[str], following: Sequence[str]) -> bool:
     numbered = all(not cell or any(map(str.isdigit, cell)) for cell in column)
-    return numbered and _share_of_tags(following) < 0.5
+    return numbered and not _in_capitals(following)
+
+
+def _holds_text(column: Sequence[str]) -> bool:
+    return 2 * sum(bool(_PHRASE.search(cell)) for cell in column) > len(column)
+
+
+def _in_capitals(column: Sequence[str]) -> bool:
+    """As tags mostly are. Punctuation has no case, so it may pass for either."""
+    capitals = sum(cell.isupper() and " " not in cell for cell in column)
+    return capitals > 2 * sum(cell != cell.upper() for cell in column)
 
 
 def _lemmas(columns: Sequence[Sequence[str]], word: int, other: int) -> bool:
