@@ -34,4 +34,6 @@ def plain_spelling(text: str) -> str:
 
 def fold_case(key: str) -> str:
     """The spelling that all casings of a word share. All four Turkish i's fold to one."""
+    if key.isascii():
+        return key.lower()
     return key.replace("İ", "i").lower().replace("ı", "i").replace("ς", "σ")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 import numpy as np
+import regex
 
 from tagger.text import word_learning
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
@@ -18,6 +19,7 @@ from tagger.text.unspaced import learn_segmenter
 
 _MOST_STARTERS = 500
 _MOST_CUES = 400
+_CUE = regex.compile(r"[\p{L}\p{M}']{1,20}|\W{1,3}")  # no addresses or numbers in a shared model
 _MOST_END_WEIGHTS = 8_000
 # With fewer examples of either answer the rule does better than a classifier.
 _FEWEST_END_EXAMPLES = 500
@@ -77,17 +79,17 @@ def _with_end_classifier(
     for key, count in counts.items():
         folded[fold_case(key)] += count
     common = (key for key, count in folded.most_common(_MOST_CUES) if count >= 10)
-    cued = replace(conventions, cues=tuple(key for key in common if 0 < len(key) <= LONGEST_ENTRY))
+    cued = replace(conventions, cues=tuple(filter(_CUE.fullmatch, common)))
 
     text, starts = running_text(written)
     tokens = Scanner(cued, counts).scan(text)
     if not tokens.words:
         return conventions
     gaps = Gaps(tokens)
-    spaced = gaps.spaced(1) == 1
-    answers = np.isin(tokens.starts[gaps.after + 1], starts)[spaced]
+    learnable = gaps.learnable()
+    answers = np.isin(tokens.starts[gaps.after + 1], starts)[learnable]
     if min(answers.sum(), (~answers).sum()) < _FEWEST_END_EXAMPLES:
         return conventions
-    rows = features(gaps, by_rule(gaps)).T[spaced]
-    kept, weights = fit_weights(rows, answers, c=0.1, most=_MOST_END_WEIGHTS)
+    rows = features(gaps, by_rule(gaps)).T[learnable]
+    kept, weights = fit_weights(rows, answers, c=0.4, most=_MOST_END_WEIGHTS)
     return replace(cued, end_features=tuple(kept.tolist()), end_weights=tuple(weights.tolist()))

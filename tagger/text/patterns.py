@@ -16,9 +16,8 @@ _ATTACHED = rf"[\p{{M}}\p{{Emoji_Modifier}}\u1160-\u11ff\U000e0020-\U000e007f{IN
 _CHARACTER = rf"(?:\p{{RI}}\p{{RI}}|.)(?:{_ATTACHED}|\u200d\p{{Extended_Pictographic}}?)*+"
 
 _IN_URL = r"""[^<>"()\[\]\u3000-\u303f\uff00-\uffef]"""
-_URL_START = r"(?i: [a-z]{2,8}:// | www\. | mailto: )"
 _URL = rf"""
-    {_URL_START}
+    (?i: [a-z]{{2,8}}:// | www\. | mailto: )
     (?: [.,;:!?'*]{{0,8}}+ (?: {_IN_URL} | \( {_IN_URL}{{0,80}}+ \) ) (?<![.,;:!?'*]) )++
   | [a-zA-Z0-9][a-zA-Z0-9.-]{{0,60}} \. [a-z]{{2,3}} / (?: [.?]?+ [\w/=&%\#~+-] )*+
 """
@@ -28,8 +27,9 @@ PIECE = regex.compile(
     rf"""
     (?P<address> {_URL} | {_EMAIL} )
   | (?P<emoticon> (?: [:;=] [-']? (?: \)+ | \(+ | [DPp] ) | \^_*+\^ | <3 ) (?!{_LETTER}) )
-  | (?P<word>
-        (?: (?<!{_LETTER}) (?: [\p{{Sc}}\#@'+-] | (?<![^(\p{{Sc}}]) \. ) (?! {_URL_START} | {_EMAIL} ) )?
+  | (?P<word>  # a symbol before it, runs of letters or digits with joiners, and a symbol after
+        (?: (?<!{_LETTER}) (?: [\p{{Sc}}\#@'+-] | (?<![^(\p{{Sc}}]) \. )
+            (?! {_URL} | {_EMAIL} ) )?
         {_LETTER}++ (?: (?: [-/'`&.,:@+_·׳״] | \.- ) (?! https?:// ) {_LETTER}++ )*+
         (?: [%/] | \.(?!\.) | '(?!') | \+\+?+(?!\+) | \# )?
     )
@@ -43,3 +43,10 @@ UNSPACED = regex.compile(f"[{_UNSPACED}]")
 STOP = regex.compile(r"\p{Sentence_Terminal}+")
 DOTTED = regex.compile(r"(?:\p{L}\.){2,}|(?:\p{Lu}\p{Ll}?\.){2,}")  # e.g., Ph.D.
 DIGIT = regex.compile(r"\d")
+
+# No corpus shows every abbreviation. These count only where it lacks them as common words.
+_TITLES = "capt cf col dr e.g gen gov i.e lt messrs mr mrs ms mt prof rep rev sen sgt viz vs"
+_OTHERS = """al approx apr assn aug ave ch co corp dec dept ed eds eq esp est etc feb fig figs ft
+    ibid inc jan jr lb lbs ltd nov oct oz pp sep sept sr st univ vol vols"""
+TITLES = frozenset(_TITLES.split())
+USUAL_ABBREVIATIONS = TITLES | frozenset(_OTHERS.split())

@@ -7,6 +7,7 @@ done per token is a call into C.
 import struct
 from collections.abc import Mapping
 from functools import reduce
+from itertools import chain, starmap
 from operator import iadd
 from typing import Any, NamedTuple
 
@@ -71,14 +72,18 @@ class Scanner(dict[str, tuple[Any, ...]]):
         return Tokens(flat[0::3], flat[1::3], starts + offset, ends + offset, lines, shapes, cues)
 
     def __missing__(self, chunk: str) -> tuple[Any, ...]:
-        if chunk[-1] in ",;" and chunk[:-1].isalpha():  # a short cut for a third of all misses
-            entry = self[chunk[:-1]] + self[chunk[-1]]
+        stem, last = chunk[:-1], chunk[-1]
+        # Most new chunks are a word, or a word and one mark. These short cuts change no result.
+        if self._splitter.is_one_plain_word(chunk):
+            entry = self._entry(chunk, chunk)
+        elif (
+            stem.isalpha()
+            and stem.isascii()
+            and (last in ",;:?!)" or (last == "." and not self._splitter.is_abbreviation(chunk)))
+        ):
+            entry = self[stem] + self[last]
         else:
-            flat: list[Any] = []
-            for word, key in self._splitter.split(chunk):
-                shape = shape_of(word, key, self._vocabulary, self._starters)
-                flat += word, key, _pack(len(word), shape, self._cues.get(fold_case(key), 0))
-            entry = tuple(flat)
+            entry = tuple(chain.from_iterable(starmap(self._entry, self._splitter.split(chunk))))
         if len(chunk) <= _LONGEST_CACHED:
             self._room -= len(entry) // 3
             if self._room < 0:
@@ -86,6 +91,10 @@ class Scanner(dict[str, tuple[Any, ...]]):
                 self._room = _CACHED_TOKENS
             self[chunk] = entry
         return entry
+
+    def _entry(self, word: str, key: str) -> tuple[Any, ...]:
+        shape = shape_of(word, key, self._vocabulary, self._starters)
+        return word, key, _pack(len(word), shape, self._cues.get(fold_case(key), 0))
 
 
 def _line_breaks(codes: Ints) -> Bools:

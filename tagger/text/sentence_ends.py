@@ -8,12 +8,14 @@ Both see a fixed window inside the paragraph, which is what lets text be streame
 import numpy as np
 
 from tagger.compiled import Bools, Ints
-from tagger.text.conventions import Conventions
+from tagger.text.conventions import WEIGHT_SCALE, Conventions
 from tagger.text.scanner import Tokens
 from tagger.text.shapes import Shape
 
 LOOK_BACK, LOOK_AHEAD = 16, 3  # tokens, beside the one that may end a sentence
 _HASH_BITS = 21
+# To overrule the rule takes log-odds of 1, so that a corpus's oddities spare other text.
+_MARGIN = WEIGHT_SCALE
 
 
 def _any_of(*shapes: Shape) -> Bools:
@@ -21,7 +23,7 @@ def _any_of(*shapes: Shape) -> Bools:
 
 
 _STOPS = (Shape.FULL_STOP, Shape.OTHER_STOP, Shape.WIDE_STOP)
-_SHORT_FORMS = (Shape.INITIAL, Shape.ABBREVIATION, Shape.DOTTED)
+_SHORT_FORMS = (Shape.INITIAL, Shape.ABBREVIATION, Shape.DOTTED, Shape.TITLE)
 _IS_STOP = _any_of(*_STOPS)
 _IS_SHORT_FORM = _any_of(*_SHORT_FORMS)
 _IS_LOWER = _any_of(Shape.LOWER, Shape.UNKNOWN_LOWER)
@@ -64,6 +66,11 @@ class Gaps:
         """1 if there is a space before that token."""
         return self._spaces[self._places + step]
 
+    def learnable(self) -> Bools:
+        """Corpora show no sentences that touch, and few that end in an abbreviation."""
+        learnable: Bools = (self.spaced(1) == 1) & ~_IS_SHORT_FORM[self.shape(0)]
+        return learnable
+
     def since_stop(self) -> Ints:
         """Roughly how long the sentence is so far: the bit length of a count of tokens."""
         stops = np.flatnonzero(_IS_STOP[self._shapes] | (self._shapes == Shape.NOTHING))
@@ -87,13 +94,14 @@ def by_rule(gaps: Gaps) -> Bools:
     )
     stops = _IS_STOP[mark] & (~_IS_LOWER[first] | surely_stop)
     trails_off = (mark == Shape.ELLIPSIS) & np.isin(first, (Shape.STARTER, Shape.CAPITALISED))
-    shares_stop = _IS_SHORT_FORM[mark] & (first == Shape.STARTER)
+    shares_stop = _IS_SHORT_FORM[mark] & (mark != Shape.TITLE) & (first == Shape.STARTER)
     # A paragraph does not open with a sentence that is only "..." or a list's "1.".
     before = gaps.shape(-1)
     too_soon = np.where(before == Shape.NUMBER, gaps.shape(-2), before) == Shape.NOTHING
+    is_reference = (before == Shape.STARTER) & (last == Shape.FULL_STOP) & (first == Shape.NUMBER)
     closes = _IS_QUOTE_OR_CLOSER[following] & ~(opens & spaced)
     apart = spaced | (mark == Shape.WIDE_STOP) | ((last == mark) & (following == Shape.STARTER))
-    goes_on = _CANNOT_START[following] | closes | too_soon
+    goes_on = _CANNOT_START[following] | closes | too_soon | is_reference  # "No. 5"
     ends: Bools = (stops | trails_off | shares_stop) & apart & ~goes_on
     return ends
 
@@ -145,9 +153,9 @@ class EndFinder:
         gaps = Gaps(tokens)
         verdicts = by_rule(gaps)
         if self._weights is not None:
-            # A corpus does not show sentences that touch, so there the rule stands.
             scores = self._weights[features(gaps, verdicts)].sum(axis=0)
-            verdicts = np.where(gaps.spaced(1), scores > 0, verdicts)
+            learnt = scores > np.where(verdicts, -_MARGIN, _MARGIN)
+            verdicts = np.where(gaps.learnable(), learnt, verdicts)
         ends = np.zeros(len(tokens.words) - 1, bool)
         ends[gaps.after] = verdicts
         ends[gaps.paragraph_ends] = True

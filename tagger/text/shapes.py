@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from enum import IntEnum, auto
 
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE
-from tagger.text.patterns import DOTTED, PIECE, STOP
+from tagger.text.patterns import DOTTED, PIECE, STOP, TITLES
 
 
 class Shape(IntEnum):
@@ -23,6 +23,7 @@ class Shape(IntEnum):
     INITIAL = auto()  # "J."
     ABBREVIATION = auto()  # "etc."
     DOTTED = auto()  # "U.S."
+    TITLE = auto()  # "Dr.", "e.g.": it leads on to the next word
     FULL_STOP = auto()
     OTHER_STOP = auto()  # "?", "!!", "।"
     WIDE_STOP = auto()  # "。", which needs no space after it
@@ -37,6 +38,7 @@ class Shape(IntEnum):
     SYMBOL = auto()
 
 
+_TELLING_VOCABULARY = 2_000  # words; a smaller one lacks ordinary short words too
 _MARKS = (
     {".": Shape.FULL_STOP, ":": Shape.COLON, QUOTE: Shape.LONE_QUOTE}
     | dict.fromkeys(",;、،", Shape.COMMA)
@@ -55,6 +57,8 @@ def shape_of(word: str, key: str, vocabulary: Mapping[str, int], starters: Conta
                 return Shape.WIDE_STOP
             return Shape.OTHER_STOP if key.strip(".") else Shape.ELLIPSIS
         if key[-1] == ".":
+            if key[:-1].lower() in TITLES:
+                return Shape.TITLE
             if len(key) == 2 and key.isupper():
                 return Shape.INITIAL
             return Shape.DOTTED if DOTTED.fullmatch(key) else Shape.ABBREVIATION
@@ -72,7 +76,8 @@ def shape_of(word: str, key: str, vocabulary: Mapping[str, int], starters: Conta
     if not key[0].isupper():
         if key.lower() == key.upper():
             return Shape.CASELESS
-        return Shape.LOWER if key in vocabulary or len(key) > 5 else Shape.UNKNOWN_LOWER
+        is_odd = len(key) <= 5 and key not in vocabulary and len(vocabulary) > _TELLING_VOCABULARY
+        return Shape.UNKNOWN_LOWER if is_odd else Shape.LOWER
     if key in starters:
         return Shape.STARTER
     if len(key) > 1 and key.isupper():

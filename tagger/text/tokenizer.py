@@ -17,6 +17,7 @@ from tagger.text.sentences import Sentences
 from tagger.text.shapes import Shape
 
 LONGEST_SENTENCE = 1_000  # tokens, in running text
+LONGEST_WORD = 10_000  # characters; a longer token ends its sentence, so that few are ever held
 LONGEST_LINE = 100_000  # tokens, where each line is a sentence
 LONGEST_CHUNK = 2**18  # characters with no whitespace among them
 
@@ -70,7 +71,9 @@ class Tokenizer:
             if held is not None:
                 tokens = held.followed_by(tokens)
             offset += len(text)
-            line += text.count("\n") + text.count("\r") - text.count("\r\n")
+            line += text.count("\n")
+            if "\r" in text:
+                line += text.count("\r") - text.count("\r\n")
             after_return = text.endswith("\r")
 
             if lines:
@@ -92,7 +95,8 @@ class Tokenizer:
         count = len(tokens.words)
         if count == done:
             return [], done
-        ends = np.flatnonzero(self._end_finder.ends(tokens)) + 1
+        too_long = (tokens.ends - tokens.starts)[:-1] > LONGEST_WORD
+        ends = np.flatnonzero(self._end_finder.ends(tokens) | too_long) + 1
         if is_last or line - tokens.lines[-1] > 1:
             return [*ends[ends > done].tolist(), count], count
         paragraph_starts = np.flatnonzero(np.diff(tokens.lines) > 1) + 1
@@ -157,7 +161,7 @@ def _line_ends(
 
 def _capped(bounds: list[int], certain: int, longest: int) -> list[int]:
     """Cut every sentence, the unfinished one too, after each `longest` tokens."""
-    if certain + 1 - bounds[0] <= longest:
+    if np.diff([*bounds, certain + 1]).max() <= longest:
         return bounds
     capped = []
     for start, end in pairwise([*bounds, certain + 1]):

@@ -13,7 +13,7 @@ import regex
 from tagger.text.conventions import LONGEST_ENTRY
 from tagger.text.joints import joints_of
 from tagger.text.keys import fold_case
-from tagger.text.patterns import DIGIT, PIECE
+from tagger.text.patterns import DIGIT, PIECE, USUAL_ABBREVIATIONS
 from tagger.text.sentences import WrittenSentence
 from tagger.text.words import LONGEST_ENDING, SHORTEST_STEM
 
@@ -23,9 +23,12 @@ Chunks = Counter[tuple[str, tuple[str, ...]]]  # text with no space in it, and i
 _MOST_ENTRIES = 5_000  # in any one table
 _MOST_CLITICS = 100
 _ENCLITIC = regex.compile(r"\p{L}?'\p{L}{1,6}|-\p{L}{1,6}(?:-\p{L}{1,6})?")
-_PROCLITIC = regex.compile(r"\p{L}{1,7}'")
+_PROCLITIC = regex.compile(r"\p{L}'|\p{L}{2,7}(?<!s)'")  # but not "boys'"
 _SHORT_FORM = regex.compile(r"[\p{L}\p{M}.']{0,10}[\p{L}\p{M}]\.|\d{1,4}\.")
 _CURRENCY = regex.compile(r"[\p{Sc}#]")
+# Corpora show these inside a token when they are part of the word, and apart when they are
+# punctuation. So only particular words can be learnt, and no general rule.
+_QUOTE_OR_DASH = {"'A", "A'", "9'", "-A"}
 # Treebanks that split "n't" split these too, which their tokens alone cannot show.
 _TREEBANK_FUSED = [("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")]
 
@@ -52,7 +55,7 @@ def clitics(counts: Counter[str], pairs: Pairs) -> tuple[tuple[str, ...], tuple[
                 if folded[size - 1] == "'":
                     inside[folded[:size]] += count
     # "o'clock" follows a word too, but unlike "n't" it is rare.
-    common = max(leaning.values(), default=0) / 50
+    common = counts.total() / 3000
     found = [
         key
         for key, count in leaning.most_common()
@@ -76,7 +79,8 @@ def abbreviations(counts: Counter[str], pairs: Pairs) -> tuple[str, ...]:
     found = [
         key
         for key, count in kept.most_common()
-        if 2 * count > apart[key] and 5 * count > counts[key[:-1]]
+        if 2 * count > apart[key]
+        and (5 * count > counts[key[:-1]] or key[:-1] in USUAL_ABBREVIATIONS)
     ]
     return tuple(sorted(found[:_MOST_ENTRIES]))
 
@@ -148,6 +152,8 @@ def joints(chunks: Chunks) -> dict[str, bool]:
         votes: defaultdict[tuple[str, bool], float] = defaultdict(float)
         for joint, vote in examples:
             context = getattr(joint.contexts, kind)
+            if context in _QUOTE_OR_DASH:
+                continue
             if context and not any(other in table for other in joint.contexts[:-1]):
                 votes[context, joint.is_split(table)] += vote
         # A general rule takes several examples, unless the corpus is too small to have them.

@@ -8,20 +8,15 @@ import regex
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.joints import joints_of
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
-from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED
+from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED, USUAL_ABBREVIATIONS
 from tagger.text.unspaced import Segmenter
 
 LONGEST_ENDING = 8
 SHORTEST_STEM = 2
 
-# No corpus shows every abbreviation. These count only where it lacks them as ordinary words.
-_USUAL_ABBREVIATIONS = frozenset(
-    """al approx apr assn aug ave capt cf ch co col corp dec dept dr ed eds eq esp est etc feb fig
-    figs gen gov ibid inc jan jr lt ltd messrs mr mrs ms mt nov oct pp prof rep rev sen sep sept
-    sgt sr st univ viz vol vols vs""".split()  # noqa: SIM905
-)
 # What to look up in place of a mark that the corpus never uses.
 _STAND_INS = {"[": "(", "{": "(", "]": ")", "}": ")", "–": "--", "«": QUOTE, "»": QUOTE}
+_QUOTES = frozenset([QUOTE, CLOSING_QUOTE, "'"])
 _CONSONANTS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")  # "Mfg."
 _MISSING_SPACE = regex.compile(r"(\p{L}{2,})\.(\p{Lu}\p{Ll}*|\p{Ll}{3,})(?:'\p{L}+)?")
 
@@ -37,15 +32,20 @@ class WordSplitter:
 
     def split(self, chunk: str) -> list[tuple[str, str]]:
         """Each token with its key. The tokens spell the chunk exactly."""
-        if chunk.isascii() and chunk.isalpha() and not self._conventions.endings:
-            words = self._split_letters(chunk)
-        elif chunk.isascii() or plain_spelling(chunk) == chunk:
+        if chunk.isascii() or plain_spelling(chunk) == chunk:
             words = list(self._split_plain(chunk))
         else:
             words = self._split_by_plain_spelling(chunk)
-        if len(words) == 1 and chunk.isalpha():
-            return [(chunk, self._key(chunk))]
         return list(zip(words, self._keys(words), strict=True))
+
+    def is_one_plain_word(self, chunk: str) -> bool:
+        """A quick test that `split` would give the chunk itself, as its own key."""
+        return (
+            chunk.isascii()
+            and chunk.isalpha()
+            and chunk.lower() not in self._conventions.fused
+            and (not self._conventions.endings or chunk in self._vocabulary)
+        )
 
     def count(self, word: str) -> int:
         """How often the corpus has this word as it is written, or else in lower case."""
@@ -59,11 +59,13 @@ class WordSplitter:
         if stem.isdigit():
             return DIGIT.sub("0", word) in self._abbreviations
         if len(stem) == 1:
-            return stem.isupper() or (stem in "pv" and self.count(stem) < 20)
+            if stem.isupper():  # an initial, unless it is a word like "I"
+                return self.count(stem) <= max(self.count(stem.lower()), 50)
+            return stem in "pv" and self.count(stem) < 20
         folded = fold_case(stem)
         if folded + "." in self._folded_abbreviations:
             return self.count(stem) <= self.count(folded.capitalize() + ".") + 1
-        if folded in _USUAL_ABBREVIATIONS:
+        if folded in USUAL_ABBREVIATIONS:
             return self.count(stem) < 10
         return not self.count(stem) and bool(_CONSONANTS.fullmatch(stem))
 
@@ -162,12 +164,12 @@ class WordSplitter:
     def _keys(self, words: list[str]) -> list[str]:
         """Keys, with quotes told apart by the side on which they touch a word."""
         keys = [self._key(word) for word in words]
-        if len(keys) == 1:
+        if len(keys) == 1 or _QUOTES.isdisjoint(keys):
             return keys
         has_letters = [key[-1].isalnum() or key[0].isalnum() for key in keys]
         first = has_letters.index(True) if any(has_letters) else 1
         for i, key in enumerate(keys):
-            if key not in (QUOTE, CLOSING_QUOTE, "'"):
+            if key not in _QUOTES:
                 continue
             before_word = i + 1 < len(keys) and has_letters[i + 1]
             if i >= first and before_word and words[i] in "“”":  # as in Chinese, with no spaces

@@ -1,0 +1,46 @@
+import random
+
+import pytest
+
+from tagger.text.conventions import Conventions
+from tagger.text.tokenizer import Tokenizer
+from tests.text.helpers import as_written, from_tokens, tokenizer_for
+
+
+@pytest.fixture(scope="session")
+def plain():
+    return Tokenizer(Conventions(), {})
+
+
+@pytest.fixture(scope="session")
+def splitting():
+    """From a corpus that splits clitics, hyphens and currency signs."""
+    return from_tokens(
+        "The well - fed cat does n't purr , so it 's a long - term worry .",
+        "The vet , Dr. Vole , sent an e-mail about e-books , e-cash and e-mail .",
+        "Then the two - year bill was $ 40 for pills , combs , etc .",
+        "Then Zorbco Ltd. sold full - size combs , etc. to the cats ' half - owners for the vet .",
+        "She can not say if the good cat is the end , and then she sighs .",
+    )
+
+
+@pytest.fixture(scope="session")
+def classifying():
+    """From running text in which a greeting is a sentence, though it ends in a comma."""
+    choose = random.Random(0).choice
+    names, things = ["Ada", "Bo", "Cy", "Di"], ["tea", "jam", "ink", "rye"]
+    sentences = []
+    for _ in range(400):
+        sentences += [
+            as_written(f"Dear {choose(names)}|,", starts_paragraph=True),
+            as_written(f"We sent {choose(things)} to {choose(names)}|, {choose(names)} and you|."),
+            as_written(f"It is|n't what we owe {choose(names)}|."),
+        ]
+    return tokenizer_for(*zip(*sentences, strict=True))
+
+
+@pytest.fixture(scope="session")
+def chinese():
+    return from_tokens(
+        "小猫 喜欢 睡觉 。", "我们 喜欢 小狗 ， 也 喜欢 小猫 。", "老师 在 睡觉 吗 ？"
+    )

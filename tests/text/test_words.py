@@ -1,0 +1,97 @@
+import unicodedata
+
+import pytest
+
+from tests.text.helpers import from_tokens, from_written, grouped
+
+
+def cut(tokenizer, text, field="words"):
+    return " ".join(grouped(tokenizer.split(text), field))
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "https://example.org/a-b_(c)?d=1&e=2#f",
+        "www.example.org/it's",
+        "example.org/well-known",
+        "first.last-name+tag@mail-1.example.co.uk",
+        "👩‍👩‍👧‍👦",
+        "👍🏽",
+        "🇳🇴",
+        "1️⃣",
+        "❤️",
+        "3/4",
+        "1,000.50",
+        "10:30",
+        "C++",
+        "#topic",
+        "@someone",
+        "snake_case",
+        "e.g.",
+        "Ph.D.",
+        "हिन्दी",
+        "soft\u00adhyphen",
+    ],
+)
+def test_items_stay_whole_but_shed_punctuation(splitting, item):
+    assert cut(splitting, f"see {item} now") == f"see {item} now"
+    assert cut(splitting, f"see ({item}), '{item}' now") == f"see ( {item} ) , ' {item} ' now"
+
+
+def test_an_address_leaves_the_full_stop_to_the_sentence(plain):
+    text = "Try http://example.org/a. Or me@example.org."
+    assert grouped(plain.split(text)) == ["Try http://example.org/a .", "Or me@example.org ."]
+
+
+def test_emoji_in_a_row_are_apart(plain):
+    assert cut(plain, "wow👍🏽🇳🇴🇸🇪 :-)") == "wow 👍🏽 🇳🇴 🇸🇪 :-)"
+
+
+def test_words_split_as_the_corpus_splits_them(splitting):
+    keeping = from_tokens("The well-fed cat doesn't pay the cats' $40 , or Bess' 5% .")
+    text = "I don't want the dogs' well-known $3.50"
+    assert cut(keeping, text) == text
+    assert cut(splitting, text) == "I do n't want the dogs ' well - known $ 3.50"
+    assert cut(splitting, "DON'T e-file Ann's") == "DO N'T e-file Ann 's"
+
+
+def test_typographic_spellings_have_the_plain_keys(splitting):
+    fancy = "“It’s\u00a0a café’s well‑known ﬁx”—she said… ‘no’."
+    simple = "\"It's a café's well-known fix\"--she said... 'no'."
+    for text in (fancy, unicodedata.normalize("NFD", fancy), "\ufeff" + simple):
+        assert cut(splitting, text, "keys") == cut(splitting, simple, "keys")
+        assert "".join(splitting.split(text).words) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("''Wait,'' she said, \"not yet\".", "`` Wait , '' she said , `` not yet '' ."),
+        ('said:"Go!" ("now")', "said : `` Go ! '' ( `` now '' )"),
+        ('a " b " c', "a `` b '' c"),
+        ("„Ja“ und « oui »", "`` Ja '' und `` oui ''"),
+    ],
+)
+def test_quotes_are_oriented(plain, text, keys):
+    assert cut(plain, text, "keys") == keys
+
+
+def test_brackets_and_single_quotes_find_the_corpus_spelling():
+    penn = from_tokens("a -LRB- b -RRB- ` c ' d")
+    assert cut(penn, "[a] 'b'", "keys") == "( a ) ` b '"
+    assert cut(from_tokens("[ a ] ' b '"), "[a] 'b'", "keys") == "[ a ] ' b '"
+
+
+def test_a_missing_space_is_mended_between_known_words(splitting):
+    assert grouped(splitting.split("good.The cat.py")) == ["good .", "The cat.py"]
+
+
+def test_french_clitics_and_contractions():
+    french = from_written(*["l'|eau est|-il au rendez-vous aujourd'hui|."] * 3)
+    assert cut(french, "L'ami vient-il aujourd'hui") == "L' ami vient -il aujourd'hui"
+
+
+def test_a_tiny_chinese_corpus_segments_by_its_words(chinese):
+    batch = chinese.split("老师喜欢小猫。我们也在睡觉，你呢？")
+    assert grouped(batch) == ["老师 喜欢 小猫 。", "我们 也 在 睡觉 ， 你 呢 ？"]
