@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
+from tagger.compiled import Floats, Ints, kernel
 
 
 class Transitions(NamedTuple):
@@ -48,14 +48,34 @@ class Candidates(NamedTuple):
 class Lattice(NamedTuple):
     boundaries: Ints  # the boundary tokens: sentence k lies between entries k and k + 1
     nodes: Ints  # token i has the nodes nodes[i]:nodes[i + 1]
-    edges: Ints  # the edges from token i to i + 1 are edges[i]:edges[i + 1], by source then target
+    edges: Ints  # the edges from token i to token i + 1 are edges[i]:edges[i + 1]
     tags: Ints  # of each node
     rows: Ints  # each node's row in the emissions, an array of row × member × sub-state
+    sources: Ints  # of each edge, in rising order
+    targets: Ints
 
 
 def make_lattice(boundaries: Ints, nodes: Ints, tags: Ints, rows: Ints) -> Lattice:
+    """Join each node to all those of the next token."""
     widths = np.diff(nodes)
-    return Lattice(boundaries, nodes, offsets_of(widths[:-1] * widths[1:]), tags, rows)
+    edges = offsets_of(widths[:-1] * widths[1:])
+    # Unsigned, because Numba tests every signed index for being negative.
+    sources, targets = np.empty((2, edges[-1]), np.uint32)
+    _join(nodes, sources, targets)
+    tags, rows = tags.astype(np.uint32), rows.astype(np.uint32)
+    return Lattice(boundaries, nodes, edges, tags, rows, sources, targets)
+
+
+@kernel
+def _join(nodes: Ints, sources: Ints, targets: Ints) -> None:
+    edge = 0
+    for i in range(len(nodes) - 2):
+        source, target = nodes[i], nodes[i + 1]
+        while source < nodes[i + 1]:  # One flat loop mispredicts less than two short ones.
+            sources[edge], targets[edge] = source, target
+            edge, target = edge + 1, target + 1
+            is_last = target == nodes[i + 2]
+            source, target = source + is_last, nodes[i + 1] if is_last else target
 
 
 def add_boundaries(values: Ints, lengths: Ints, boundary: int) -> tuple[Ints, Ints]:

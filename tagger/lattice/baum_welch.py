@@ -12,7 +12,6 @@ from tagger.lattice.vector import add_outer, aligned_zeros, load, store
 
 
 class ExpectedCounts(NamedTuple):
-    pairs: Floats  # tag × tag, the members' mean of Σ ξ
     blocks: Floats  # Σ ξ, shaped like the transitions' blocks
     emissions: Floats  # Σ γ, shaped like the emissions
     log_likelihoods: Floats  # sentence × member
@@ -23,7 +22,6 @@ def expected_counts(
 ) -> ExpectedCounts:
     members = emissions.shape[1]
     counts = ExpectedCounts(
-        np.zeros(transitions.between.shape),
         aligned_zeros(*transitions.blocks.shape),
         aligned_zeros(*emissions.shape),
         np.zeros((len(lattice.boundaries) - 1, members)),
@@ -42,31 +40,29 @@ def _add_counts(
     work: Workspace,
     counts: ExpectedCounts,
 ) -> None:
-    boundaries, nodes, edges, tags, rows = lattice
+    boundaries, nodes, edges, tags, rows, sources, targets = lattice
     between, block_of, _ = transitions
-    alpha, beta, scale, xi = work
-    pair_counts, block_counts, emission_counts, log_likelihoods = counts
-    members = emissions.shape[1]
+    alpha, beta, scale, _ = work
+    block_counts, emission_counts, log_likelihoods = counts
     for sentence in range(len(boundaries) - 1):
         forward(lattice, sentence, transitions, emissions, work)
         backward(lattice, sentence, transitions, emissions, work)
         first, last = boundaries[sentence], boundaries[sentence + 1]
         base = nodes[first]
-        for m in range(members):
+        for m in range(emissions.shape[1]):
+            # γ_i(u,r) = α_i(u,r) β_i(u,r)
+            for node in range(nodes[first + 1], nodes[last + 1]):
+                here, row = (node - base, m), (rows[node], m)
+                gamma = load(alpha, here) * load(beta, here)
+                store(emission_counts, row, load(emission_counts, row) + gamma)
+            # ξ_{i-1}(t,s → u,r) = α_{i-1}(t,s) a(t,s → u,r) b_i(u,r) β_i(u,r) c_i
             for i in range(first + 1, last + 1):
                 c = scale[i - first, m]
                 log_likelihoods[sentence, m] -= math.log(c)
-                for node in range(nodes[i], nodes[i + 1]):
-                    # γ_i(u,r) = α_i(u,r) β_i(u,r)
-                    here, row = (node - base, m), (rows[node], m)
-                    gamma = load(alpha, here) * load(beta, here)
-                    store(emission_counts, row, load(emission_counts, row) + gamma)
-                    # ξ_{i-1}(t,s → u,r) = α_{i-1}(t,s) a(t,s → u,r) b_i(u,r) β_i(u,r) c_i
-                    ahead = load(emissions, row) * load(beta, here) * c
-                    edge = edges[i - 1] - edges[first] + node - nodes[i]
-                    for source in range(nodes[i - 1], nodes[i]):
-                        pair = tags[source], tags[node]
-                        behind = load(alpha, (source - base, m))
-                        add_outer(block_counts, (block_of[pair], m), behind, ahead * between[pair])
-                        pair_counts[pair] += xi[edge, m] / members
-                        edge += nodes[i + 1] - nodes[i]
+                for edge in range(edges[i - 1], edges[i]):
+                    source, target = sources[edge], targets[edge]
+                    pair = tags[source], tags[target]
+                    behind = load(alpha, (source - base, m))
+                    ahead = load(emissions, (rows[target], m)) * load(beta, (target - base, m))
+                    ahead = ahead * (c * between[pair])
+                    add_outer(block_counts, (block_of[pair], m), behind, ahead)

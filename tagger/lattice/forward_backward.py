@@ -51,7 +51,7 @@ class Posteriors(NamedTuple):
 
 
 def posteriors(lattice: Lattice, transitions: Transitions, emissions: Floats) -> Posteriors:
-    result = Posteriors(np.zeros(len(lattice.tags)), np.ones(lattice.edges[-1]))
+    result = Posteriors(np.zeros(len(lattice.tags)), np.ones(len(lattice.sources)))
     work = Workspace.sized_for(lattice, emissions.shape[1])
     _posteriors(lattice, transitions, emissions, work, *result)
     return result
@@ -62,26 +62,30 @@ def forward(
     lattice: Lattice, sentence: int, transitions: Transitions, emissions: Floats, work: Workspace
 ) -> None:
     """α_i(u,r) = c_i Σ_{t,s} α_{i-1}(t,s) a(t,s → u,r) b_i(u,r)"""
-    boundaries, nodes, _, tags, rows = lattice
+    boundaries, nodes, edges, tags, rows, sources, targets = lattice
     between, block_of, blocks = transitions
     alpha, _, scale, _ = work
     first, last = boundaries[sentence], boundaries[sentence + 1]
-    base = nodes[first]
-    for m in range(emissions.shape[1]):
-        store(alpha, (0, m), splat(0))
+    base, members = nodes[first], emissions.shape[1]
+    for node in range(nodes[last + 1] - base):
+        for m in range(members):
+            store(alpha, (node, m), splat(0))
+    for m in range(members):
         alpha[0, m, 0] = 1
     for i in range(first + 1, last + 1):
-        for m in range(emissions.shape[1]):
+        for edge in range(edges[i - 1], edges[i]):
+            source, target = sources[edge], targets[edge]
+            pair = tags[source], tags[target]
+            block, step, row = block_of[pair], between[pair], rows[target]
+            for m in range(members):
+                arriving = mix_rows(blocks, (block, m), load(alpha, (source - base, m)))
+                here = target - base, m
+                emitting = load(emissions, (row, m)) * step
+                store(alpha, here, load(alpha, here) + arriving * emitting)
+        for m in range(members):
             mass = splat(0)
-            for node in range(nodes[i], nodes[i + 1]):
-                arriving = splat(0)
-                for source in range(nodes[i - 1], nodes[i]):
-                    pair = tags[source], tags[node]
-                    step = mix_rows(blocks, (block_of[pair], m), load(alpha, (source - base, m)))
-                    arriving = arriving + step * between[pair]
-                arriving = arriving * load(emissions, (rows[node], m))
-                store(alpha, (node - base, m), arriving)
-                mass = mass + arriving
+            for node in range(nodes[i] - base, nodes[i + 1] - base):
+                mass = mass + load(alpha, (node, m))
             scale[i - first, m] = c = np.float32(1) / total(mass)
             for node in range(nodes[i] - base, nodes[i + 1] - base):
                 store(alpha, (node, m), load(alpha, (node, m)) * c)
@@ -95,27 +99,25 @@ def backward(
 
     ξ_i(t,u) is α_i(t) times the term for u in that sum, so it is filled in on the way.
     """
-    boundaries, nodes, edges, tags, rows = lattice
+    boundaries, nodes, edges, tags, rows, sources, targets = lattice
     between, block_of, blocks = transitions
     alpha, beta, scale, xi = work
     first, last = boundaries[sentence], boundaries[sentence + 1]
-    base = nodes[first]
-    for m in range(emissions.shape[1]):
-        store(beta, (nodes[last] - base, m), splat(1))
+    base, members = nodes[first], emissions.shape[1]
+    for node in range(nodes[last + 1] - base):
+        for m in range(members):
+            store(beta, (node, m), splat(node + base == nodes[last]))
     for i in range(last - 1, first - 1, -1):
-        for m in range(emissions.shape[1]):
-            edge = edges[i] - edges[first]
-            for node in range(nodes[i], nodes[i + 1]):
-                leaving = splat(0)
-                for target in range(nodes[i + 1], nodes[i + 2]):
-                    pair = tags[node], tags[target]
-                    ahead = load(emissions, (rows[target], m)) * load(beta, (target - base, m))
-                    term = mix_columns(blocks, (block_of[pair], m), ahead)
-                    term = term * (between[pair] * scale[i + 1 - first, m])
-                    xi[edge, m] = total(load(alpha, (node - base, m)) * term)
-                    leaving = leaving + term
-                    edge += 1
-                store(beta, (node - base, m), leaving)
+        for edge in range(edges[i], edges[i + 1]):
+            source, target = sources[edge], targets[edge]
+            pair = tags[source], tags[target]
+            block, step, row = block_of[pair], between[pair], rows[target]
+            for m in range(members):
+                ahead = load(emissions, (row, m)) * (step * scale[i + 1 - first, m])
+                term = mix_columns(blocks, (block, m), ahead * load(beta, (target - base, m)))
+                here = source - base, m
+                xi[edge - edges[first], m] = total(load(alpha, here) * term)
+                store(beta, here, load(beta, here) + term)
 
 
 @kernel
@@ -127,22 +129,22 @@ def _posteriors(
     gamma: Floats,
     steps: Floats,
 ) -> None:
-    boundaries, nodes, edges, _, _ = lattice
+    boundaries, nodes, edges, _, _, sources, _ = lattice
+    alpha, beta, _, xi = work
     members = emissions.shape[1]
     for sentence in range(len(boundaries) - 1):
         forward(lattice, sentence, transitions, emissions, work)
         backward(lattice, sentence, transitions, emissions, work)
-        # γ_i(t) = Σ_u ξ_i(t,u), and P(u | t, sentence) = ξ_i(t,u) / γ_i(t)
-        base = edges[boundaries[sentence]]
-        for i in range(boundaries[sentence], boundaries[sentence + 1]):
-            width = nodes[i + 2] - nodes[i + 1]
-            for node in range(nodes[i], nodes[i + 1]):
-                start = edges[i] + (node - nodes[i]) * width
-                for m in range(members):
-                    mass = 0.0
-                    for edge in range(start, start + width):
-                        mass += work.xi[edge - base, m]
-                    gamma[node] += mass / members
-                    if width > 1 and mass > 0:
-                        for edge in range(start, start + width):
-                            steps[edge] *= work.xi[edge - base, m] / mass
+        # γ_i(t) = α_i(t) β_i(t), and P(u | t, sentence) = ξ_i(t,u) / γ_i(t)
+        first, last = boundaries[sentence], boundaries[sentence + 1]
+        for edge in range(edges[first], edges[last]):
+            source = sources[edge]
+            mean, joint, marginal = 0.0, 1.0, 1.0
+            for m in range(members):
+                here = source - nodes[first], m
+                mass = total(load(alpha, here) * load(beta, here))
+                mean += mass
+                joint *= xi[edge - edges[first], m]
+                marginal *= mass
+            gamma[source] = mean / members
+            steps[edge] = joint / marginal if marginal > 0 else 0.0

@@ -9,35 +9,32 @@ import numpy as np
 from tagger.compiled import Floats, Ints, kernel
 from tagger.lattice.arrays import Lattice
 
+_LEAST = 1e-300  # Every node gets a ψ, even if rounding has left no way into it.
+
 
 def viterbi(lattice: Lattice, steps: Floats) -> Ints:
     """The node of each token on the path whose steps have the greatest product."""
-    delta, psi = np.empty(len(lattice.tags)), np.empty(len(lattice.tags), np.int64)
+    delta, psi = np.full(len(lattice.tags), -1.0), np.zeros(len(lattice.tags), np.uint32)
     path = np.empty(len(lattice.nodes) - 1, np.int64)
-    _viterbi(lattice.nodes, lattice.edges, steps, delta, psi, path)
+    _viterbi(lattice, steps, delta, psi, path)
     return path
 
 
 @kernel
-def _viterbi(nodes: Ints, edges: Ints, steps: Floats, delta: Floats, psi: Ints, path: Ints) -> None:
-    # δ_i(u) = max_t δ_{i-1}(t) step(t,u), and ψ_i(u) is that t. Each token's best δ is scaled
-    # to exactly 1, so nothing underflows and no sentence affects the next.
-    delta[0], psi[0] = 1.0, 0
-    for i in range(1, len(path)):
-        width = nodes[i + 1] - nodes[i]
-        top = 0.0
-        for node in range(nodes[i], nodes[i + 1]):
-            best, best_source = 0.0, nodes[i - 1]
-            edge = edges[i - 1] + node - nodes[i]
-            for source in range(nodes[i - 1], nodes[i]):
-                score = delta[source] * steps[edge]
-                if score > best:
-                    best, best_source = score, source
-                edge += width
-            delta[node], psi[node] = best, best_source
-            top = max(top, best)
-        for node in range(nodes[i], nodes[i + 1]):
-            delta[node] = delta[node] / top if top > 0 else 1.0
+def _viterbi(lattice: Lattice, steps: Floats, delta: Floats, psi: Ints, path: Ints) -> None:
+    _, _, edges, _, _, sources, targets = lattice
+    # δ_i(u) = max_t δ_{i-1}(t) step(t,u), and ψ_i(u) is that t. Each δ is divided by its
+    # token's best, so nothing underflows and no sentence affects the next.
+    delta[0] = previous_best = 1.0
+    for i in range(len(path) - 1):
+        best = 0.0
+        for edge in range(edges[i], edges[i + 1]):
+            source, target = sources[edge], targets[edge]
+            score = max(_LEAST, delta[source] / previous_best * steps[edge])
+            if score > delta[target]:
+                delta[target], psi[target] = score, source
+            best = max(best, score)
+        previous_best = best
     node = len(psi) - 1
     for i in range(len(path) - 1, -1, -1):
         path[i] = node

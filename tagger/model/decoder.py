@@ -116,7 +116,7 @@ class Decoder:
             self._class_counts,
             self._substate_prior,
         )
-        lattice = lattice._replace(rows=(np.cumsum(survived) - 1)[lattice.rows])
+        lattice = lattice._replace(rows=(np.cumsum(survived) - 1).astype(np.uint32)[lattice.rows])
         return Batch(
             lattice, emissions, keys, spellings, places, written, words.ids, row_words, row_tags
         )

@@ -26,7 +26,7 @@ class TransitionCounts:
     @cached_property
     def block_of(self) -> Ints:
         size = len(self.pairs)
-        block_of = np.repeat(np.arange(size, dtype=np.int32), size).reshape(size, size)
+        block_of = np.repeat(np.arange(size, dtype=np.uint32), size).reshape(size, size)
         block_of[tuple(self.own_pairs.T)] = size + np.arange(len(self.own_pairs))
         return block_of
 

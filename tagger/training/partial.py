@@ -3,7 +3,6 @@
 import numpy as np
 
 from tagger.lattice.arrays import owners_of
-from tagger.lattice.baum_welch import expected_counts
 from tagger.lattice.forward_backward import posteriors
 from tagger.model.decoder import Decoder
 from tagger.model.parameters import Parameters
@@ -22,14 +21,17 @@ def fill_in(tokens: Tokens, counted: Parameters) -> SubstateLearner:
     decoder = Decoder(counted, _PRUNING)
     batch = decoder.prepare(words, tokens.lengths, fixed)
     lattice, transitions = batch.lattice, decoder.transitions
+    edge_tags = lattice.tags[lattice.sources], lattice.tags[lattice.targets]
     for _ in range(STEPS):
-        pairs = expected_counts(lattice, transitions, batch.emissions).pairs
+        gamma, steps = posteriors(lattice, transitions, batch.emissions)
+        pairs = np.zeros(transitions.between.shape)
+        np.add.at(pairs, edge_tags, gamma[lattice.sources] * steps)  # Σ ξ
         transitions = one_state_transitions(pairs).estimate(counted.smoothing)
 
     inner = lattice.tags < len(counted.tags)
     token_of = (owners_of(lattice.nodes) - np.cumsum(~inner))[inner]
     word_of, is_open = batch.written[token_of], tokens.tags[token_of] == UNTAGGED
-    gamma = posteriors(lattice, transitions, batch.emissions).gamma[inner] * is_open
+    gamma = gamma[inner] * is_open
     # The model's own guesses count for little, however often a word is left open.
     trust = np.minimum(0.25, 4 / np.bincount(word_of, gamma).clip(1))
     lexicon, entry_of = build_lexicon(
@@ -37,6 +39,6 @@ def fill_in(tokens: Tokens, counted: Parameters) -> SubstateLearner:
     )
     weights = np.ones(len(lexicon.tags))
     weights[entry_of[is_open]] = batch.emissions[lattice.rows[inner][is_open], 0, 0]
-    rows = np.full(len(inner), len(lexicon.tags))
+    rows = np.full(len(inner), len(lexicon.tags), np.uint32)
     rows[inner] = entry_of
     return SubstateLearner(lattice._replace(rows=rows), lexicon, weights, pairs, counted.smoothing)
