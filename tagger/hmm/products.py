@@ -48,7 +48,17 @@ def pack(values: Floats, log_values: Floats) -> Matrix:
     kept = (log_strips > -np.inf).any(axis=2)
     strip, rows = np.nonzero(kept)
     bounds = np.searchsorted(strip, np.arange(len(kept) + 1))
-    return Matrix(bounds, rows.copy(), strips(values, 0.0)[kept], log_strips[kept])
+    return Matrix(
+        bounds, rows.copy(), _aligned(strips(values, 0.0)[kept]), _aligned(log_strips[kept])
+    )
+
+
+def _aligned(table: Floats) -> Floats:
+    """A copy that starts on a 64-byte cache line, so that no vector load straddles two."""
+    room = np.empty(table.size + 8)
+    first = -room.ctypes.data % 64 // 8
+    room[first : first + table.size] = table.ravel()
+    return room[first : first + table.size].reshape(table.shape)
 
 
 @kernel
@@ -77,7 +87,8 @@ def _vectorized(field: str, zero: float, step: Callable[[Any, Any, Any, Any], An
             return builder.load(builder.gep(source.data, [index]))
 
         def piece(source: Any, index: Any) -> Any:
-            return builder.gep(builder.bitcast(source.data, lanes.as_pointer()), [index])
+            first = builder.gep(source.data, [builder.mul(index, index.type(WIDTH))])
+            return builder.bitcast(first, lanes.as_pointer())
 
         vector, out = (array(signature.args[place], arguments[place]) for place in (0, 2))
         bounds, rows, values = member("bounds"), member("rows"), member(field)

@@ -57,10 +57,12 @@ def backward(model: Tables, observed: Ints, alpha: Floats, scales: Floats, beta:
     leaving[:] = 1.0
     # β̂_t(i) = Σⱼ a(i, j) b(j, o_{t+1}) β̂_{t+1}(j) / c_{t+1}
     for t in range(len(observed) - 1, -1, -1):
+        symbol, rescale = observed[t], 1 / scales[t]
         for j in range(n):
             # Where no path leads, β̂ is never needed and could overflow.
-            beta[t, j] = leaving[j] if alpha[t, j] > 0 else 0.0
-            future[j] = model.emitting[observed[t], j] / scales[t] * beta[t, j]
+            beta[t, j] = leaving[j] * (alpha[t, j] > 0)
+        for j in range(n):
+            future[j] = model.emitting[symbol, j] * rescale * beta[t, j]
         product(future, model.behind, leaving)
 
 
@@ -84,29 +86,28 @@ def add_expected_counts(
     """
     n = len(model.start)
     scores, scales = np.empty(len(bounds) - 1), np.empty(len(alpha))
-    future, pairs = np.empty(n), np.zeros((n, n))
+    pairs = np.empty((n, n))
     for s in range(len(scores)):
         observed = symbols[bounds[s] : bounds[s + 1]]
+        steps = len(observed)
         scores[s] = forward(model, observed, alpha, scales)
-        if not np.isfinite(scores[s]):
+        if steps == 0 or not np.isfinite(scores[s]):
             continue
         backward(model, observed, alpha, scales, beta)
         # γ_t(j) = α̂_t(j) β̂_t(j)
-        # ξ_{t−1}(i, j) = α̂_{t−1}(i) a(i, j) b(j, o_t) β̂_t(j) / c_t, with a(i, j) left to the end
-        for t, symbol in enumerate(observed):
+        for j in range(n):
+            counts.start[j] += alpha[0, j] * beta[0, j]
+        # ξ_{t−1}(i, j) = a(i, j) α̂_{t−1}(i) future_t(j), with future_t(j) = b(j, o_t) β̂_t(j) / c_t
+        future = beta  # Each row takes the place of the β̂_t that it is made from.
+        for t in range(steps):
+            symbol, rescale = observed[t], 1 / scales[t]
             for j in range(n):
                 counts.emissions[j, symbol] += alpha[t, j] * beta[t, j]
-            if t == 0:
-                for j in range(n):
-                    counts.start[j] += alpha[t, j] * beta[t, j]
-                continue
             for j in range(n):
-                future[j] = model.emitting[symbol, j] / scales[t] * beta[t, j]
+                future[t, j] *= model.emitting[symbol, j] * rescale
+        if steps > 1:
+            np.dot(alpha[: steps - 1].T, future[1:steps], pairs)  # Sums over t.
             for i in range(n):
-                past = alpha[t - 1, i]
                 for j in range(n):
-                    pairs[i, j] += past * future[j]
-    for i in range(n):
-        for j in range(n):
-            counts.transitions[i, j] += model.transitions[i, j] * pairs[i, j]
+                    counts.transitions[i, j] += model.transitions[i, j] * pairs[i, j]
     return scores
