@@ -1,7 +1,7 @@
 """Checks on what users pass in. Kernels trust their arrays, so nothing reaches them unchecked."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -21,6 +21,11 @@ class ImpossibleSequenceError(TaggerError):
 
 def numbers(table: Any, name: str, dimensions: int | None = None) -> Floats:
     """A float64 copy that nobody can change."""
+    if isinstance(table, Mapping):
+        raise TaggerError(
+            f"{name} is {show(table)}; in place of dicts, list the real numbers in the order of"
+            " the states and symbols"
+        )
     try:
         if np.iscomplexobj(table):
             raise TypeError
@@ -40,8 +45,11 @@ def require_distributions(
 ) -> None:
     """Each row must be a probability distribution. `rows` has their names."""
     if table.shape != shape:
+        cure = "check its size and the model's order"
+        if rows and table.shape[1] == shape[0] and _is_transposed(table):
+            cure = "transpose it to have a row for each state"
         raise TaggerError(
-            f"{name} has shape {table.shape}, but the states and symbols call for {shape}"
+            f"{name} has shape {table.shape}, but the states and symbols call for {shape}; {cure}"
         )
     matrix = np.atleast_2d(table)
     with np.errstate(all="ignore"):
@@ -54,7 +62,16 @@ def require_distributions(
                 f"{place} holds {strays[0]:g} and sums to {sums[i]:.9g};"
                 " probabilities lie between 0 and 1"
             )
-        raise TaggerError(f"{place} sums to {sums[i]:.9g}, not 1; correct it or divide by its sum")
+        cure = "correct it or divide by its sum"
+        if rows and _is_transposed(table):
+            cure = "the columns do, so transpose it to have a row for each state"
+        raise TaggerError(f"{place} sums to {sums[i]:.9g}, not 1; {cure}")
+
+
+def _is_transposed(table: Floats) -> bool:
+    """Some books give each state a column, and dividing those rows would make another model."""
+    with np.errstate(all="ignore"):
+        return bool((abs(table.sum(axis=0) - 1) <= _SUM_TOLERANCE).all())
 
 
 def whole_number(value: object, name: str, least: int = 0) -> int:

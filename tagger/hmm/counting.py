@@ -15,8 +15,8 @@ Labeled = Iterable[tuple[Iterable[Hashable], Iterable[Hashable]]]
 
 def unzip(pairs: Labeled, what: str) -> tuple[list[Any], list[Any]]:
     """(observed, states) pairs, as the observed sequences and their paths."""
-    sequences, paths = [], []
-    for s, pair in enumerate(as_sequence(pairs, what)):
+    sequences, paths, listed = [], [], as_sequence(pairs, what)
+    for s, pair in enumerate(listed):
         parts = as_sequences(pair, f"{what}[{s}]") if not isinstance(pair, str) else ()
         if len(parts) != 2:
             raise TaggerError(
@@ -31,7 +31,27 @@ def unzip(pairs: Labeled, what: str) -> tuple[list[Any], list[Any]]:
             )
         sequences.append(observed)
         paths.append(path)
+
+    # Steps written as (symbol, state) can have the shape of pairs by chance.
+    if len(listed) > 1 and all(map(is_letter, sequences + paths)):
+        raise TaggerError(
+            f"{what} looks like the (symbol, state) steps of one sequence; pass"
+            f" [tuple(zip(*{what}))], or write each sequence of one step as a list"
+        )
+    if listed and all(map(_could_be_two_steps, listed)):
+        raise TaggerError(
+            f"{what}[0] could be two (symbol, state) steps; if so pass tuple(zip(*that_list)) for"
+            " each sequence, and if not write each (observed, states) as a tuple"
+        )
     return sequences, paths
+
+
+def is_letter(sequence: object) -> bool:
+    return isinstance(sequence, str) and len(sequence) == 1
+
+
+def _could_be_two_steps(pair: object) -> bool:
+    return isinstance(pair, list) and all(type(part) is tuple and len(part) == 2 for part in pair)
 
 
 def count(histories: Histories, sequences: list[Any], paths: list[Any], what: str) -> Parameters:

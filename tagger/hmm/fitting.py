@@ -19,14 +19,15 @@ PseudoCounts = float | Mapping[str, ArrayLike]
 
 
 def unlabeled_sequences(sequences: Iterable[Any]) -> list[Any]:
-    """A list of letters would pass for many sequences of one step, and teach no transition."""
-    sequences = as_sequences(sequences, "sequences")
-    if len(sequences) > 1 and all(isinstance(s, str) and len(s) == 1 for s in sequences):
+    """Letters, or a column, would pass for many sequences of one step, and teach no transition."""
+    listed = as_sequences(sequences, "sequences")
+    column = isinstance(sequences, np.ndarray) and sequences.shape[1:] == (1,)
+    if len(listed) > 1 and (column or all(map(counting.is_letter, listed))):
         raise TaggerError(
-            f"sequences is {show(sequences)}, which looks like one sequence; put it in a list,"
-            " or write each sequence of one step as a list"
+            f"sequences is {show(sequences if column else listed)}, which looks like one sequence;"
+            " put it in a list, or write each sequence of one step as a list"
         )
-    return sequences
+    return listed
 
 
 def require_data(steps: float) -> None:

@@ -15,6 +15,10 @@ def rank_models(
     observed = as_steps(observed, "the sequence")
     scores = []
     for key, model in models.items() if isinstance(models, Mapping) else enumerate(models):
+        if not isinstance(model, HMM):
+            raise TaggerError(
+                f"model {show(key)} is a {type(model).__name__}; pass an HMM, or a fit's .model"
+            )
         try:
             scores.append((key, model.log_likelihood(observed)))
         except TaggerError as error:

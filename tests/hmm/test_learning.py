@@ -24,6 +24,13 @@ def test_unsmoothed_counts_keep_zeros_and_make_empty_rows_uniform():
     assert HMM.from_labeled(PAIRS, smoothing=0) == expected
 
 
+def test_very_short_sequences_can_be_written_without_doubt():
+    hmm = HMM.from_labeled([tuple(zip(("the", "DT"), ("cat", "NN"), strict=True))])
+    assert (hmm.states, hmm.symbols) == (("DT", "NN"), ("the", "cat"))
+    hmm = HMM.from_labeled([(["x"], ["A"]), (["y"], ["B"])], smoothing=0)
+    assert_close(hmm.baum_welch([["x"], ["x"], ["y"]], 1).model.start, [2 / 3, 1 / 3])
+
+
 def test_counting_samples_recovers_the_model():
     hmm = HMM(
         [0.3, 0.7, 0], [[0, 0.9, 0.1], [0.2, 0, 0.8], [1, 0, 0]], [[0, 1], [0.6, 0.4], [1, 0]]
@@ -184,6 +191,8 @@ def test_higher_orders_against_their_definition(n, order):
         ({"pairs": [([], [])]}, "nothing to learn"),
         ({"pairs": [("xy", "AB"), ("xy", "A")]}, r"pairs\[1\] has 2 symbols but 1 states"),
         ({"pairs": [[("x", "A"), ("y", "B"), ("x", "A")]]}, r"pairs\[0\] is not a pair"),
+        ({"pairs": [("x", "A"), ("y", "B")]}, "steps of one sequence"),
+        ({"pairs": [[("the", "DT"), ("cat", "NN")]] * 2}, r"could be two \(symbol, state\) steps"),
         ({"pairs": ("xy", "AB")}, r"pairs\[0\] is not a pair"),
         ({"pairs": [([["x"]], "A")]}, r"\['x'\] cannot be a symbol"),
         ({"states": "A"}, r"pairs\[0\] has 'B' at index 2, which is not a state"),
@@ -205,6 +214,7 @@ def test_bad_labelled_data(arguments, message):
         ({"sequences": [[], []]}, "nothing to learn"),
         ({"sequences": "xxy"}, "one string"),
         ({"sequences": ["x", "x"]}, "looks like one sequence"),
+        ({"sequences": np.array([["x"], ["y"]])}, "looks like one sequence"),
         ({"sequences": [0, 1]}, r"sequences\[0\] is 0, which is not a sequence"),
         ({"iterations": 2.5}, "iterations is 2.5"),
         ({"restarts": -1}, "restarts is -1"),

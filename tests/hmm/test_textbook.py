@@ -77,3 +77,5 @@ def test_models_are_ranked_by_likelihood():
     assert rank_models(models.values(), "xx") == [(0, np.log(0.5)), (1, np.log(0.25))]
     with pytest.raises(TaggerError, match=r"model 'boxes': .* 'x'"):
         rank_models({**models, "boxes": textbook("boxes")}, "x")
+    with pytest.raises(TaggerError, match=r"model 1 is a Fit; .*\.model"):
+        rank_models([XY, XY.baum_welch(["xy"], 1)], "x")
