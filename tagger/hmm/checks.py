@@ -54,7 +54,8 @@ def require_distributions(
     matrix = np.atleast_2d(table)
     with np.errstate(all="ignore"):
         sums = matrix.sum(axis=1)
-    for i in np.flatnonzero(~(abs(sums - 1) <= _SUM_TOLERANCE) | (matrix < 0).any(axis=1)):
+    invalid = ~(abs(sums - 1) <= _SUM_TOLERANCE) | (matrix < 0).any(axis=1)
+    for i in np.flatnonzero(invalid).tolist():
         place = f"{name} row {i} ({show(rows[i])})" if rows else name
         strays = matrix[i][~np.isfinite(matrix[i]) | (matrix[i] < 0)]
         if len(strays):

@@ -16,7 +16,7 @@ _STEPS_AT_ONCE = 4096
 def log_likelihoods(model: Tables, batch: Batch) -> Floats:
     """log P(O) of each sequence, which is −∞ for an impossible one."""
     scores = scaled.log_likelihoods(model, batch.codes, batch.bounds)
-    for s in np.flatnonzero(np.isnan(scores)):
+    for s in np.flatnonzero(np.isnan(scores)).tolist():
         scores[s] = in_logs.likelihood_from_alpha(last_alpha(model, batch.sequence(s)))
     return scores
 
@@ -53,7 +53,7 @@ def expected_counts(model: Tables, batch: Batch) -> tuple[Parameters, float]:
     alpha, beta = np.empty((2, batch.longest, len(model.start)))
     scores = scaled.add_expected_counts(model, batch.codes, batch.bounds, alpha, beta, counts)
     del alpha, beta
-    for s in np.flatnonzero(~np.isfinite(scores)):
+    for s in np.flatnonzero(~np.isfinite(scores)).tolist():
         observed = batch.sequence(s)
         log_alpha, log_beta = possible_alpha(model, batch, s), in_logs.backward(model, observed)
         gamma = in_logs.posteriors(log_alpha, log_beta)
@@ -75,5 +75,5 @@ def possible_alpha(model: Tables, batch: Batch, s: int) -> Floats:
 
 
 def require_possible(model: Tables, batch: Batch, scores: Floats) -> None:
-    for s in np.flatnonzero(scores == -np.inf):
+    for s in np.flatnonzero(scores == -np.inf).tolist():
         possible_alpha(model, batch, s)

@@ -47,7 +47,7 @@ def pack(values: Floats, log_values: Floats) -> Matrix:
     log_strips = strips(log_values, -np.inf)
     kept = (log_strips > -np.inf).any(axis=2)
     strip, rows = np.nonzero(kept)
-    bounds = np.searchsorted(strip, np.arange(len(kept) + 1))
+    bounds = np.searchsorted(strip, np.arange(len(log_strips) + 1))
     return Matrix(
         bounds, rows.copy(), _aligned(strips(values, 0.0)[kept]), _aligned(log_strips[kept])
     )

@@ -54,7 +54,7 @@ def _write_name(name: Any) -> Any:
             return name
         case bytes():
             return {"bytes": name.decode("latin-1")}
-        case np.integer() | np.float16() | np.float32() | np.bool_():
+        case _ if isinstance(name, np.integer | np.float16 | np.float32 | np.bool_):
             return _write_name(name.item())
         case tuple():
             return [_write_name(part) for part in name]
