@@ -107,7 +107,10 @@ def by_rule(gaps: Gaps) -> Bools:
 
 
 def features(gaps: Gaps, rule: Bools) -> Ints:
-    """Hashed features, one row a template and one column a gap."""
+    """Hashed features, one row a template and one column a gap.
+
+    Models store weights by these hashes: after a change here or to `Shape`, train them again.
+    """
     s = {step: gaps.shape(step) for step in range(-2, 4)}
     w = {step: gaps.cue(step) for step in range(-1, 3)}
     space, length = gaps.spaced(1), gaps.since_stop()

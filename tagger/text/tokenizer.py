@@ -115,11 +115,8 @@ class Tokenizer:
         filled = np.flatnonzero(lengths)
         shapes = tokens.shapes[bounds[filled] - 1]
         gives_up = (shapes == Shape.ABBREVIATION) & self.conventions.splits_final_stop
-        giving = [
-            s
-            for s in filled[gives_up | (shapes == Shape.INITIAL)]
-            if words[bounds[s] - 1][-1] == "."
-        ]
+        gives_up |= shapes == Shape.INITIAL
+        giving = [i for i in filled[gives_up] if words[bounds[i] - 1].endswith(".")]
         if giving:
             last = bounds[giving] - 1
             words, keys = _split_stops(words, last), _split_stops(keys, last)

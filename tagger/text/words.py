@@ -63,8 +63,8 @@ class WordSplitter:
                 return self.count(stem) <= max(self.count(stem.lower()), 50)
             return stem in "pv" and self.count(stem) < 20
         folded = fold_case(stem)
-        if folded + "." in self._folded_abbreviations:
-            return self.count(stem) <= self.count(folded.capitalize() + ".") + 1
+        if folded + "." in self._folded_abbreviations and not self.count(stem):
+            return True  # "DR." after "Dr.", but not "sat." after "Sat."
         if folded in USUAL_ABBREVIATIONS:
             return self.count(stem) < 10
         return not self.count(stem) and bool(_CONSONANTS.fullmatch(stem))
