@@ -36,32 +36,32 @@ def info(
     tags = facts.pop("tags")
     facts |= {
         "tagset": facts["tagset"] or "its corpus's own",
+        "refined": "\n".join(map(_refinement, facts["refined"])) or "no",
         "file_bytes": f"{facts['file_bytes'] / 1e6:.2f} MB",
         "tags": f"{len(tags):,}: {' '.join(tags)}",
     }
     for key, value in facts.items():
-        label = f"{_label(key):<19} "
-        print(label + f"\n{' ' * len(label)}".join(_lines(value)))
+        label = f"{_LABELS.get(key, key.replace('_', ' ')):<19} "
+        print(label + f"\n{' ' * len(label)}".join(_lines(_in_words(value))))
 
 
-def _label(key: str) -> str:
-    return _LABELS.get(key, key.replace("_", " "))
+def _refinement(entry: dict[str, Any]) -> str:
+    steps = {0: "no step", 1: "1 step"}.get(entry["steps"], f"{entry['steps']} steps")
+    text = ", ".join(entry["text"]) or "unnamed text"
+    return f"on {text} ({entry['tokens']:,} tokens): {entry['method']} Baum-Welch, {steps} kept"
 
 
-def _lines(value: Any) -> list[str]:
-    return textwrap.wrap(_in_words(value), 78, break_long_words=False, break_on_hyphens=False)
+def _lines(text: str) -> list[str]:
+    wrapper = textwrap.TextWrapper(78, break_long_words=False, break_on_hyphens=False)
+    return [line for paragraph in text.splitlines() for line in wrapper.wrap(paragraph)]
 
 
 def _in_words(value: Any) -> str:
     match value:
         case None | []:
-            return "none"
+            return "not recorded"
         case list():
-            return ("; " if isinstance(value[0], dict) else ", ").join(map(_in_words, value))
-        case dict():
-            return ", ".join(f"{_label(key)} {_in_words(part)}" for key, part in value.items())
-        case bool():
-            return "yes" if value else "no"
+            return ", ".join(map(_in_words, value))
         case int():
             return f"{value:,}"
     return str(value)

@@ -1,8 +1,11 @@
 """Why a model tagged a text as it did: each word's candidates and evidence, and the best paths."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from tagger.evaluation.tables import clipped, table
 
@@ -47,9 +50,16 @@ def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
     sentences = model.tokenizer.split(text)
     keys = sentences.keys
     decoding = model.decode(keys, sentences.lengths, confidence=True)
+    unsteered = replace(model, user_lexicon={}) if model.user_lexicon else model
+    batch = model.decoder.prepare(keys, np.array(sentences.lengths, np.int64))
 
     def explained(i: int) -> ExplainedWord:
         evidence = model.evidence(keys[i])
+        if batch.words[i] != batch.written[i] and keys[i] not in model.user_lexicon:
+            # In a headline the model looks a word up under its usual casing.
+            evidence = unsteered.evidence(batch.keys[batch.words[i]])
+            if evidence.count:
+                evidence = evidence._replace(source="another casing")
         return ExplainedWord(
             sentences.words[i],
             decoding.tags[i],

@@ -1,4 +1,4 @@
-"""Self-contained HTML pages from the templates beside this file, which escape all they are given."""
+"""Self-contained HTML pages, from templates that escape all that they are given."""
 
 from typing import Any
 

@@ -72,14 +72,9 @@ class Report:
                 "Sentences seen in training",
                 lambda s: _share(s.sentences_seen_in_training, s.sentences),
             ),
+            row("Sentences seen in refinement", _seen_in_refinement),
         ]
-        refined = any(
-            s.sentences_seen_in_refinement or s.sentences_checked_for_refinement < s.sentences
-            for s in self.scores
-        )
-        if refined:
-            rows.append(row("Sentences seen in refinement", _seen_in_refinement))
-        if refined or any(s.sentences_seen_in_training for s in self.scores):
+        if any(s.sentences_seen_in_training or s.sentences_seen_in_refinement for s in self.scores):
             rows.append(row("Accuracy on unseen sentences", lambda s: percent(s.unseen_accuracy)))
         if self.from_text:
             for unit in ("words", "sentences", "tags"):
@@ -109,8 +104,10 @@ def _confusion_table(scores: Scores) -> str:
 
 def _seen_in_refinement(scores: Scores) -> str:
     seen, checked = scores.sentences_seen_in_refinement, scores.sentences_checked_for_refinement
+    if not checked:
+        return "not known"
     if checked < scores.sentences:
-        return f"{seen:,} of a sample of {checked:,}"
+        return f"{seen:,} of a sample of {checked:,} ({seen / checked:.1%})"
     return _share(seen, checked)
 
 

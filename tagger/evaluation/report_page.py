@@ -30,6 +30,7 @@ class Details(NamedTuple):
 
     scores: Scores
     heat_map_tags: list[str]
+    heat_map_errors: int
     confusions: list[Confusion]  # those that have examples, commonest first
     place_of: dict[tuple[str, str], int]  # in `confusions`, by gold and predicted tag
     examples: list[list[Example]]  # for each of `confusions`
@@ -53,7 +54,9 @@ def _details(scores: Scores) -> Details:
     mapped_first = sorted(scores.confusions, key=lambda c: not {c.gold, c.predicted} <= mapped)
     confusions = sorted(mapped_first[:MAX_CONFUSIONS], key=lambda c: -c.tokens)
     place_of = {(c.gold, c.predicted): place for place, c in enumerate(confusions)}
-    return Details(scores, sorted(mapped), confusions, place_of, _examples(scores, confusions))
+    on_map = sum(c.tokens for c in confusions if {c.gold, c.predicted} <= mapped)
+    examples = _examples(scores, confusions)
+    return Details(scores, sorted(mapped), on_map, confusions, place_of, examples)
 
 
 def _examples(scores: Scores, confusions: Sequence[Confusion]) -> list[list[Example]]:

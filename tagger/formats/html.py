@@ -16,6 +16,20 @@ DOUBTFUL_BELOW = 0.9
 NOTEBOOK_TOKENS = 2000  # a notebook keeps what it shows, and slows down on more
 
 _CLASS_OF = {tag: word_class for word_class, tags in WORD_CLASSES.items() for tag in tags}
+# Brown's hundreds of tags begin with the two letters of their family.
+_BROWN_FAMILIES = {
+    "noun": "NN NR",
+    "name": "NP",
+    "verb": "VB",
+    "auxiliary": "BE DO HV MD",
+    "adjective": "JJ OD",
+    "adverb": "QL RB RN WQ WR",
+    "pronoun": "EX PN PP WP",
+    "determiner": "AB AP AT CD DT WD",
+    "connective": "CC CS IN RP TO",
+    "other": "FW UH",
+}
+_CLASS_OF_START = {s: name for name, starts in _BROWN_FAMILIES.items() for s in starts.split()}
 
 
 def page_head(title: str, *styles: str) -> str:
@@ -32,7 +46,8 @@ def page_head(title: str, *styles: str) -> str:
 def page_start() -> str:
     legend = " ".join(f'<span class="chip {name}">{name}</span>' for name in WORD_CLASSES)
     return (
-        f'{page_head("Tagged text")}<main class="hmm-tagger">\n<header class="legend">{legend} '
+        f'{page_head("Tagged text")}<main class="hmm-tagger">\n<header class="legend">'
+        f'<span class="word-classes">{legend}</span> '
         f'<span class="chip doubtful">under {DOUBTFUL_BELOW:.0%} sure</span></header>\n'
     )
 
@@ -79,14 +94,19 @@ def notebook_html(
         None if confidence is None else confidence[:shown],
     )
     rest = f"<p>… and {len(words) - shown:,} more tokens</p>" if shown < len(words) else ""
-    return f'<div class="hmm-tagger">{_style("tokens")}{text}{rest}</div>'
+    # Notebooks would otherwise typeset whatever stands between two dollar signs.
+    classes = "hmm-tagger tex2jax_ignore mathjax_ignore"
+    return f'<div class="{classes}">{_style("tokens")}{text}{rest}</div>'
 
 
 def colour_of(tag: str) -> str:
     """The style class of a tag. In other tagsets, tags that start alike share a colour."""
+    if word_class := _CLASS_OF.get(tag.upper()) or _CLASS_OF_START.get(tag[:2]):
+        return word_class
+    if not tag[:1].isalnum():
+        return "other"
     colours = list(WORD_CLASSES)
-    by_start = colours[crc32(tag[:2].encode(errors="replace")) % len(colours)]
-    return _CLASS_OF.get(tag) or _CLASS_OF.get(tag.partition("-")[0], by_start)
+    return f"{colours[crc32(tag[:2].encode(errors='replace')) % len(colours)]} arbitrary"
 
 
 def spelled_out(tag: str) -> str:

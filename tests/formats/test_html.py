@@ -45,3 +45,9 @@ def test_a_notebook_shows_the_start_of_a_long_text_and_counts_the_rest():
     assert html.count("<ruby") == NOTEBOOK_TOKENS
     assert "1,234 more tokens" in html
     assert "more tokens" not in notebook_html(["a"], ["DT"], [1], None)
+
+
+def test_browns_tags_take_the_colours_of_their_classes():
+    brown = ["AT", "NP$-TL", "BEZ*", "PPSS+MD", "JJT", "CS", "--", ".-HL"]
+    penn = ["DT", "NNP", "MD", "PRP", "JJS", "IN", ":", "."]
+    assert list(map(colour_of, brown)) == list(map(colour_of, penn))

@@ -1,0 +1,122 @@
+import json
+import re
+
+import pytest
+
+import tagger
+
+CONLLU = """\
+# text = The dog sleeps.
+1\tThe\t_\tDET\tDT\t_\t_\t_\t_\t_
+2\tdog\t_\tNOUN\tNN\t_\t_\t_\t_\t_
+3\tsleeps\t_\tVERB\tVBZ\t_\t_\t_\t_\tSpaceAfter=No
+4\t.\t_\tPUNCT\t.\t_\t_\t_\t_\t_
+
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch, toy):
+    monkeypatch.chdir(tmp_path)
+    toy.save("toy.tagger")
+    gold = "the/DT cat/NN sleeps/VBZ ./.\nthe/DT wombat/NN sleeps/VBD ./.\n"
+    (tmp_path / "gold.txt").write_text(gold)
+    (tmp_path / "gold.conllu").write_text(CONLLU)
+    return tmp_path
+
+
+def rows(text):
+    cells = (re.split(r"\s{2,}", line) for line in text.splitlines())
+    return {label: rest for label, *rest in cells}
+
+
+def test_the_text_report(run):
+    status, out, err = run("evaluate", "gold.txt", "-m", "toy.tagger")
+    assert (status, err) == (0, "")
+    assert out.startswith("gold.txt: 2 sentences, 8 tokens\n")
+    scores, tags, confusions = map(rows, out.split("\n\n")[1:])
+    assert scores["Accuracy"] == ["87.50%"]
+    assert scores["Accuracy on known words"] == ["85.71%"]
+    assert scores["Accuracy on unknown words"] == ["100.00%"]
+    assert scores["Accuracy on whole sentences"] == ["50.00%"]
+    assert scores["Sentences seen in training"] == ["1 (50.0%)"]
+    assert scores["Sentences seen in refinement"] == ["0 (0.0%)"]
+    assert scores["Accuracy on unseen sentences"] == ["75.00%"]
+    assert {"95% interval", "Most-frequent-tag baseline"} <= scores.keys()
+    assert tags["VBZ"] == ["1", "50.00%", "100.00%", "66.67%"]
+    assert confusions["VBD"] == ["VBZ", "1", "100.00%"]
+
+
+def test_json_and_a_page_at_once(run, folder):
+    out = run("evaluate", "gold.txt", "-m", "toy.tagger", "--json", "--html", "page.html").out
+    report = json.loads(out)
+    assert (report["tokens"], report["accuracy"], report["unknown_accuracy"]) == (8, 0.875, 1)
+    assert report["confusions"] == [{"gold": "VBD", "predicted": "VBZ", "tokens": 1}]
+    assert "<mark>sleeps</mark>" in (folder / "page.html").read_text(encoding="utf-8")
+
+
+def test_models_with_one_file_name_are_told_apart(run, folder):
+    (folder / "new").mkdir()
+    tagger.train(tagger.read_corpus("gold.txt"), preset="counts").save("new/toy.tagger")
+    arguments = ["evaluate", "gold.txt", "-m", "toy.tagger", "-m", "new/toy.tagger"]
+    scores = rows(run(*arguments).out.split("\n\n")[1])
+    assert scores[""] == ["toy.tagger", "new/toy.tagger"]
+    assert scores["Sentences seen in training"] == ["1 (50.0%)", "2 (100.0%)"]
+    assert scores["Paired test"] == ["p = 1.0000"]
+    [other] = json.loads(run(*arguments, "--json").out)["others"]
+    assert other["difference"] == pytest.approx(other["accuracy"] - 0.875)
+    assert other["p_value"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("model", "tag"), [("en-penn", "DT"), ("en-upos", "DET"), ("toy.tagger", "DT")]
+)
+def test_the_conllu_column_follows_the_model(run, model, tag):
+    report = json.loads(run("evaluate", "gold.conllu", "-m", model, "--json", "--from-text").out)
+    assert tag in [row["tag"] for row in report["per_tag"]]
+    assert report["from_text"]["words"]["f1"] == 1
+
+
+def test_a_lexicon_is_applied(run, folder):
+    (folder / "words.txt").write_text("wombat DT\n")
+    out = run("evaluate", "gold.txt", "-m", "toy.tagger", "--lexicon", "words.txt", "--json").out
+    assert json.loads(out)["unknown_accuracy"] == 0
+
+
+def test_folds_score_the_whole_corpus(run):
+    report = json.loads(
+        run("evaluate", "gold.txt", "--folds", 2, "--preset", "counts", "--json").out
+    )
+    assert (report["model"], report["tokens"], report["unknown_tokens"]) == ("2 folds", 8, 2)
+
+
+def test_a_bare_corpus_name_means_its_test_part(run, nltk_corpora):
+    report = json.loads(run("evaluate", "treebank", "--json").out)
+    assert report["corpus"] == "treebank:test"
+    assert report["sentences"] == len(tagger.read_corpus("treebank:test"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing.tsv", "missing.tsv: no such file"),
+        ("gold.txt -m missing.tagger", "no such model"),
+        ("gold.txt -m en-upos", "tagset"),
+        ("gold.conllu -m toy.tagger --tagset upos", "another tagset"),
+        ("gold.conllu -m en-penn -m en-upos", "tagsets differ"),
+        ("gold.txt --folds 3", "cannot cut 2 sentences"),
+        ("gold.txt --folds 2 -m toy.tagger", "leave out -m"),
+        ("gold.txt --folds 2 --preset best", "unknown preset"),
+        ("gold.txt --preset counts", "add --folds"),
+        ("gold.txt -m toy.tagger --from-text", "needs CoNLL-U"),
+        ("gold.txt --html gold.txt", "overwritten"),
+        ("gold.txt -m toy.tagger --html toy.tagger", "overwritten"),
+        ("gold.txt --html nowhere/page.html", "no folder"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_no_file(run, folder, arguments, cause):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    status, out, err = run("evaluate", *arguments.split())
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert cause in err
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
