@@ -102,14 +102,16 @@ def _load(names: Sequence[str], lexicon: Path | None, encoding: str) -> list["Ta
     return models
 
 
-def _tagset_of(models: Sequence["Tagger"]) -> str:
+def _tagset_of(models: Sequence["Tagger"]) -> str | None:
     from tagger.formats.tagsets import conllu_tagset
 
     recorded = {model.tagset: model.name for model in models if model.tagset}
     if len(recorded) > 1:
         listed = ", ".join(f"{name} has {tagset}" for tagset, name in recorded.items())
         raise TaggerError(f"the models' tagsets differ ({listed}); evaluate them one at a time")
-    return next(iter(recorded), conllu_tagset(None, models[0].tags))
+    tagset = next(iter(recorded), conllu_tagset(None, models[0].tags))
+    # CoNLL-U is read as upos anyway. Other corpora keep their tags, which a refusal can then list.
+    return None if tagset == "upos" else tagset
 
 
 def _scored(models: Sequence["Tagger"], corpus: "Corpus", from_text: bool) -> "Report":

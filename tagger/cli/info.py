@@ -29,7 +29,8 @@ def info(
     """
     from tagger.model.loading import model_path
 
-    facts = load_model(model).describe() | {"file_bytes": model_path(model).stat().st_size}
+    facts = load_model(model).describe()
+    facts["file_bytes"] = model_path(model).stat().st_size
     if as_json:
         print(json.dumps(facts, indent=2))
         return

@@ -96,12 +96,19 @@ def test_a_bare_corpus_name_means_its_test_part(run, nltk_corpora):
     assert report["sentences"] == len(tagger.read_corpus("treebank:test"))
 
 
+def test_a_universal_model_gets_mapped_tags(run, nltk_corpora):
+    corpus = tagger.read_corpus("gold.txt", tagset="universal")
+    tagger.train(corpus, preset="counts").save("twelve.tagger")
+    report = json.loads(run("evaluate", "gold.txt", "-m", "twelve.tagger", "--json").out)
+    assert {row["tag"] for row in report["per_tag"]} == {"DET", "NOUN", "VERB", "."}
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("missing.tsv", "missing.tsv: no such file"),
         ("gold.txt -m missing.tagger", "no such model"),
-        ("gold.txt -m en-upos", "tagset"),
+        ("gold.txt -m en-upos", "another tagset than en-upos"),
         ("gold.conllu -m toy.tagger --tagset upos", "another tagset"),
         ("gold.conllu -m en-penn -m en-upos", "tagsets differ"),
         ("gold.txt --folds 3", "cannot cut 2 sentences"),
