@@ -1,11 +1,13 @@
 """Calling one function on many items: in this process, or in several."""
 
+import logging
 import os
 import pickle
 import queue
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from tagger.errors import TaggerError
@@ -14,6 +16,8 @@ Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Result_co = TypeVar("Result_co", covariant=True)
+
+logger = logging.getLogger(__name__)
 
 
 class Workers(Protocol):
@@ -27,7 +31,8 @@ class Workers(Protocol):
 
 
 class Pending(Protocol[Result_co]):
-    def result(self) -> Result_co: ...
+    def result(self) -> tuple[Result_co, list[str]]:
+        """Waits for what `with_notices` gave."""
 
 
 class LocalWorkers:
@@ -52,7 +57,7 @@ class LocalWorkers:
         work = pickle.dumps((function, shared), pickle.HIGHEST_PROTOCOL)
         pool = ProcessPoolExecutor(self.jobs, context, _start_worker, (work,))
         try:
-            yield from in_order(lambda item: pool.submit(_call, item), items, 2 * self.jobs)
+            yield from in_order(partial(pool.submit, _call), items, lambda: 2 * self.jobs)
         except BrokenProcessPool:
             raise TaggerError(
                 "a worker process died, most likely for lack of memory; use fewer jobs"
@@ -62,14 +67,15 @@ class LocalWorkers:
 
 
 def in_order(
-    submit: Callable[[Item], Pending[Result]], items: Iterable[Item], window: int
+    submit: Callable[[Item], Pending[Result]], items: Iterable[Item], window: Callable[[], int]
 ) -> Iterator[Result]:
-    """Results in the order of their items, with at most `window` submitted and not yet taken.
+    """Results in the order of their items, with at most `window()` submitted and not yet taken.
 
     A thread submits them, so a finished result never waits for an item that is slow to come.
     """
     pending: queue.SimpleQueue[Pending[Result] | BaseException | None] = queue.SimpleQueue()
-    room, stopped = threading.Semaphore(window), threading.Event()
+    size = window()
+    room, stopped = threading.Semaphore(size), threading.Event()
 
     def feed() -> None:
         try:
@@ -87,11 +93,39 @@ def in_order(
         while (future := pending.get()) is not None:
             if isinstance(future, BaseException):
                 raise future
-            yield future.result()
-            room.release()
+            result, notices = future.result()
+            for notice in notices:
+                logger.warning(notice)
+            yield result
+            growth = max(0, window() - size)  # Workers may join a cluster at any time.
+            room.release(1 + growth)
+            size += growth
     finally:
         stopped.set()
         room.release()
+
+
+def with_notices(
+    function: Callable[[Shared, Item], Result], shared: Shared, item: Item
+) -> tuple[Result, list[str]]:
+    """A call in a worker, with the notices that would otherwise stay in that worker's log."""
+    collector, package_logger = _Collector(), logging.getLogger("tagger")
+    package_logger.addHandler(collector)
+    try:
+        return function(shared, item), collector.notices
+    finally:
+        package_logger.removeHandler(collector)
+
+
+class _Collector(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.notices: list[str] = []
+        self._thread = threading.get_ident()  # A Dask worker's other threads serve other jobs.
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self.notices.append(record.getMessage())
 
 
 _work: tuple[Callable[[Any, Any], Any], Any]  # set in each worker process
@@ -113,5 +147,4 @@ def _exit_with_parent() -> None:
 
 
 def _call(item: Any) -> Any:
-    function, shared = _work
-    return function(shared, item)
+    return with_notices(*_work, item)

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from tagger.cli import process
 from tagger.errors import TaggerError
 
 
@@ -15,6 +16,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if arguments is None:
+        process.set_up()
     notices = _Notices()
     logging.getLogger("tagger").addHandler(notices)
     try:

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from tagger.cli.process import import_numba_without_scipy
+
 logger = logging.getLogger(__name__)
 
 COMPILING = "compiling for this processor; this happens once, and later runs start at once"
@@ -46,6 +48,7 @@ def _before_each_command(
       tagger train brown -o brown.tagger
       tagger evaluate brown -m brown.tagger
     """
+    import_numba_without_scipy()
     from numba.core import event
 
     class CompileNotice(event.Listener):  # type: ignore[misc]

@@ -1,9 +1,10 @@
 """`tagger tag`"""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,6 +26,8 @@ from tagger.errors import TaggerError
 if TYPE_CHECKING:
     from tagger.formats.inputs import Input
     from tagger.pipeline.results import Progress
+
+logger = logging.getLogger(__name__)
 
 _PROGRESS_FROM_BYTES = 4_000_000
 
@@ -87,7 +90,7 @@ def tag(
         or (inputs[0].is_in_folder and not path.suffix and not path.exists())
     )
     if path is None:
-        _refuse_appending_to(inputs)
+        inputs = _without_standard_output(inputs)
     elif not is_folder:
         refuse_overwriting(path, [model, lexicon, *(each.source for each in inputs)])
         suffix = path.suffix[1:].lower()
@@ -108,17 +111,21 @@ def tag(
                 tag_to_stream(tagger, inputs, file, options, workers=workers, progress=progress)
 
 
-def _refuse_appending_to(inputs: Sequence["Input"]) -> None:
-    """`tagger tag a.txt >> a.txt` would go on until the disk is full."""
-    with suppress(OSError):  # Standard output need not be a file at all.
-        status = os.fstat(sys.stdout.fileno())
-        for each in inputs:
-            if (
-                each.is_file
-                and status.st_size
-                and os.path.samestat(status, Path(each.source).stat())
-            ):
-                raise TaggerError(f"{each.name} is both input and output; write to another file")
+def _without_standard_output(inputs: Sequence["Input"]) -> list["Input"]:
+    """Reading back what is being written would go on until the disk is full."""
+    try:
+        output = os.fstat(sys.stdout.fileno())
+    except OSError:  # Standard output need not be a file at all.
+        return list(inputs)
+    kept = []
+    for each in inputs:
+        if not (each.is_file and os.path.samestat(output, Path(each.source).stat())):
+            kept.append(each)
+        elif output.st_size or len(inputs) == 1:
+            raise TaggerError(f"{each.name} is both input and output; write to another file")
+        else:  # `tagger tag notes/ > notes/all.txt`
+            logger.warning(f"skipped {each.name} (the output goes there)")
+    return kept
 
 
 @contextmanager

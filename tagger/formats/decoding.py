@@ -55,7 +55,7 @@ def decode_stream(
             raise _undecodable(error, name, line, encoding, data if byte == 0 else b"") from None
         if "\0" in text:
             line += text.count("\n", 0, text.index("\0"))
-            cure = _wide_encoding(data) or "give plain text; for UTF-16, add --encoding utf-16"
+            cure = _wide_encoding(data) or "remove it, or for UTF-16 add --encoding utf-16-le"
             raise TaggerError(f"{name}, line {line}: a zero byte is not text; {cure}")
         if text:
             yield text, bookmark
@@ -108,4 +108,6 @@ def _wide_encoding(head: bytes) -> str | None:
         return "the file is UTF-32, so add --encoding utf-32"
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "the file is UTF-16, so add --encoding utf-16"
+    if 4 * head.count(0) > len(head):
+        return "if the file is UTF-16, add --encoding utf-16-le or utf-16-be"
     return None

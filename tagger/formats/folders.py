@@ -63,7 +63,7 @@ class Folder:
 def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{os.fsdecode(error.filename)}: {error.strerror}"
-    return str(error)
+    return getattr(error, "strerror", None) or str(error)
 
 
 def raise_all(problems: Sequence[str]) -> None:

@@ -17,7 +17,7 @@ STANDARD_INPUT = "-"
 
 _KIND_BY_SUFFIX = {".conllu": "conllu", ".tsv": "tsv"}
 _DESCRIPTORS = ("/dev/stdin", "/dev/fd/", "/proc/")
-_HEAD_BYTES, _OPENING_CHARACTERS = 1 << 14, 200
+_HEAD_BYTES, _OPENING_CHARACTERS, _TELLING_CHARACTERS = 1 << 14, 200, 16
 
 
 class Input(NamedTuple):
@@ -93,12 +93,21 @@ def _untagged_files(folder: Folder, kind: str | None, encoding: str) -> list[Pat
             folder.skip(path, f"not --input {kind}")
         elif kinds[path] == "text" and kind != "tsv" and _is_tagged(lines):
             folder.skip(path, "already tagged")
-        elif opening and first_kind.setdefault(opening, kinds[path]) != kinds[path]:
+        elif _repeats(opening, kinds[path], first_kind):
             folder.skip(path, "the same text as another file")
         else:
             chosen.add(path)
+            first_kind.setdefault(opening, kinds[path])
     folder.report()
     return [path for path in folder.files if path in chosen]
+
+
+def _repeats(opening: str, kind: str, first_kind: dict[str, str]) -> bool:
+    """Whether a file of another kind opens alike. One stream of output may go on to other texts."""
+    if kind == "text" or not opening:
+        return False
+    starts = [opening, *(opening[:length] for length in range(_TELLING_CHARACTERS, len(opening)))]
+    return any(first_kind.get(start, kind) != kind for start in starts)
 
 
 def _head(path: Path, encoding: str) -> list[str]:

@@ -20,11 +20,13 @@ def read_lexicon(
         if not (cells := _cells(line, tags)):
             continue
         word, *rest = cells
-        allowed = [tag for piece in " ".join(rest).split() for tag in _tags_in(piece, tags)]
+        allowed = _listed(rest, tags)
         unknown = [tag for tag in allowed if tag not in tags]
         is_entry = bool(allowed) and not unknown
         if not is_entry and (word == "#" or (not entries and is_header(cells))):
             continue
+        if not word:
+            raise error_at(str(path), number, f"{excerpt(line)} has no word; put one first")
         if not allowed:
             problem = f"{excerpt(word)} has no tag; put a tab or a space and its tags after it"
             raise error_at(str(path), number, problem)
@@ -38,12 +40,22 @@ def read_lexicon(
 
 def _cells(line: str, tags: Collection[str]) -> list[str]:
     if "\t" in line.strip():
-        return list(filter(None, split_cells(line, "\t")))
-    readings = [list(filter(None, split_cells(line, separator))) for separator in " ,;"]
-    sound = (c for c in readings if c[1:] and (all(t in tags for t in c[1:]) or is_header(c)))
-    return next(sound, next((cells for cells in readings if cells[1:]), readings[0]))
+        return split_cells(line, "\t")
+
+    def is_sound(cells: list[str]) -> bool:
+        listed = _listed(cells[1:], tags)
+        return bool(listed) and (all(tag in tags for tag in listed) or is_header(cells))
+
+    readings = [split_cells(line, separator) for separator in " ,;"]
+    # In "can, MD" the comma is not part of the word.
+    sound = sorted(filter(is_sound, readings), key=lambda c: (not c[0], len(c[0])))
+    return next((cells for cells in [*sound, *readings] if cells[1:]), readings[0])
 
 
-def _tags_in(piece: str, tags: Collection[str]) -> list[str]:
+def _listed(cells: list[str], tags: Collection[str]) -> list[str]:
     """People also put commas or bars between tags, though these can be tags themselves."""
-    return [piece] if piece in tags else list(filter(None, re.split("[,;|]", piece))) or [piece]
+    listed = []
+    for piece in " ".join(cells).split():
+        parts = [] if piece in tags else list(filter(None, re.split("[,;|]", piece)))
+        listed += parts or [piece]
+    return listed

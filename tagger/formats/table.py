@@ -39,6 +39,7 @@ class Layout(NamedTuple):
     sentence: int | None = None  # a column of sentence numbers
     header: tuple[str, ...] = ()
     width: int = 0
+    header_line: int = 0
 
 
 def find_separator(lines: Sequence[str]) -> str | None:
@@ -59,7 +60,11 @@ def find_separator(lines: Sequence[str]) -> str | None:
 
 def find_layout(lines: Sequence[str], name: str, separator: str = "\t") -> Layout:
     """Go by the header row if there is one, and otherwise by what the columns hold."""
-    numbered = ((number, split_cells(line, separator)) for number, line in enumerate(lines, 1))
+    numbered = (
+        (number, split_cells(line, separator))
+        for number, line in enumerate(lines, 1)
+        if not (separator == "\t" and _is_comment(line))
+    )
     sample = dict(islice(((n, cells) for n, cells in numbered if cells), _SAMPLE_ROWS))
     if not sample:
         return Layout(separator)
@@ -72,7 +77,9 @@ def find_layout(lines: Sequence[str], name: str, separator: str = "\t") -> Layou
                 raise error_at(name, first_line, above)
             if _holds_text([_cell(row, layout.word) for row in rows[1:]]):
                 raise error_at(name, first_line, _NOT_TOKENS)
-            return layout
+            if len(cells) == 1:
+                logger.warning(f"{name}, line {number}: read {cells[0]!r} as a header")
+            return layout._replace(header_line=number)
 
     body = rows[1:] if len(rows) > 2 else rows
     width = Counter(map(len, body)).most_common(1)[0][0]
@@ -89,11 +96,15 @@ def find_layout(lines: Sequence[str], name: str, separator: str = "\t") -> Layou
     if tag < width and (problem := misreading(columns[word], columns[tag])):
         raise error_at(name, first_line, problem)
 
+    if len(rows) > 10 and len(rows[0]) == 1 and all(len(row) > 1 for row in rows[3:-1]):
+        problem = "has no tag, unlike the rows below; remove a title, or put a tab and _ after it"
+        raise error_at(name, first_line, f"{excerpt(rows[0][0])} {problem}")
+
     header: tuple[str, ...] = ()
     if body is not rows and _is_odd_first_row(rows, word, tag):
         logger.warning(f"{name}, line {first_line}: read {excerpt(' '.join(rows[0]))} as a header")
         header = tuple(rows[0])
-    return Layout(separator, word, tag, None, header, width)
+    return Layout(separator, word, tag, None, header, width, first_line if header else 0)
 
 
 def read_table(
@@ -112,7 +123,8 @@ def read_table(
         if words and (not cells or sentence_id != previous_id):
             yield ParsedSentence(words, tags, numbers)
             words, tags, numbers = [], [], []
-        if not cells or cells == header:
+        # Tables joined end to end repeat their header, but a lone "word" further down is a word.
+        if not cells or number == layout.header_line or (len(header) > 1 and cells == header):
             continue
         word, tag = _cell(cells, layout.word), _cell(cells, layout.tag)
         if layout.separator != "\t" and len(cells) > layout.width:

@@ -78,7 +78,10 @@ def jsonl(
         columns += [', "confidence": ', _decimals(confidence), ', "alternatives": ', others]
     named = f'"file": {encode_basestring(file)}, ' if file else ""
     openings = [f'{{{named}"tokens": ['] * len(sentences.lengths)
-    return _lay_out([*columns, "}"], sentences.lengths, openings, between=", ", closing="]}\n")
+    text = _lay_out([*columns, "}"], sentences.lengths, openings, between=", ", closing="]}\n")
+    for character in "\x85\u2028\u2029":  # JSON allows them, but some readers end a line there.
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    return text
 
 
 def conllu(

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from tagger.errors import TaggerError
-from tagger.workers import Item, Result, Shared, in_order
+from tagger.workers import Item, Result, Shared, in_order, with_notices
 
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
@@ -43,16 +43,18 @@ class DaskWorkers:
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         client, work = self.client, _Work(function, shared)
-        threads = sum(client.nthreads().values())
-        if not threads:
+        if not client.nthreads():
             logger.warning("waiting for a worker; start one with `dask worker ADDRESS`")
 
         def submit(item: Item) -> Any:
             return client.submit(_call, work.name, pickle.dumps(item), pure=False)
 
+        def window() -> int:
+            return max(8, 2 * sum(client.nthreads().values()))
+
         try:
             client.register_plugin(work, name=work.name)
-            yield from in_order(submit, items, max(8, 2 * threads))
+            yield from in_order(submit, items, window)
         except KilledWorker:
             raise TaggerError(
                 "several Dask workers died on the same shard; give the workers more memory"
@@ -86,4 +88,4 @@ def _call(name: str, item: bytes) -> Any:
     """The item comes pickled because Dask would read tuples and lists as parts of its graph."""
     work: Any = get_worker().plugins[name]
     function, shared = work.unpickled
-    return function(shared, pickle.loads(item))
+    return with_notices(function, shared, pickle.loads(item))

@@ -60,7 +60,9 @@ class Output:
         if self._format == "conllu":
             data, *sentences = data.split(SENTENCE_NUMBER.encode())
             data += b"".join(b"%d%b" % (next(self._numbers), rest) for rest in sentences)
-        self._file.write(data)
+        rest = memoryview(data)
+        while rest:  # Unbuffered standard output takes what fits, and complains only next time.
+            rest = rest[self._file.write(rest) :]
         self._file.flush()
 
 

@@ -1,0 +1,184 @@
+"""Corpus files as people save them: the clean result, or a message that names the cause."""
+
+import gzip
+
+import pytest
+
+from tagger import read_corpus
+from tagger.formats.corpus import MAX_TAGS
+from tests.formats.samples import FILES, SENTENCES, as_conllu, as_slash, as_table
+
+WAYS_TO_SAVE = {
+    "clean": lambda text: text,
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "no final newline": str.rstrip,
+    "trailing blanks": lambda text: text.replace("\n", " \t\n"),
+    "blank lines around": lambda text: f"\n\n{text}\n \n\n",
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_SAVE)
+@pytest.mark.parametrize("name", FILES)
+def test_ways_to_save(read, caplog, name, way):
+    assert read(f"Öl 語 {name}", WAYS_TO_SAVE[way](FILES[name])) == SENTENCES
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_content_shows_the_format(read, name):
+    assert read("corpus", FILES[name]) == SENTENCES
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_files_joined_end_to_end(read, name):
+    assert read(name, 2 * ("\ufeff" + FILES[name])) == 2 * SENTENCES
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", FILES)
+def test_another_encoding_is_refused_until_it_is_named(read, refusal, name, encoding):
+    content = FILES[name].encode(encoding)
+    assert f"--encoding {encoding.removesuffix('-be')}" in refusal(name, content)
+    assert read(name, content, encoding=encoding) == SENTENCES
+
+
+def test_a_bad_byte_is_placed_even_far_into_a_file(refusal):
+    assert "line 20001: byte 0xe9" in refusal("a.tsv", b"the\tDT\n" * 20_000 + b"caf\xe9\tNN\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"%PDF-1.7\n", "PDF"), (b"PK\x03\x04\x14", "Word"), (b"\xd0\xcf\x11\xe0", "Word"),
+     (b"{\\rtf1 a/DT}", "RTF"), (gzip.compress(b"a/DT", mtime=0), "gzip")],
+)  # fmt: skip
+def test_documents_are_named(refusal, content, cause):
+    assert cause in refusal("a.txt", content)
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("content", ["", " \t\n", "\ufeff"])
+def test_an_empty_corpus(refusal, name, content):
+    assert "no tagged sentences" in refusal(name, content)
+
+
+def test_untagged_text(refusal):
+    assert "no tags found" in refusal("a.txt", "Goats eat roses.\nThey also eat shirts and hats.\n")
+
+
+def test_traces_are_dropped(read):
+    tree = "( (S (NP (-NONE- *)) (VP (VB Stir) (ADVP (RB well)))) (. .) )"
+    stir = [[("Stir", "VB"), ("well", "RB"), (".", ".")]]
+    assert read("a.mrg", tree + "\n( (S (-NONE- *T*-1)) )") == stir
+    assert read("a.txt", "*/-NONE- Stir/VB well/RB ./.") == stir
+    assert read("a.tsv", "*\t-NONE-\nStir\tVB\nwell\tRB\n.\t.") == stir
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.mrg", "(S (NN a))\n(S (NN b)\n(S (NN c))", "line 2: this tree is never closed"),
+        ("a.mrg", "(S (NN a))\n(S (NN b)))", "line 2: a ) closes nothing"),
+        ("a.mrg", "(S (NN a)\n goat (NN b))", "line 2: 'goat' has no tag"),
+        ("a.txt", "a/DT goat/NN\nthe/DT goat eats/VBZ", "line 2: 'goat' is not word/tag"),
+        ("a.conllu", as_conllu() + "1\tgoat\tNOUN\n", "line 33: CoNLL-U has 10 columns"),
+        ("a.conllu", as_conllu().replace("2\tcafé", "b\tcafé"), "line 2: 'b' is not a word number"),
+        ("a.conllu", as_conllu().replace("café", ""), "line 2: the word is missing"),
+    ],
+)
+def test_a_broken_line_is_named(refusal, name, content, cause):
+    assert cause in refusal(name, content)
+
+
+def test_slashes_in_words(read):
+    brown = [[("Sunday", "NR-TL"), ("--", "--"), ("3/4", "CD")]]
+    assert read("ca01", "\tSunday/nr-tl --/-- 3/4/cd") == brown
+    assert read("a.pos", "1\\/2/CD //SYM") == [[("1/2", "CD"), ("/", "SYM")]]
+    assert read("a.mrg", "(S (CD 1\\/2))") == [[("1/2", "CD")]]
+
+
+def test_chunk_brackets_are_not_words(read):
+    content = "=====\n[ The/DT goat/NN ]\nate/VBD ./.\n\n[ It/PRP ]\nslept/VBD ./.\n"
+    assert as_slash(read("a.pos", content)) == "The/DT goat/NN ate/VBD ./.\nIt/PRP slept/VBD ./.\n"
+
+
+def test_conllu_gives_only_real_words(read, tmp_path):
+    rows = ["1-2|don't|_|_|_", "1|do|_|AUX|VB", "2|n't|_|PART|RB", "2.1|pay|_|VERB|VB"]
+    rows += ["3|12 000|_|NUM|CD", "4|#|_|SYM|NN", "5|_|_|SYM|NFP", "6|now|_|_|_"]
+    content = "#\n# text = don't 12 000 # _ now\n"
+    content += "".join(row.replace("|", "\t") + "\t_" * 5 + "\n" for row in rows)
+    words = ["do", "n't", "12 000", "#", "_", "now"]
+    for tagset, tags in [(None, "AUX PART NUM SYM SYM"), ("xpos", "VB RB CD NN NFP")]:
+        expected = list(zip(words, [*tags.split(), None], strict=True))
+        assert read("a.conllu", content, tagset=tagset) == [expected]
+    [written] = read_corpus(tmp_path / "a.conllu").written
+    assert [written.text[start:end] for start, end in written.spans] == words
+
+
+def test_conllu_without_the_column_points_to_the_other(refusal):
+    assert "try --tagset upos" in refusal("a.conllu", as_conllu(), tagset="xpos")
+
+
+TABLES = {
+    "header": "word\ttag\n" + as_table(),
+    "spreadsheet header": "Token\tPOS tag\n" + as_table(gap="\t"),
+    "foreign header": "Wort\tWortart\n" + as_table(),
+    "header again": "word\ttag\n" + as_table(gap="\nword\ttag"),
+    "padded": as_table("  {word} \t {tag} "),
+    "quoted": as_table('{quoted}\t"{tag}"', gap='""\t""'),
+    "extra column": as_table("{word}\t{tag}\tchecked"),
+    "lemmas between": as_table("{word}\t{lemma}\t{tag}"),
+    "numbered": as_table("{index}\t{word}\t{tag}"),
+    "empty trailing cells": as_table("{word}\t{tag}\t\t", gap="\t\t\t"),
+    "swapped, with a header": "tag\tword\n" + as_table("{tag}\t{word}"),
+    "sentence numbers": "sent_id\tword\tpos\n" + as_table("{sentence}\t{word}\t{tag}", gap=None),
+    "comments": "# checked twice\n" + as_table(),
+    "comments above the header": "# checked twice\nword\ttag\n" + as_table(),
+    "commas": as_table('{quoted},"{tag}"', gap=","),
+    "semicolons": "word;tag\n" + as_table("{quoted};{tag}", gap=";"),
+    "spaces": as_table("{word:10} {tag}"),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_tables(read, kind):
+    assert read("a.tsv", TABLES[kind]) == SENTENCES
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("My corpus\n\n" + as_table(), "line 1: 'My corpus' has no tag"),
+        ("My corpus\nword\ttag\n" + as_table(), "line 1: this stands above the header"),
+        (as_table("{tag}\t{word}"), "line 1: words and tags seem to be swapped"),
+        (as_table().replace("opens\tVBZ", "opens"), "line 3: 'opens' has no tag"),
+        (as_table().replace("opens\tVBZ", "opens VBZ"), "line 3: 'opens VBZ' has no tag"),
+        (as_table().replace("opens\tVBZ", "\tVBZ"), "line 3: 'VBZ' has no word"),
+        (as_table().replace("opens\tVBZ", "VBZ\topens"), "line 3: 'opens' is unlike the other"),
+        (as_table() + "Total\t28\n", "line 33: '28' is unlike the other tags"),
+        (as_table().replace("\tJJ", "\tJ\u200bJ"), "line 23: the tag"),
+        (as_table("{word}\t{lemma}"), "line 1: the tags repeat the words"),
+        (as_table("{word}\t{tag}\n"), "line 2: every row is followed by a blank one"),
+        ("1\tA fine film.\n2\tToo long for me.\n3\tI slept well.\n", "line 1: this is not a token"),
+    ],
+)
+def test_a_table_is_never_misread(refusal, content, cause):
+    assert cause in refusal("a.tsv", content)
+
+
+def test_a_table_that_lost_its_blank_rows(read, caplog):
+    assert read("a.tsv", as_table(gap=None, sentences=20 * SENTENCES)) == 20 * SENTENCES
+    assert "no blank lines" in caplog.text
+
+
+@pytest.mark.parametrize("slip", ["Noun", "NOUN.", "NUON", "ＮＯＵＮ"])
+def test_a_slip_is_named(read, caplog, slip):
+    read("a.tsv", "the\tDET\ngoat\tNOUN\neats\tVERB\n\n" * 10 + f"roses\t{slip}\n")
+    assert f"line 41: the tag {slip!r} is likely a slip for 'NOUN'" in caplog.text
+
+
+def test_the_limit_on_tags(read, refusal):
+    rows = [f"{side}{n}\tT{n}\n" for n in range(MAX_TAGS + 1) for side in "ab"]
+    assert len(read("a.tsv", "".join(rows[:-2]))[0]) == 2 * MAX_TAGS
+    assert "limit is 5,000; the likely cause is swapped" in refusal("a.tsv", "".join(rows))
