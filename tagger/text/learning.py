@@ -15,6 +15,7 @@ from tagger.text.keys import fold_case, key_of
 from tagger.text.scanner import Scanner
 from tagger.text.sentence_ends import Gaps, by_rule, features
 from tagger.text.sentences import WrittenSentence, running_text
+from tagger.text.short_forms import join_stops
 from tagger.text.unspaced import learn_segmenter
 
 _MOST_STARTERS = 500
@@ -82,14 +83,14 @@ def _with_end_classifier(
     cued = replace(conventions, cues=tuple(filter(_CUE.fullmatch, common)))
 
     text, starts = running_text(written)
-    tokens = Scanner(cued, counts).scan(text)
+    tokens = join_stops(Scanner(cued, counts).scan(text))
     if not tokens.words:
         return conventions
     gaps = Gaps(tokens)
-    learnable = gaps.learnable()
+    verdicts, learnable = by_rule(gaps)
     answers = np.isin(tokens.starts[gaps.after + 1], starts)[learnable]
     if min(answers.sum(), (~answers).sum()) < _FEWEST_END_EXAMPLES:
         return conventions
-    rows = features(gaps, by_rule(gaps)).T[learnable]
+    rows = features(gaps, verdicts).T[learnable]
     kept, weights = fit_weights(rows, answers, c=0.4, most=_MOST_END_WEIGHTS)
     return replace(cued, end_features=tuple(kept.tolist()), end_weights=tuple(weights.tolist()))

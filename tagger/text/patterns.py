@@ -8,6 +8,7 @@ import regex
 from tagger.text.keys import INVISIBLE
 
 _LETTER = r"[\p{L}\p{N}\p{M}\u200c\u200d]"
+_RAISED = "[¹²³⁰⁴-⁹]"  # after a stop, the mark of a footnote
 _UNSPACED = (
     r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"  # no word spaces
 )
@@ -22,15 +23,20 @@ _URL = rf"""
   | [a-zA-Z0-9][a-zA-Z0-9.-]{{0,60}} \. [a-z]{{2,3}} / (?: [.?]?+ [\w/=&%\#~+-] )*+
 """
 _EMAIL = r"[a-zA-Z0-9][\w.+'-]{0,63}+ @ \w[\w-]*+ (?: \.\w[\w-]*+ )*+"
+_PATH = r"""
+    (?<![^("'`]) (?: [A-Z]:\\ | ~/ | \.{1,2}/ | / (?= [\w.-]{1,40}+ / \w ) )
+    (?: \.?+ [\w/\\-] )++
+"""
 
 PIECE = regex.compile(
     rf"""
-    (?P<address> {_URL} | {_EMAIL} )
+    (?P<address> {_URL} | {_EMAIL} | {_PATH} )
+  | (?P<number> [-+]? \d (?: \.\d{{1,20}}+ )? [eE][-+] \d{{1,3}}+ (?!{_LETTER}) )
   | (?P<emoticon> (?: [:;=] [-']? (?: \)+ | \(+ | [DPp] ) | \^_*+\^ | <3 ) (?!{_LETTER}) )
   | (?P<word>  # a symbol before it, runs of letters or digits with joiners, and a symbol after
         (?: (?<!{_LETTER}) (?: [\p{{Sc}}\#@'+-] | (?<![^(\p{{Sc}}]) \. )
-            (?! {_URL} | {_EMAIL} ) )?
-        {_LETTER}++ (?: (?: [-/'`&.,:@+_·׳״] | \.- ) (?! https?:// ) {_LETTER}++ )*+
+            (?! {_URL} | {_EMAIL} | {_PATH} ) )?
+        {_LETTER}++ (?: (?: [-/'`&.,:@+_·׳״] | \.- ) (?! https?:// | {_RAISED} ) {_LETTER}++ )*+
         (?: [%/] | \.(?!\.) | '(?!') | \+\+?+(?!\+) | \# )?
     )
   | [.!?]++ | '' | `` | [-=*_~+]{{2,}}+ | <++ | >++ | \#++ | \$++ | ,++
@@ -43,10 +49,3 @@ UNSPACED = regex.compile(f"[{_UNSPACED}]")
 STOP = regex.compile(r"\p{Sentence_Terminal}+")
 DOTTED = regex.compile(r"(?:\p{L}\.){2,}|(?:\p{Lu}\p{Ll}?\.){2,}")  # e.g., Ph.D.
 DIGIT = regex.compile(r"\d")
-
-# No corpus shows every abbreviation. These count only where it lacks them as common words.
-_TITLES = "capt cf col dr e.g gen gov i.e lt messrs mr mrs ms mt prof rep rev sen sgt viz vs"
-_OTHERS = """al approx apr assn aug ave ch co corp dec dept ed eds eq esp est etc feb fig figs ft
-    ibid inc jan jr lb lbs ltd nov oct oz pp sep sept sr st univ vol vols"""
-TITLES = frozenset(_TITLES.split())
-USUAL_ABBREVIATIONS = TITLES | frozenset(_OTHERS.split())

@@ -3,8 +3,12 @@
 from collections.abc import Container, Mapping
 from enum import IntEnum, auto
 
+import numpy as np
+
+from tagger.compiled import Bools
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE
-from tagger.text.patterns import DOTTED, PIECE, STOP, TITLES
+from tagger.text.patterns import DOTTED, PIECE, STOP
+from tagger.text.roles import LINKS, TITLES
 
 
 class Shape(IntEnum):
@@ -38,13 +42,21 @@ class Shape(IntEnum):
     SYMBOL = auto()
 
 
+def any_of(*shapes: Shape) -> Bools:
+    """A table to be indexed by shapes."""
+    return np.isin(np.arange(len(Shape)), shapes)
+
+
+IS_STOP = any_of(Shape.FULL_STOP, Shape.OTHER_STOP, Shape.WIDE_STOP)
+IS_LOWER = any_of(Shape.LOWER, Shape.UNKNOWN_LOWER)
+
 _TELLING_VOCABULARY = 2_000  # words; a smaller one lacks ordinary short words too
 _MARKS = (
     {".": Shape.FULL_STOP, ":": Shape.COLON, QUOTE: Shape.LONE_QUOTE}
     | dict.fromkeys(",;、،", Shape.COMMA)
     | dict.fromkeys(["-", "--", "–"], Shape.DASH)
     | dict.fromkeys([*"([{<`¿¡「『《【«", OPENING_QUOTE], Shape.OPENER)
-    | dict.fromkeys([*")]}>'」』》】»", CLOSING_QUOTE], Shape.CLOSER)
+    | dict.fromkeys([*")]}'」』》】»", CLOSING_QUOTE], Shape.CLOSER)
 )
 
 
@@ -57,7 +69,8 @@ def shape_of(word: str, key: str, vocabulary: Mapping[str, int], starters: Conta
                 return Shape.WIDE_STOP
             return Shape.OTHER_STOP if key.strip(".") else Shape.ELLIPSIS
         if key[-1] == ".":
-            if key[:-1].lower() in TITLES:
+            stem = key[:-1].lower()
+            if (stem in LINKS and key != "V.") or (stem in TITLES and key[0].isupper()):
                 return Shape.TITLE
             if len(key) == 2 and key.isupper():
                 return Shape.INITIAL

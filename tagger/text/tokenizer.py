@@ -15,6 +15,7 @@ from tagger.text.scanner import Scanner, Tokens
 from tagger.text.sentence_ends import LOOK_AHEAD, LOOK_BACK, EndFinder
 from tagger.text.sentences import Sentences
 from tagger.text.shapes import Shape
+from tagger.text.short_forms import UNSETTLED, join_stops, split_stops
 
 LONGEST_SENTENCE = 1_000  # tokens, in running text
 LONGEST_WORD = 10_000  # characters; a longer token ends its sentence, so that few are ever held
@@ -70,6 +71,7 @@ class Tokenizer:
             tokens = self._scanner.scan(text, offset, line)
             if held is not None:
                 tokens = held.followed_by(tokens)
+            tokens = join_stops(tokens, across_lines=not lines)
             offset += len(text)
             line += text.count("\n")
             if "\r" in text:
@@ -87,6 +89,7 @@ class Tokenizer:
                 yield self._sentences(tokens.part(done, bounds[-1]), np.diff(bounds))
             done = min(bounds[-1], LOOK_BACK)
             held = tokens.part(bounds[-1] - done)
+            held.words[:done] = held.keys[:done] = [""] * done  # they may be long
 
     def _sentence_ends(
         self, tokens: Tokens, done: int, line: int, is_last: bool
@@ -100,7 +103,7 @@ class Tokenizer:
         if is_last or line - tokens.lines[-1] > 1:
             return [*ends[ends > done].tolist(), count], count
         paragraph_starts = np.flatnonzero(np.diff(tokens.lines) > 1) + 1
-        certain = int(paragraph_starts.max(initial=count - LOOK_AHEAD))
+        certain = int(paragraph_starts.max(initial=count - LOOK_AHEAD - UNSETTLED))
         return ends[(ends > done) & (ends <= certain)].tolist(), certain
 
     def _sentences(self, tokens: Tokens, lengths: Ints) -> Sentences:
@@ -119,7 +122,7 @@ class Tokenizer:
         giving = [i for i in filled[gives_up] if words[bounds[i] - 1].endswith(".")]
         if giving:
             last = bounds[giving] - 1
-            words, keys = _split_stops(words, last), _split_stops(keys, last)
+            words, keys = split_stops(words, last), split_stops(keys, last)
             starts = np.insert(starts, last + 1, ends[last] - 1)
             ends = np.insert(ends, last, ends[last] - 1)
             lengths[giving] += 1
@@ -153,7 +156,7 @@ def _line_ends(
     if is_last and count > done and tokens.lines[-1] == line:
         line += 1
     ends = np.searchsorted(tokens.lines, np.arange(first_line, line), side="right")
-    return ends.tolist(), count - 1
+    return ends.tolist(), count - UNSETTLED
 
 
 def _capped(bounds: list[int], certain: int, longest: int) -> list[int]:
@@ -174,16 +177,6 @@ def _orient_quote(keys: list[str], first: int, place: int) -> str:
         if keys[i] in (OPENING_QUOTE, CLOSING_QUOTE):
             return CLOSING_QUOTE if keys[i] == OPENING_QUOTE else OPENING_QUOTE
     return CLOSING_QUOTE if place > first and keys[place - 1] in ".?!" else OPENING_QUOTE
-
-
-def _split_stops(words: list[str], places: Ints) -> list[str]:
-    result: list[str] = []
-    start = 0
-    for place in places.tolist():
-        result += words[start:place]
-        result += words[place][:-1], "."
-        start = place + 1
-    return result + words[start:]
 
 
 def _compact(offsets: Ints) -> "array[int]":

@@ -13,7 +13,8 @@ import regex
 from tagger.text.conventions import LONGEST_ENTRY
 from tagger.text.joints import joints_of
 from tagger.text.keys import fold_case
-from tagger.text.patterns import DIGIT, PIECE, USUAL_ABBREVIATIONS
+from tagger.text.patterns import DIGIT, PIECE
+from tagger.text.roles import SHORT_FORMS
 from tagger.text.sentences import WrittenSentence
 from tagger.text.words import LONGEST_ENDING, SHORTEST_STEM
 
@@ -79,8 +80,7 @@ def abbreviations(counts: Counter[str], pairs: Pairs) -> tuple[str, ...]:
     found = [
         key
         for key, count in kept.most_common()
-        if 2 * count > apart[key]
-        and (5 * count > counts[key[:-1]] or key[:-1] in USUAL_ABBREVIATIONS)
+        if 2 * count > apart[key] and (5 * count > counts[key[:-1]] or key[:-1] in SHORT_FORMS)
     ]
     return tuple(sorted(found[:_MOST_ENTRIES]))
 

@@ -8,7 +8,8 @@ import regex
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.joints import joints_of
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
-from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED, USUAL_ABBREVIATIONS
+from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED
+from tagger.text.roles import CAPITALISED_FORMS, LINKS, SHORT_FORMS, TITLES
 from tagger.text.unspaced import Segmenter
 
 LONGEST_ENDING = 8
@@ -16,8 +17,14 @@ SHORTEST_STEM = 2
 
 # What to look up in place of a mark that the corpus never uses.
 _STAND_INS = {"[": "(", "{": "(", "]": ")", "}": ")", "–": "--", "«": QUOTE, "»": QUOTE}
+_ALSO_WORDS = frozenset(
+    ["no", "in", "art", "fig"]
+)  # only their neighbours tell; see short_forms.py
+_ELIDED = regex.compile(r"(?i)'(?:n'|tis|twas|twere|twill|til)")
 _QUOTES = frozenset([QUOTE, CLOSING_QUOTE, "'"])
 _CONSONANTS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")  # "Mfg."
+_SHORT_WORD = regex.compile(r"\p{L}{1,5}")
+_TWO_STOPS = regex.compile(r"\.\.(?!\.)")
 _MISSING_SPACE = regex.compile(r"(\p{L}{2,})\.(\p{Lu}\p{Ll}*|\p{Ll}{3,})(?:'\p{L}+)?")
 
 
@@ -38,13 +45,16 @@ class WordSplitter:
             words = self._split_by_plain_spelling(chunk)
         return list(zip(words, self._keys(words), strict=True))
 
-    def is_one_plain_word(self, chunk: str) -> bool:
-        """A quick test that `split` would give the chunk itself, as its own key."""
-        return (
-            chunk.isascii()
-            and chunk.isalpha()
-            and chunk.lower() not in self._conventions.fused
-            and (not self._conventions.endings or chunk in self._vocabulary)
+    def is_plain(self, text: str) -> bool:
+        """Only letters, which are their own key, and in a script with spaces."""
+        return text.isalpha() and (
+            text.isascii() or (not self._conventions.segmenter and key_of(text) == text)
+        )
+
+    def stays_whole(self, word: str) -> bool:
+        """A quick test that `split` would not cut this plain word."""
+        return fold_case(word) not in self._conventions.fused and (
+            not self._conventions.endings or word in self._vocabulary
         )
 
     def count(self, word: str) -> int:
@@ -54,18 +64,20 @@ class WordSplitter:
     def is_abbreviation(self, word: str) -> bool:
         """Whether the final stop of this word belongs to it."""
         stem = word[:-1]
-        if word in self._abbreviations or DOTTED.fullmatch(word):
+        folded = fold_case(stem)
+        if word in self._abbreviations:
+            return folded not in _ALSO_WORDS
+        if DOTTED.fullmatch(word):
             return True
         if stem.isdigit():
             return DIGIT.sub("0", word) in self._abbreviations
         if len(stem) == 1:
             if stem.isupper():  # an initial, unless it is a word like "I"
                 return self.count(stem) <= max(self.count(stem.lower()), 50)
-            return stem in "pv" and self.count(stem) < 20
-        folded = fold_case(stem)
+            return stem in "cpv" and self.count(stem) < 20
         if folded + "." in self._folded_abbreviations and not self.count(stem):
             return True  # "DR." after "Dr.", but not "sat." after "Sat."
-        if folded in USUAL_ABBREVIATIONS:
+        if folded in SHORT_FORMS or (folded in CAPITALISED_FORMS and stem[0].isupper()):
             return self.count(stem) < 10
         return not self.count(stem) and bool(_CONSONANTS.fullmatch(stem))
 
@@ -80,13 +92,22 @@ class WordSplitter:
         return _cut(chunk, [place[end] for end in ends if end in place])
 
     def _split_plain(self, chunk: str) -> Iterator[str]:
-        for match in PIECE.finditer(chunk):
-            piece = match[0]
+        end = 0
+        while match := PIECE.match(chunk, end):
+            piece, end = match[0], match.end()
             if match.lastgroup != "word":
                 yield piece
             elif self._conventions.segmenter and UNSPACED.search(piece):
                 for part in _cut(piece, self._segmenter.cuts(piece)):
                     yield from [part] if part.isalpha() else self._split_word(part)
+            elif piece[-1] == "." and chunk.startswith((",", ";"), end):
+                *tokens, last = self._split_word(piece)
+                if last == "." and tokens and _SHORT_WORD.fullmatch(tokens[-1]):
+                    last = tokens.pop() + last  # no sentence ends in "Mass.,"
+                yield from (*tokens, last)
+            elif _TWO_STOPS.match(chunk, end) and self.is_abbreviation(piece + "."):
+                end += 1  # "Inc.." has its own stop, then the sentence's
+                yield piece + "."
             else:
                 yield from self._split_word(piece)
 
@@ -96,6 +117,8 @@ class WordSplitter:
             return self._split_letters(word)
         if word[-1] == "." and word[:-1].isalpha():
             return self._split_part(word)
+        if self._keeps_its_edges(word):
+            return [word]
         opinions = self._conventions.joints
         cuts = [cut for joint in joints_of(word) if joint.is_split(opinions) for cut in joint[:2]]
         parts = _cut(word, cuts)
@@ -104,6 +127,15 @@ class WordSplitter:
             if self._is_known_whole(bare, parts):
                 return [word] if bare == word or word in self._abbreviations else [bare, "."]
         return [token for part in parts for token in self._split_part(part)]
+
+    def _keeps_its_edges(self, word: str) -> bool:
+        """True for ".NET", "'twas" and "goin'", whose marks are no punctuation."""
+        if word[0] == ".":
+            return word[1:].isalpha() and not word.istitle() and self.count(word[1:].lower()) < 50
+        return self._drops_its_g(word) or (word[0] == "'" and bool(_ELIDED.fullmatch(word)))
+
+    def _drops_its_g(self, word: str) -> bool:
+        return word.endswith("in'") and self.count(word[:-1] + "g") > self.count(word[:-1])
 
     def _split_part(self, part: str) -> list[str]:
         if part[-1] != "." or len(part) == 1:
@@ -117,6 +149,8 @@ class WordSplitter:
             return self._split_letters(word)
         if "." in word and (match := _MISSING_SPACE.fullmatch(word)):
             left, right = match.groups()
+            if left.lower() in LINKS | TITLES and right[0].isupper():  # "Mr.Smith"
+                return [left + ".", *self._split_clitics(word[len(left) + 1 :])]
             if self.count(left) and self.count(right.lower()) >= (3 if right[0].isupper() else 50):
                 return [left, ".", *self._split_clitics(word[len(left) + 1 :])]
         folded = fold_case(word).replace("`", "'")
@@ -159,7 +193,7 @@ class WordSplitter:
         # French "du" cannot be cut into "de le", so it is looked up as the first of the two.
         if parts := self._conventions.fused.get(fold_case(key)):
             return key if "".join(parts) == fold_case(key) else parts[0]
-        return _STAND_INS.get(key, key)
+        return key[:-1] + "g" if self._drops_its_g(key) else _STAND_INS.get(key, key)
 
     def _keys(self, words: list[str]) -> list[str]:
         """Keys, with quotes told apart by the side on which they touch a word."""

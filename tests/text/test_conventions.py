@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -36,3 +37,28 @@ def test_any_field_is_refused_or_loses_no_text(name):
                     " ", ""
                 )
     assert refused > len(ODD_VALUES)
+
+
+def test_valid_nonsense_loses_no_text():
+    rng = random.Random(0)
+
+    def string(longest):
+        return "".join(rng.choices("aabB0.'-İ小", k=rng.randint(1, longest)))
+
+    def entries():
+        return [string(3) for _ in range(20)]
+
+    for _ in range(100):
+        data = {name: entries() for name in Conventions().to_json()} | {
+            "splits_final_stop": rng.random() < 0.5,
+            "joints": {context: rng.random() < 0.5 for context in [*entries(), "A-A", "'A", "9A"]},
+            "fused": {key: list(key) + rng.choice([[], ["a"]]) for key in entries() if key[1:]},
+            "endings": {ending: rng.randrange(len(ending)) for ending in entries()},
+            "segmenter": rng.choice([{}, {"bias": 1}, {"bias": -1}]),
+            "end_features": [0, 2**32 - 1],
+            "end_weights": [127, -127],
+        }
+        tokenizer = Tokenizer(Conventions.from_json(data), dict.fromkeys(entries(), 3))
+        text = " ".join(string(7) for _ in range(60))
+        words = tokenizer.split(text).words
+        assert all(words) and "".join(words) == text.replace(" ", "")

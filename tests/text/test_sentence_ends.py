@@ -2,28 +2,68 @@ import textwrap
 
 import pytest
 
-from tests.text.helpers import grouped
+from tagger.formats.corpus import read_corpus
+from tests.text.helpers import grouped, tokenizer_for
+
+# A bar marks each end. It stands for a space, unless it follows a line break.
+MARKED = [
+    "Pack fruit, e.g. pears, by 6 a.m. today.|Then leave.",
+    "Ask Dr. Vole or Prof. J. R. Stoat about Fig. 3.|They know.",
+    "Maj. Vole, Adm. Stoat and the Rt. Hon. Mrs. Shrew came.",
+    "He left the U.S.|The U.S. Army stayed.",
+    "Read a paper, e.g. The Daily Vole.",
+    "Bring pens, ink, etc.|Zorb has none.",
+    "It was 6 ft.|Zorb ate a fig.|Zorb came in.|Zorb said no.",
+    "it was late.|we left!|did you?",
+    "Well... maybe not.",
+    "He waited . . . and waited.",
+    "Really?!|Yes.",
+    "Alas! he had left Yahoo! by then.",
+    "Good job! 😍|The next is due.",
+    "यह घर है।|वह पेड़ है।",
+    # Dialogue
+    '"Why?" he asked.|"Go!"|She went.|(It rained.)|Nobody cared.',
+    '"Why?" Zorb asked.|"Go!" Mr. Vole said.|"Where?" I whispered.',
+    '"Why?"|Nobody answered.|"Go!"|Zorb went out.',
+    "“But I thought—”|“You did not.”",
+    # Footnotes and Markdown
+    "It is so.[1][2]|Some deny it.¹|Few care.",
+    "**Take care.**|It is *hot.*|_Go!_|She went.",
+    "> The quotation goes\n> on here.",
+    "## 3. The plan\n|We have none.",
+    "Plans\n|=====\n|We have none.",
+    # Lists
+    "1. Boil the water.|2. Add the tea.",
+    "IV. The results",
+    "Buy:\n|- two pears\n|- a loaf that is\n  not stale\n|- milk",
+    "Steps:\n|1. Boil it\n|2. Drain it",
+    "(a) one thing\n|(b) another",
+    "• one thing\n|• another",
+    # Wrapped lines that only look like items
+    "It ended in\n1945.|Then peace - of a kind\n- came to all\n12.|It held.",
+]
 
 
-@pytest.mark.parametrize(
-    "marked",
-    [
-        "Pack fruit, e.g. pears, by 6 a.m. today.|Then leave.",
-        "Ask Dr. Vole or Prof. J. R. Stoat about Fig. 3.|They know.",
-        '"Why?" he asked.|"Go!"|She went.|(It rained.)|Nobody cared.',
-        "He left the U.S.|The U.S. Army stayed.",
-        "Read a paper, e.g. The Daily Vole.",
-        "it was late.|we left!|did you?",
-        "Well... maybe not.",
-        "1. Boil the water.",
-        "Really?!|Yes.",
-        "यह घर है।|वह पेड़ है।",
-    ],
-)
-def test_the_rule(splitting, marked):
-    batch = splitting.split(marked.replace("|", " "))
+def assert_ends(tokenizer, marked):
+    batch = tokenizer.split(marked.replace("\n|", "\n").replace("|", " "))
     found = [sentence.replace(" ", "") for sentence in grouped(batch)]
-    assert found == marked.replace(" ", "").split("|")
+    assert found == "".join(marked.split()).split("|")
+
+
+@pytest.fixture(scope="module")
+def ewt(ud):
+    corpus = read_corpus(ud("en_ewt-ud-train"))
+    return tokenizer_for([sentence.words for sentence in corpus], corpus.written)
+
+
+@pytest.mark.parametrize("marked", MARKED)
+def test_the_rule(splitting, marked):
+    assert_ends(splitting, marked)
+
+
+@pytest.mark.parametrize("marked", MARKED)
+def test_what_is_learnt_from_web_text_spares_other_prose(ewt, marked):
+    assert_ends(ewt, marked)
 
 
 def test_abbreviations_stay_whole_with_no_corpus(plain):

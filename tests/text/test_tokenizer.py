@@ -2,14 +2,14 @@ import pickle
 import random
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, repeat
+from itertools import pairwise, product, repeat
+from pathlib import Path
 
 import pytest
 
 from tagger.text import scanner
 from tagger.text import tokenizer as tokenizer_module
 from tagger.text.tokenizer import LONGEST_SENTENCE, Tokenizer
-from tagger.text.words import WordSplitter
 from tests.text.helpers import grouped
 
 FRAGMENTS = [
@@ -25,6 +25,16 @@ def random_text(rng):
         return rng.choice(FRAGMENTS) if rng.random() < 0.95 else chr(rng.randrange(0x1FB00))
 
     return "".join(fragment() for _ in range(rng.randrange(120)))
+
+
+def random_notes(rng):
+    """Thick with the marks that are read together with their neighbours."""
+    pieces = [
+        *["No. ", "no. ", "5 ", "3 in. ", "I. ", "M. ", "2. ", "(b) ", "- ", "## ", "==== ", "ab "],
+        *["Ann ", "We ", "said ", '"Why?" ', "so.[1][2] ", "list: ", "etc. ", ":) ", "Oh! "],
+        *["word " * 20, "\n", "\n", "\n", "\n- ", "\n# "],
+    ]
+    return "".join(rng.choices(pieces, k=rng.randrange(80)))
 
 
 def random_cuts(rng, text):
@@ -43,8 +53,8 @@ def any_tokenizer(request):
 
 def test_tokens_and_gaps_rebuild_any_text(any_tokenizer):
     rng = random.Random(1)
-    for _ in range(400):
-        text = random_text(rng)
+    for make in [random_text, random_text, random_notes] * 130:
+        text = make(rng)
         batch = any_tokenizer.split(text)
         end = 0
         for word, key, start, stop in zip(*batch[:4], strict=True):
@@ -63,27 +73,39 @@ def test_cuts_in_the_stream_change_nothing(any_tokenizer, lines, low_limits, mon
             monkeypatch.setattr(tokenizer_module, name, 7)
     split = any_tokenizer.split_lines if lines else any_tokenizer.split
     rng = random.Random(2)
-    for _ in range(40):
-        text = random_text(rng)
+    for make in [random_text, random_notes] * 12:
+        text = make(rng)
         assert flat(*any_tokenizer.stream(random_cuts(rng, text), lines=lines)) == flat(split(text))
 
 
 def test_paragraphs_do_not_affect_each_other(any_tokenizer):
     rng = random.Random(3)
-    for _ in range(100):
-        paragraphs = [random_text(rng) for _ in range(3)]
+    for make in [random_text, random_notes] * 50:
+        paragraphs = [make(rng) for _ in range(3)]
         apart = flat(*map(any_tokenizer.split, paragraphs))
         together = flat(any_tokenizer.split(" \n\n".join(paragraphs)))
         assert [together[i] for i in (0, 1, 4)] == [apart[i] for i in (0, 1, 4)]
 
 
 def test_the_scanners_short_cuts_change_nothing(any_tokenizer):
-    settings = any_tokenizer.conventions, any_tokenizer.vocabulary
-    splitter, cache = WordSplitter(*settings), scanner.Scanner(*settings)
-    for stem in ["cat", "Cannot", "etc", "Dr", "B", "www", "mailto", "Zorb", "小猫"]:
-        for chunk in (stem + mark for mark in ["", *",;:?!).'"]):
-            tokens = cache.scan(chunk)
-            assert list(zip(tokens.words, tokens.keys, strict=True)) == splitter.split(chunk)
+    cache = scanner.Scanner(any_tokenizer.conventions, any_tokenizer.vocabulary)
+    words = [
+        "cat",
+        "Cannot",
+        "etc",
+        "Dr",
+        "b",
+        "www",
+        "mailto",
+        "Zorb",
+        "小猫",
+        "Işık",
+        "ﬁx",
+        "aʼs",
+    ]
+    tails = ["".join(marks) for marks in product(["", *'.,;:?!)"”'], repeat=2)]
+    for chunk in map("".join, product(["", '"', "(“", '""'], words, tails)):
+        assert cache[chunk] == cache._entries(chunk)
 
 
 @pytest.mark.parametrize("text", ["", " \t\n", "\n\n\r\n"])
@@ -164,3 +186,8 @@ def test_threads_and_copies_agree(classifying, monkeypatch):
     copy = pickle.loads(pickle.dumps(classifying))
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(copy.split, texts)) == list(map(classifying.split, texts))
+
+
+def test_the_example_in_the_manual():
+    page = (Path(__file__).parents[2] / "docs" / "text.md").read_text(encoding="utf-8")
+    exec(page.split("```python\n")[1].split("```")[0], {})

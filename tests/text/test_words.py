@@ -30,6 +30,9 @@ def cut(tokenizer, text, field="words"):
         "snake_case",
         "e.g.",
         "Ph.D.",
+        "/usr/local/well-known.txt",
+        "C:\\Users\\me",
+        "1.5e-10",
         "हिन्दी",
         "soft\u00adhyphen",
     ],
@@ -85,6 +88,34 @@ def test_brackets_and_single_quotes_find_the_corpus_spelling():
 
 def test_a_missing_space_is_mended_between_known_words(splitting):
     assert grouped(splitting.split("good.The cat.py")) == ["good .", "The cat.py"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("No. 5, Art. 3 and 3 in. of it", "No. 5 , Art. 3 and 3 in. of it"),
+        ("Come in. then say no. Twice", "Come in . then say no . Twice"),
+        ("ask I. M. Vole", "ask I. M. Vole"),
+        ("in Boston, Mass., today", "in Boston , Mass. , today"),
+        ("Mr.Vole of Zorbco Inc..", "Mr. Vole of Zorbco Inc. ."),
+        ("'Twas rock 'n' roll on .NET", "'Twas rock 'n' roll on .NET"),
+        ("so it is.¹ But x² is not", "so it is . ¹ But x² is not"),
+    ],
+)
+def test_marks_that_belong_to_the_word(splitting, text, expected):
+    assert cut(splitting, text) == expected
+    assert grouped(splitting.split_lines(text)) == [expected]
+
+
+def test_a_stop_is_not_joined_across_the_end_of_a_sentence(plain):
+    assert grouped(plain.split("Say no.\n\n5 did")) == ["Say no .", "5 did"]
+    assert grouped(plain.split_lines("Say no.\n5 did")) == ["Say no .", "5 did"]
+
+
+def test_a_dropped_g_is_looked_up_with_it():
+    tokenizer = from_tokens("going to the cabin")
+    assert cut(tokenizer, "goin' to the 'cabin'") == "goin' to the ' cabin '"
+    assert cut(tokenizer, "goin'", "keys") == "going"
 
 
 def test_french_clitics_and_contractions():
