@@ -1,17 +1,18 @@
 """Score the whole pipeline, from running text to tags, by character span."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from tagger.errors import TaggerError
 from tagger.evaluation.predictions import name_of, refuse_another_tagset
 from tagger.formats.corpus import Corpus
-from tagger.text.sentences import running_text
+from tagger.text.sentences import WrittenSentence, running_text
 
 if TYPE_CHECKING:
     from tagger.model import Tagger
+    from tagger.model.results import Token
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class TextScores:
 
 def evaluate_from_text(model: "Tagger", corpus: Corpus) -> TextScores:
     """Rebuild the corpus's running text, tag it, and compare the result with the corpus."""
+    refuse_another_tagset(model, corpus)
+    return score_pipeline(model.tag_text, corpus)
+
+
+def _written(corpus: Corpus) -> list[WrittenSentence]:
     written = [sentence for sentence in corpus.written or () if sentence]
     if not written or len(written) < len(corpus):
         lacking = f" for {len(corpus) - len(written):,} of its sentences" if written else ""
@@ -40,7 +46,14 @@ def evaluate_from_text(model: "Tagger", corpus: Corpus) -> TextScores:
             f"{name_of(corpus)}: has no running text{lacking}; "
             "--from-text needs CoNLL-U with `# text =` comments that match its words"
         )
-    refuse_another_tagset(model, corpus)
+    return written
+
+
+def score_pipeline(
+    tag_text: Callable[[str], Iterable[Sequence["Token"]]], corpus: Corpus
+) -> TextScores:
+    """Score any function from running text to sentences of tokens."""
+    written = _written(corpus)
     text, offsets = running_text(written)
     gold = [
         [
@@ -49,7 +62,7 @@ def evaluate_from_text(model: "Tagger", corpus: Corpus) -> TextScores:
         ]
         for sentence, shown, offset in zip(corpus, written, offsets, strict=True)
     ]
-    found = [[((t.start, t.end), t.tag) for t in sentence] for sentence in model.tag_text(text)]
+    found = [[((t.start, t.end), t.tag) for t in sentence] for sentence in tag_text(text)]
     gold_words = [word for sentence in gold for word in sentence]
     found_words = [word for sentence in found for word in sentence]
     untagged = {span for span, tag in gold_words if tag is None}
