@@ -21,11 +21,13 @@ from tagger.formats.decoding import BYTE_ORDER_MARK, Bookmark, decode_stream, sp
 from tagger.formats.folders import describe
 from tagger.formats.inputs import STANDARD_INPUT, Input
 from tagger.formats.parsed import NO_TAG, error_at
-from tagger.formats.table import Layout, find_layout, find_separator, quote
+from tagger.formats.table import Layout, find_layout, find_separator, quote, read_table
 from tagger.formats.tagsets import FAMILIAR_TAGS
 
-BLOCK_CHARACTERS = 1 << 20
+BLOCK_CHARACTERS = 1 << 19
 MAX_SENTENCE_CHARACTERS = 1 << 24  # where the input marks the sentences; running text has no limit
+
+_LAST_ROWS = 2000
 
 
 def _last(*patterns: str) -> list[regex.Pattern[str]]:
@@ -58,6 +60,7 @@ class Block(NamedTuple):
     line: int = 1
     is_last: bool = True
     layout: Layout | None = None  # of a table
+    ends_between_rows: bool = False  # of one sentence, in a table that marks none
 
     def text(self) -> str:
         if isinstance(self.content, TaggerError):
@@ -145,6 +148,11 @@ def _cut(
         while len(held) >= window:
             if end := _block_end(held, window, ends, input_.kind):
                 yield take(end)
+            elif input_.kind == "tsv" and len(rows := split_lines(held[:window])[:-1]) > 1:
+                layout = layout or _table_layout(rows, input_.name)
+                whole = _rows_of_whole_sentences(rows, input_.name, layout, line)
+                block = take(sum(map(len, rows[: whole or -1])))
+                yield block._replace(ends_between_rows=not whole)
             elif (window := 2 * window) > MAX_SENTENCE_CHARACTERS:
                 problem = f"a sentence of over {MAX_SENTENCE_CHARACTERS:,} characters"
                 raise error_at(input_.name, line, f"{problem}; for running text, use --input text")
@@ -158,10 +166,17 @@ def _block_end(text: str, window: int, ends: list[regex.Pattern[str]], kind: str
     for pattern in ends:
         if match := pattern.search(text, 0, window):
             return match.end()
-    for pattern in {"text": _last(*_LIKELY_SENTENCE_END), "tsv": _LINE_END}.get(kind, []):
-        if match := pattern.search(text, window - window // 8 if kind == "text" else 0, window):
+    for pattern in _last(*_LIKELY_SENTENCE_END) if kind == "text" else []:
+        if match := pattern.search(text, window - window // 8, window):
             return match.end()
     return None
+
+
+def _rows_of_whole_sentences(rows: list[str], name: str, layout: Layout, line: int) -> int:
+    """With no blank lines, a table may still mark its sentences, as by a column of numbers."""
+    skipped = max(0, len(rows) - _LAST_ROWS)
+    found = read_table(rows[skipped:], name, layout, first_line=line + skipped, needs_tags=False)
+    return max((sentence.lines[0] - line for sentence in islice(found, 1, None)), default=0)
 
 
 def _table_layout(lines: list[str], name: str) -> Layout:

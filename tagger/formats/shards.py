@@ -15,7 +15,7 @@ from tagger.formats.inputs import Input, find_inputs
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
-SHARD_CHARACTERS = 2 * BLOCK_CHARACTERS
+SHARD_CHARACTERS = 4 * BLOCK_CHARACTERS
 
 _FILE_CHARACTERS = 1000  # opening a file takes about as long as tagging this many
 

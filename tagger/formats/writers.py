@@ -3,7 +3,6 @@
 Each writer lays whole columns into one list and joins it, so no Python code runs per token.
 """
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -42,7 +41,7 @@ def refuse_unfit_for_slash(tags: Iterable[str]) -> None:
     for tag in tags:
         if "/" in tag or tag.split() != [tag]:
             raise TaggerError(
-                f"the model's tag {tag!r} could not be read back from word/TAG; use --format tsv"
+                f"the tag {tag!r} could not be read back from word/TAG; use --format tsv"
             )
 
 
@@ -73,8 +72,10 @@ def jsonl(
     if confidence is not None:
         others = ["[]"] * len(tags)
         for index, ranking in (alternatives or {}).items():
-            ranked = [{"tag": tag, "confidence": round(p, 3)} for tag, p in ranking]
-            others[index] = json.dumps(ranked, ensure_ascii=False)
+            ranked = [
+                f'{{"tag": {encode_basestring(t)}, "confidence": {p:.3f}}}' for t, p in ranking
+            ]
+            others[index] = f"[{', '.join(ranked)}]"
         columns += [', "confidence": ', _decimals(confidence), ', "alternatives": ', others]
     named = f'"file": {encode_basestring(file)}, ' if file else ""
     openings = [f'{{{named}"tokens": ['] * len(sentences.lengths)

@@ -3,25 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from io import BytesIO
 from typing import NamedTuple
-
-import numpy as np
 
 from tagger.errors import TaggerError
 from tagger.formats import writers
-from tagger.formats.batches import Batch, read_batches
+from tagger.formats.batches import read_batches
 from tagger.formats.blocks import Block
 from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
+from tagger.formats.html import sentences_html
 from tagger.formats.inputs import Input
 from tagger.formats.shards import Shard
 from tagger.formats.tagsets import conllu_tagset
-from tagger.model import Decoding, Tagger
+from tagger.model import Tagger
+from tagger.pipeline.decisions import decide
 
 FORMATS = ("slash", "tsv", "conllu", "jsonl", "html")
-
-_SAMPLED_TOKENS = 500  # of each batch, to see how many words the model knows
-_LEAST_ALTERNATIVE = 0.001
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,10 +77,17 @@ def _tag_block(job: Job, block: Block, counts: Counter[str]) -> bytes:
     tagset = conllu_tagset(model.tagset, model.tags)
     retags = format_ == block.input.kind == "conllu"
     lines = split_lines(text) if retags else []
-    pieces = []
+    output = BytesIO()
     offsets = format_ == "jsonl"
     for batch in read_batches(block, text, model.tokenizer, tagset=tagset, offsets=offsets):
-        decoding, tags, confidence = _decode(job, batch, format_, counts)
+        tags, confidence, others = decide(
+            model,
+            batch,
+            counts,
+            keep_tags=options.keep_tags,
+            confidence=options.confidence or format_ == "html",
+            alternatives=format_ == "jsonl",
+        )
         if retags:
             counts[f"replaced {tagset}"] += sum(
                 old not in (None, new) for old, new in zip(batch.given, tags, strict=True)
@@ -93,6 +97,7 @@ def _tag_block(job: Job, block: Block, counts: Counter[str]) -> bytes:
             continue
         if format_ == "slash":
             try:
+                writers.refuse_unfit_for_slash(set(tags) if options.keep_tags else ())
                 piece = writers.slash(batch.sentences, tags)
             except TaggerError as error:
                 raise TaggerError(f"{block.input.name}: {error}") from None
@@ -103,60 +108,17 @@ def _tag_block(job: Job, block: Block, counts: Counter[str]) -> bytes:
             piece = writers.conllu(batch.sentences, tags, confidence, tagset=tagset, text=running)
         elif format_ == "jsonl":
             file = block.input.name if names_files else None
-            others = _alternatives(decoding, tags)
             piece = writers.jsonl(
                 batch.sentences, tags, confidence, others, offset=block.offset, file=file
             )
         else:
-            from tagger.formats.html import sentences_html
-
             piece = sentences_html(batch.sentences.words, tags, batch.sentences.lengths, confidence)
-        pieces.append(piece.encode(errors="replace"))
+        output.write(piece.encode(errors="replace"))
     if retags:
         return (_joinable(lines, block) if names_files else "".join(lines)).encode(errors="replace")
-    return b"".join(pieces)
-
-
-def _decode(
-    job: Job, batch: Batch, format_: str, counts: Counter[str]
-) -> tuple[Decoding, list[str], list[float] | None]:
-    model, options, _ = job
-    given = {i: tag for i, tag in enumerate(batch.given) if tag} if options.keep_tags else {}
-    known = set(model.tags) if given else set()
-    decoding = model.decode(
-        batch.sentences.keys,
-        batch.sentences.lengths,
-        fixed={index: (tag,) for index, tag in given.items() if tag in known} or None,
-        confidence=options.confidence or format_ == "html",
-    )
-    tags = decoding.tags
-    confidence = None if decoding.confidence is None else decoding.confidence.tolist()
-    for index, tag in given.items():
-        if tag not in known:  # It is kept all the same, but cannot guide its neighbours.
-            tags[index] = tag
-            counts[f"foreign {tag}"] += 1
-            if format_ == "slash":
-                writers.refuse_unfit_for_slash([tag])
-            if confidence:
-                confidence[index] = 1.0
-
-    are_words = list(map(str.isalpha, batch.sentences.words[:_SAMPLED_TOKENS]))
-    counts["words"] += sum(are_words)
-    counts["familiar"] += sum(compress(decoding.familiar[:_SAMPLED_TOKENS].tolist(), are_words))
-    return decoding, tags, confidence
-
-
-def _alternatives(decoding: Decoding, tags: Sequence[str]) -> dict[int, writers.Ranking]:
-    if decoding.confidence is None:
-        return {}
-    return {
-        index: [
-            (tag, probability)
-            for tag, probability in decoding.alternatives(index)
-            if tag != tags[index] and probability >= _LEAST_ALTERNATIVE
-        ]
-        for index in np.flatnonzero(decoding.confidence <= 1 - _LEAST_ALTERNATIVE).tolist()
-    }
+    if format_ == "tsv" and block.ends_between_rows:
+        return output.getvalue()[:-1]  # The input has no blank line here, so rows stay aligned.
+    return output.getvalue()
 
 
 def _joinable(lines: list[str], block: Block) -> str:

@@ -12,7 +12,7 @@ from tagger import TaggerError
 from tagger.formats import blocks, decoding
 from tagger.formats.inputs import find_inputs
 from tagger.formats.shards import spooled_shards, unlabeled_shards
-from tagger.pipeline import FORMATS, tag_to_stream
+from tagger.pipeline import FORMATS, decisions, tag_to_stream
 from tests.formats.samples import as_conllu, as_table
 from tests.formats.test_properties import mutated
 
@@ -81,6 +81,50 @@ def test_a_paragraph_longer_than_a_block_loses_nothing(
     assert "".join(text[t["start"] : t["end"]] for t in tokens) == "".join(text.split())
     monkeypatch.setattr(blocks, "_open", lambda _: Trickle(text.encode(), rng))
     assert tagged("-", format="jsonl") == output
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        as_table("{word}", gap=None) * 3,
+        as_table('{quoted}\t""', gap='""\t""'),
+        "sent_id\tword\n" + as_table("{sentence}\t{word}", gap=None),
+    ],
+)
+def test_a_table_without_blank_lines_gains_none(tagged, block_size, tmp_path, table):
+    def words():
+        return [row.split(b"\t")[0] for row in tagged(tmp_path / "a.tsv").splitlines()]
+
+    (tmp_path / "a.tsv").write_bytes(table.encode())
+    whole = words()
+    for size in range(121, 141):
+        block_size(size)
+        assert words() == whole
+
+
+@pytest.mark.parametrize("kind", ["tokens", "tsv"])
+def test_windows_of_a_long_sentence_agree_with_the_whole(tagged, tmp_path, monkeypatch, kind):
+    def posteriors():
+        """Unlike the tags, these do not hang on how rounding breaks the toy model's ties."""
+        out = tagged(tmp_path / "a", kind, format="jsonl", confidence=True, keep_tags=kind == "tsv")
+        return {
+            (number, token["start"], each["tag"]): each["confidence"]
+            for number, line in enumerate(out.splitlines())
+            for token in json.loads(line)["tokens"]
+            for each in [token, *token["alternatives"]]
+        }
+
+    rng = random.Random(0)
+    words = ["the", "cat", "wombat", "walks", "."]
+    sentences = [rng.choices(words, k=n) for n in (0, 3, 250, 0, 50, 50, 1, 30, 30, 101, 0)]
+    text = "".join(" ".join(sentence) + "\n" for sentence in sentences)
+    if kind == "tsv":
+        text = text.replace("\n", "\n\n").replace("cat ", "cat\tVBD\n").replace(" ", "\n")
+    (tmp_path / "a").write_text(text)
+    whole = posteriors()
+    monkeypatch.setattr(decisions, "WINDOW_TOKENS", 50)
+    monkeypatch.setattr(decisions, "OVERLAP_TOKENS", 20)
+    assert posteriors() == pytest.approx(whole, abs=0.0015)
 
 
 @pytest.mark.parametrize("kind", ["text", "tokens", "tsv", "conllu"])
