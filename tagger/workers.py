@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from tagger.errors import TaggerError
+from tagger.startup import collect_garbage_rarely, import_numba_without_scipy
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -135,6 +136,8 @@ def _start_worker(work: bytes) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    collect_garbage_rarely()
+    import_numba_without_scipy()
     _work = pickle.loads(work)
 
 

@@ -7,8 +7,8 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from tagger.cli import process
 from tagger.errors import TaggerError
+from tagger.startup import collect_garbage_rarely
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,8 +16,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if arguments is None:
-        process.set_up()
+    if arguments is None:  # The process is ours.
+        collect_garbage_rarely()
+        # As an exception, `kill` removes drafts and spooled text just as Ctrl-C does.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     notices = _Notices()
     logging.getLogger("tagger").addHandler(notices)
     try:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli.process import import_numba_without_scipy
+from tagger.startup import import_numba_without_scipy
 
 logger = logging.getLogger(__name__)
 

@@ -1,19 +1,16 @@
-"""Settings for a process that runs one command and then ends."""
+"""A quicker start for our own processes, the command and its workers. A library leaves it be."""
 
 import atexit
 import gc
-import signal
 import sys
 from importlib import import_module
 
 
-def set_up() -> None:
+def collect_garbage_rarely() -> None:
     # Start-up makes a great many objects and no garbage. Sweeping them as they come, and again on
     # the way out, would be a third of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    # As an exception, `kill` removes drafts and spooled text just as Ctrl-C does.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 
 def import_numba_without_scipy() -> None:
