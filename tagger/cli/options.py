@@ -1,5 +1,6 @@
 """Options that several commands share, and what they stand for."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -61,6 +62,8 @@ def open_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
         raise TaggerError("--jobs is for this machine and --scheduler for a cluster; give only one")
     from tagger.integrations.dask import connect
 
+    # Dask logs a traceback for each lost connection, and ours is the message that helps.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     with connect(scheduler) as workers:
         yield workers
 

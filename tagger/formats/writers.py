@@ -4,7 +4,7 @@ Each writer lays whole columns into one list and joins it, so no Python code run
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import accumulate, chain, pairwise
 from json.encoder import encode_basestring
@@ -57,12 +57,12 @@ def jsonl(
     sentences: Sentences,
     tags: Sequence[str],
     confidence: Sequence[float] | None = None,
-    alternatives: Mapping[int, Ranking] | None = None,
+    alternatives: Sequence[Ranking] = (),
     *,
     offset: int = 0,
     file: str | None = None,
 ) -> str:
-    """`alternatives` has the other likely tags of the tokens that have any."""
+    """`alternatives` goes with `confidence`, and has each token's other likely tags."""
     quoted = {tag: f', "tag": {encode_basestring(tag)}, "start": ' for tag in set(tags)}
     columns: list[str | Iterable[str]] = [
         '{"text": ', map(encode_basestring, sentences.words), map(quoted.__getitem__, tags),
@@ -70,12 +70,7 @@ def jsonl(
          for start, end in zip(sentences.starts, sentences.ends, strict=True)],
     ]  # fmt: skip
     if confidence is not None:
-        others = ["[]"] * len(tags)
-        for index, ranking in (alternatives or {}).items():
-            ranked = [
-                f'{{"tag": {encode_basestring(t)}, "confidence": {p:.3f}}}' for t, p in ranking
-            ]
-            others[index] = f"[{', '.join(ranked)}]"
+        others = [_ranked(ranking) if ranking else "[]" for ranking in alternatives]
         columns += [', "confidence": ', _decimals(confidence), ', "alternatives": ', others]
     named = f'"file": {encode_basestring(file)}, ' if file else ""
     openings = [f'{{{named}"tokens": ['] * len(sentences.lengths)
@@ -182,6 +177,11 @@ def _thousandths() -> list[str]:
 def _decimals(probabilities: Sequence[float]) -> list[str]:
     table = _thousandths()
     return [table[int(1000 * probability + 0.5)] for probability in probabilities]
+
+
+def _ranked(ranking: Ranking) -> str:
+    objects = [f'{{"tag": {encode_basestring(tag)}, "confidence": {p:.3f}}}' for tag, p in ranking]
+    return f"[{', '.join(objects)}]"
 
 
 def _with_confidence(misc: str, sure: str) -> str:

@@ -14,6 +14,7 @@ from tagger.workers import Item, Result, Shared, in_order, with_notices
 
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+    from distributed.comm import CommClosedError
 except ImportError:
     raise TaggerError("a scheduler needs Dask; run `pip install 'hmm-tagger[dask]'`") from None
 
@@ -59,12 +60,17 @@ class DaskWorkers:
             raise TaggerError(
                 "several Dask workers died on the same shard; give the workers more memory"
             ) from None
-        except CancelledError:
-            raise TaggerError("the Dask scheduler went away; start it and run this again") from None
         except ModuleNotFoundError as error:
             raise TaggerError(
                 f"the Dask cluster lacks {error.name}; install the same hmm-tagger on its machines"
             ) from None
+        except Exception as error:
+            # A lost connection comes as one of several errors, by what the client was doing.
+            if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
+                raise TaggerError(
+                    "the Dask scheduler went away; start it and run this again"
+                ) from None
+            raise
         finally:
             if client.status == "running":
                 with suppress(OSError, ValueError, KeyError):

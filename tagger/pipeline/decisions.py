@@ -1,8 +1,8 @@
-"""The model's decisions on a batch, in windows that bound the memory of the lattice."""
+"""The model's decisions on batches, in windows that bound the memory of the lattice."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ _LEAST_ALTERNATIVE = 0.001
 class Decisions(NamedTuple):
     tags: list[str]
     confidence: list[float] | None
-    alternatives: dict[int, Ranking]  # the other likely tags of the tokens that have any
+    alternatives: list[Ranking]  # each token's other likely tags, if they were asked for
 
 
 class _Window(NamedTuple):
@@ -32,20 +32,26 @@ class _Window(NamedTuple):
 
 def decide(
     model: Tagger,
-    batch: Batch,
+    batches: Sequence[Batch],
     counts: Counter[str],
     *,
     keep_tags: bool,
     confidence: bool,
     alternatives: bool,
-) -> Decisions:
+) -> Iterator[Decisions]:
     """`counts` gains how many words were looked at, and how many of them the model had met."""
-    words, keys, _, _, lengths = batch.sentences
-    given = batch.given if keep_tags else ()
+    keys: list[str] = []
+    lengths: list[int] = []
+    given: list[str | None] = []
+    for batch in batches:
+        keys += batch.sentences.keys
+        lengths += batch.sentences.lengths
+        if keep_tags:
+            given += batch.given or [None] * len(batch.sentences.keys)
     known = set(model.tags) if given else set()
     tags: list[str] = []
     sure: list[float] = []
-    others: dict[int, Ranking] = {}
+    others: list[Ranking] = [()] * len(keys) if confidence and alternatives else []
     for start, window_lengths, kept in _windows(lengths):
         window = slice(start, start + sum(window_lengths))
         fixed = {index: tag for index, tag in enumerate(given[window]) if tag and tag in known}
@@ -61,7 +67,7 @@ def decide(
                     for tag, probability in decoding.alternatives(index)
                     if tag != decoding.tags[index] and probability >= _LEAST_ALTERNATIVE
                 ]
-        are_words = list(map(str.isalpha, words[window][:_SAMPLED_TOKENS]))
+        are_words = list(map(str.isalpha, keys[window][:_SAMPLED_TOKENS]))
         counts["words"] += sum(are_words)
         counts["familiar"] += sum(compress(decoding.familiar[:_SAMPLED_TOKENS].tolist(), are_words))
 
@@ -69,10 +75,14 @@ def decide(
         if tag and tag not in known:  # It is kept all the same, but cannot guide its neighbours.
             tags[index] = tag
             counts[f"foreign {tag}"] += 1
-            others.pop(index, None)
             if confidence:
                 sure[index] = 1.0
-    return Decisions(tags, sure if confidence else None, others)
+            if others:
+                others[index] = ()
+    for start, stop in pairwise(accumulate((len(b.sentences.keys) for b in batches), initial=0)):
+        yield Decisions(
+            tags[start:stop], sure[start:stop] if confidence else None, others[start:stop]
+        )
 
 
 def _windows(lengths: Sequence[int]) -> Iterator[_Window]:

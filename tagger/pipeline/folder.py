@@ -97,7 +97,8 @@ class _Results:
         path.parent.mkdir(parents=True, exist_ok=True)
         format_ = self._options.format_for([tagged.input])
         with atomic_write(path) as file, open_output(file, format_) as output:
-            for earlier in sorted(part.parent.glob(f"{self._digests[tagged.input]}-*")):
+            pattern = f"{self._digests[tagged.input]}-*"
+            for earlier in sorted(part.parent.glob(pattern)) if tagged.offset else []:
                 output.write(earlier.read_bytes())
             output.write(tagged.output)
         with self._journal.open("ab") as journal:

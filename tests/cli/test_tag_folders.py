@@ -71,6 +71,17 @@ def test_every_unreadable_file_is_named_and_the_others_are_done(run):
     assert contents("out") == RESULTS
 
 
+def test_files_tagged_together_give_what_each_gives_alone(run):
+    Path("notes/c.tsv").write_text("They\t_\ncan\tVB\nfish\tODD\n")
+    Path("notes/d.txt").write_text("")
+    Path("notes/e.tsv").write_text("Time\nflies\n")
+    options = ["--format", "jsonl", "--confidence"]
+    assert run("tag", "notes", *options, "--keep-tags", "-o", "out/").status == 0
+    for name in ("a.txt", "c.tsv", "d.txt", "e.tsv"):
+        alone = run("tag", f"notes/{name}", *options, *["--keep-tags"] * name.endswith("tsv"))
+        assert (alone.status, alone.out) == (0, contents("out")[f"{name[0]}.jsonl"])
+
+
 def test_two_inputs_never_share_a_result(run):
     Path("notes/a.tsv").write_text("Goats\n")
     assert run("tag", "notes", "--format", "tsv", "-o", "out/").status == 0

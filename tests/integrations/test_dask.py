@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -14,8 +15,8 @@ from tagger.formats import blocks
 from tagger.formats.inputs import find_inputs
 from tagger.pipeline import Options, results, tag_to_stream
 
-pytest.importorskip("distributed")
-from tagger.integrations import dask
+distributed = pytest.importorskip("distributed")
+dask = import_module("tagger.integrations.dask")
 
 
 @pytest.fixture
@@ -95,6 +96,25 @@ def test_a_scheduler_that_cannot_be_reached(monkeypatch):
         address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
         with pytest.raises(TaggerError, match="start one with `dask scheduler`"):
             dask.connect(address).__enter__()
+
+
+def test_a_scheduler_that_goes_away(texts):
+    def close(_):
+        own.close()
+
+    with (
+        distributed.LocalCluster(
+            n_workers=1,
+            processes=False,
+            protocol="tcp",
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as own,
+        dask.connect(own.scheduler_address) as workers,
+        pytest.raises(TaggerError, match="the Dask scheduler went away"),
+    ):
+        tagged(texts, workers=workers, progress=close)
 
 
 def test_a_missing_extra(texts, monkeypatch, capsys):
