@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from tagger.lattice.arrays import Candidates, owners_of, take_ranges
 from tagger.model.features import features_of
 from tagger.model.hashing import FOLDED, Spellings, find, spell_out
 from tagger.model.lexicon import Lexicon, TagCounts
+from tagger.model.relatives import Relatives
 from tagger.model.settings import Pruning, Smoothing
 from tagger.model.spelling import SpellingModel, softmax
 
@@ -29,12 +31,32 @@ class TagEmissions:
         """P(t)"""
         return self.tag_counts / self.tag_counts.sum()
 
+    @cached_property
+    def relatives(self) -> Relatives:
+        return Relatives.of(self.lexicon)
+
+    @cached_property
+    def companions(self) -> Floats:
+        """Tag × tag: when a word known as t turns up with a new tag, which is it?
+
+        Every tag that a word had just once was such a surprise, given its other uses.
+        """
+        lexicon = self.lexicon
+        once = np.flatnonzero(lexicon.labeled == 1)
+        offsets, others = take_ranges(lexicon.offsets, lexicon.word_of[once])
+        once = once[owners_of(offsets)]
+        once, others = once[once != others], others[once != others]
+        shares = lexicon.labeled[others] / (lexicon.frequencies[lexicon.word_of[once]] - 1).clip(1)
+        counts = np.eye(len(self.tag_counts), dtype=np.float32)
+        np.add.at(counts, (lexicon.tags[others], lexicon.tags[once]), shares)
+        return counts / counts.sum(axis=1, keepdims=True)
+
     def probabilities(self, words: Sequence[str]) -> Floats:
         """P(t | w), word × tag."""
         spellings = spell_out(words)
         if self.smoothing.add_k is not None:
             return self._add_k(spellings, self.smoothing.add_k)
-        guess = softmax(self.spelling.scores(features_of(spellings, self.lexicon)))
+        guess = softmax(self.spelling.scores(features_of(spellings, self.relatives)))
         return self.with_counts(spellings, guess, self.spelling.tags)
 
     def with_counts(self, spellings: Spellings, guess: Floats, guessed_tags: Ints) -> Floats:
@@ -45,6 +67,7 @@ class TagEmissions:
             guess,
             guessed_tags,
             self.prior.astype(np.float32),
+            self.companions,
             lexicon.find(spellings),
             spellings.classes,
             lexicon.by_word,
@@ -53,6 +76,7 @@ class TagEmissions:
             float(smoothing.guess),
             float(smoothing.any_tag_share if len(guessed_tags) else 1),
             float(smoothing.casing_share),
+            float(smoothing.companion_share),
             result,
         )
         return result
@@ -89,6 +113,7 @@ def _combine(
     guess: Floats,
     guessed_tags: Ints,
     prior: Floats,
+    companions: Floats,
     places: Ints,
     classes: Ints,
     by_word: TagCounts,
@@ -97,6 +122,7 @@ def _combine(
     guess_counts: float,
     any_tag: float,
     casing_share: float,
+    companion_share: float,
     result: Floats,
 ) -> None:
     for w in range(len(result)):
@@ -109,6 +135,9 @@ def _combine(
             refined += expected[e]
         alpha = max(guess_counts - refined, _REFINED_GUESS)
         scale = 1 / (labeled + refined + alpha)
+
+        per_use = companion_share * alpha * scale / labeled if labeled else 0.0
+        alpha *= 1 - companion_share * (labeled > 0)
 
         # Other casings take a share of the guess that grows with their count.
         casings = find(by_folded.table, classes[w, FOLDED])
@@ -128,6 +157,9 @@ def _combine(
         for e in range(start, stop):  # The word's own counts were among its casings'.
             own = by_word.counts[e] * (scale - per_casing) + expected[e] * scale
             result[w, by_word.tags[e]] += own
+            weight = np.float32(per_use * by_word.counts[e])
+            for t in range(len(prior)):
+                result[w, t] += weight * companions[by_word.tags[e], t]
 
 
 @kernel

@@ -34,6 +34,8 @@ class Spellings(NamedTuple):
     offsets: Ints
     folded: Ints  # the character, whatever its case
     kinds: Ints  # UPPER, LOWER, CASELESS, DIGIT, or the character itself
+    beginnings: Ints  # a hash of the folded word up to and including this character
+    endings: Ints  # and one of the folded word from this character on
     classes: Ints  # word × 4: hashes of the shape, that plus two last letters, and the word itself
 
 
@@ -48,9 +50,11 @@ def spell_out(words: Sequence[str]) -> Spellings:
         rest = np.flatnonzero(exact > 0xFF)
         kinds[rest] = _kinds(exact[rest])
     offsets = offsets_of(np.fromiter(map(len, words), np.int64, len(words)))
+    beginnings, endings = np.empty((2, len(exact)), np.int64)
     classes = np.empty((len(words), 4), np.int64)
-    _hash_classes(offsets, exact, folded, kinds, classes)
-    return Spellings(offsets, folded, kinds, classes)
+    spellings = Spellings(offsets, folded, kinds, beginnings, endings, classes)
+    _hash_words(exact, spellings)
+    return spellings
 
 
 def _kinds(codes: Ints) -> Ints:
@@ -64,18 +68,20 @@ _LATIN_KINDS = _kinds(np.arange(256, dtype=np.uint32))
 
 
 @kernel
-def _hash_classes(offsets: Ints, exact: Ints, folded: Ints, kinds: Ints, classes: Ints) -> None:
+def _hash_words(exact: Ints, spellings: Spellings) -> None:
+    offsets, folded, kinds, beginnings, endings, classes = spellings
     for w in range(len(classes)):
         start, stop = offsets[w], offsets[w + 1]
-        shape = any_case = this_case = SEED
+        shape = any_case = this_case = ending = SEED
         for i in range(start, stop):
             if i == start or kinds[i] != kinds[i - 1]:
                 shape = mix(shape, kinds[i])
-            any_case, this_case = mix(any_case, folded[i]), mix(this_case, exact[i])
-        ending = mix(shape, 0)
-        for i in range(max(start, stop - 2), stop):
-            ending = mix(ending, folded[i])
-        classes[w, SHAPE], classes[w, ENDING] = shape, ending
+            beginnings[i] = any_case = mix(any_case, folded[i])
+            this_case = mix(this_case, exact[i])
+            mirrored = start + stop - 1 - i
+            endings[mirrored] = ending = mix(ending, folded[mirrored])
+        last_two = endings[max(start, stop - 2)] if stop > start else 0
+        classes[w, SHAPE], classes[w, ENDING] = shape, mix(mix(shape, 0), last_two)
         classes[w, FOLDED], classes[w, EXACT] = any_case, this_case
 
 

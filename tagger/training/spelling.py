@@ -13,13 +13,14 @@ from tagger.compiled import Floats, Ints
 from tagger.model.features import features_of
 from tagger.model.hashing import spell_out
 from tagger.model.lexicon import Lexicon
+from tagger.model.relatives import Relatives
 from tagger.model.spelling import SpellingModel
 from tagger.training.counting import rounded
 
 LEAST_WORDS_PER_TAG = 3
 LEAST_SHARE_PER_TAG = 0.0005  # of the rare words: a tag below that only slows the fit
 LEAST_WORDS_PER_FEATURE = 2
-REGRESSION: dict[str, Any] = {"C": 1.0, "solver": "newton-cg", "tol": 1e-3}
+REGRESSION: dict[str, Any] = {"C": 0.7, "solver": "newton-cg", "tol": 3e-3}
 
 NO_SPELLING = SpellingModel(
     np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, 0), "f4"), np.empty(0, "f4")
@@ -31,7 +32,7 @@ def fit_spelling(lexicon: Lexicon, rare: float) -> SpellingModel:
     if not len(entries):
         return NO_SPELLING
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
-    features = features_of(spell_out([lexicon.words[word] for word in words]), lexicon)
+    features = features_of(spell_out([lexicon.words[word] for word in words]), Relatives.of(lexicon))
     hashes, columns, uses = np.unique(features.hashes, return_inverse=True, return_counts=True)
     useful = uses >= LEAST_WORDS_PER_FEATURE
     table = sparse.csr_matrix((features.values, columns, features.offsets))[:, useful]
@@ -61,7 +62,7 @@ def regress(table: Any, tags: Ints, shares: Floats) -> tuple[Ints, Floats, Float
     with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
-        fit = LogisticRegression(**REGRESSION).fit(table.astype(float), tags, shares)
+        fit = LogisticRegression(**REGRESSION).fit(table.astype("f4"), tags, shares.astype("f4"))
     weights, bias = fit.coef_, fit.intercept_
     if len(fit.classes_) == 2:  # scikit-learn then scores the second tag against the first
         weights, bias = np.vstack([-weights, weights]) / 2, np.concatenate([-bias, bias]) / 2

@@ -4,7 +4,7 @@ After Huang, Eidelman and Harper (2009): split every state in two, nudge the hal
 EM find what to tell apart, and repeat. The schedule and the smoothing are our own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +19,7 @@ from tagger.model.substates import SubstateClasses
 from tagger.model.transitions import TransitionCounts
 from tagger.training.counting import one_state_transitions
 
-STEPS = (30, 30, 30, 30)  # of EM after each split
+STEPS = (10, 10, 10, 14)  # of EM after each split
 NOISE = 0.1
 TOKENS_PER_SUBSTATE = 50
 MOST_OWN_BLOCKS = 3000
@@ -36,14 +36,15 @@ class SubstateLearner:
     smoothing: Smoothing
 
     def learn(
-        self, seed: np.random.SeedSequence, on_step: Callable[[], object]
+        self, seeds: Sequence[np.random.SeedSequence], on_step: Callable[[], object]
     ) -> tuple[Floats, TransitionCounts]:
-        """One member's counts: of the lexicon's entries, and of transitions."""
-        random = np.random.default_rng(seed)
+        """A member for each seed: the counts of the lexicon's entries, and of transitions."""
+        random = list(map(np.random.default_rng, seeds))
         classes = SubstateClasses(self.lexicon, self.smoothing)
         transitions = one_state_transitions(self.pairs, self._commonest_pairs())
-        entries = np.zeros((len(self.lexicon.tags), 1, LANES), np.float32)
-        entries[:, 0, 0] = self.lexicon.labeled + self.lexicon.expected
+        transitions = replace(transitions, blocks=transitions.blocks.repeat(len(seeds), axis=1))
+        entries = np.zeros((len(self.lexicon.tags), len(seeds), LANES), np.float32)
+        entries[:, :, 0] = (self.lexicon.labeled + self.lexicon.expected)[:, None]
 
         tokens = self.pairs.sum(axis=1)
         tokens[-1] = 0  # The boundary keeps its one state.
@@ -77,17 +78,18 @@ class SubstateLearner:
         return np.column_stack(np.divmod(order, len(self.pairs)))
 
 
-def _split(counts: Floats, chosen: Bools, half: int, random: np.random.Generator) -> Floats:
+def _split(counts: Floats, chosen: Bools, half: int, random: Sequence[np.random.Generator]) -> Floats:
     """Along the last axis, share each count of the chosen rows between a state and a new one."""
     counts = counts.copy()
     old = counts[chosen, ..., :half]
-    new = old * random.uniform(1 - NOISE, 1 + NOISE, old.shape) / 2
+    noise = [member.uniform(1 - NOISE, 1 + NOISE, old[:, 0].shape) for member in random]
+    new = old * np.stack(noise, axis=1) / 2
     counts[chosen, ..., :half], counts[chosen, ..., half : 2 * half] = old - new, new
     return counts
 
 
 def _split_blocks(
-    counts: TransitionCounts, splits: Bools, half: int, random: np.random.Generator
+    counts: TransitionCounts, splits: Bools, half: int, random: Sequence[np.random.Generator]
 ) -> TransitionCounts:
     targets = np.concatenate([np.zeros(len(splits), bool), splits[counts.own_pairs[:, 1]]])
     blocks = _split(counts.blocks, targets, half, random).swapaxes(2, 3)

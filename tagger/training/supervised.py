@@ -32,6 +32,7 @@ from tagger.training.spelling import NO_SPELLING, fit_spelling
 from tagger.training.substates import STEPS, SubstateLearner
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 4}  # with sub-states
+TOGETHER = 2  # members in one loop, so that the processor has work while it waits for one
 SMOOTHINGS = ("spelling", "add-k", "none")
 
 # Relative frequencies give most sentences probability zero, and then no path is best. In the limit
@@ -124,8 +125,10 @@ def _with_members(
     parameters: Parameters, learner: SubstateLearner, seeds: list[np.random.SeedSequence], bar: Any
 ) -> Parameters:
     # Kernels release the GIL, and members share nothing that changes.
-    with ThreadPoolExecutor(min(len(seeds), os.cpu_count() or 1)) as pool:
-        entries, transitions = zip(*pool.map(lambda seed: learner.learn(seed, bar.update), seeds))
+    groups = [seeds[start : start + TOGETHER] for start in range(0, len(seeds), TOGETHER)]
+    with ThreadPoolExecutor(min(len(groups), os.cpu_count() or 1)) as pool:
+        learnt = pool.map(lambda group: learner.learn(group, lambda: bar.update(len(group))), groups)
+        entries, transitions = zip(*learnt, strict=True)
     substates = rounded(np.concatenate(entries, axis=1), 0.002)
     blocks = rounded(np.concatenate([member.blocks for member in transitions], axis=1), 0.002)
     return replace(
