@@ -7,7 +7,6 @@ import queue
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from tagger.errors import TaggerError
@@ -58,7 +57,7 @@ class LocalWorkers:
         work = pickle.dumps((function, shared), pickle.HIGHEST_PROTOCOL)
         pool = ProcessPoolExecutor(self.jobs, context, _start_worker, (work,))
         try:
-            yield from in_order(partial(pool.submit, _call), items, lambda: 2 * self.jobs)
+            yield from in_order(lambda item: pool.submit(_call, item), items, lambda: 2 * self.jobs)
         except BrokenProcessPool:
             raise TaggerError(
                 "a worker process died, most likely for lack of memory; use fewer jobs"

@@ -58,7 +58,7 @@ def rows(folder: Path, megabytes: int, rounds: int) -> Iterator[list[str]]:
 
 
 def run(quick: bool) -> None:
-    megabytes, rounds = (5, 1) if quick else (100, 3)
+    megabytes, rounds = (20, 1) if quick else (100, 3)
     with TemporaryDirectory() as folder:
         print_table(
             f"From text file to output file, {megabytes} MB, start-up included",

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _PROGRESS_FROM_BYTES = 4_000_000
+_OTHER_SPELLINGS = {"json": "jsonl", "conll": "conllu", "htm": "html"}
 
 
 def tag(
@@ -94,6 +95,7 @@ def tag(
     elif not is_folder:
         refuse_overwriting(path, [model, lexicon, *(each.source for each in inputs)])
         suffix = path.suffix[1:].lower()
+        suffix = _OTHER_SPELLINGS.get(suffix, suffix)
         format_ = format_ or (suffix if suffix in FORMATS else None)
     options = Options(format=format_, confidence=confidence, keep_tags=keep_tags)
     tagger = load_model(model, lexicon, encoding)

@@ -32,7 +32,9 @@ def read_batches(
 ) -> Iterator[Batch]:
     """`tagset` picks CoNLL-U's column. Input that is already tokens has offsets only if asked."""
     kind, name = block.input.kind, block.input.name
-    if kind in ("text", "lines"):
+    if kind == "text" and len(text) <= BATCH_CHARACTERS:  # one pass, where a stream takes two
+        yield Batch(tokenizer.split(text))
+    elif kind in ("text", "lines"):
         starts = range(0, len(text), BATCH_CHARACTERS)
         chunks = (text[start : start + BATCH_CHARACTERS] for start in starts)
         yield from map(Batch, tokenizer.stream(chunks, lines=kind == "lines"))

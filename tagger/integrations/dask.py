@@ -14,7 +14,7 @@ from tagger.workers import Item, Result, Shared, in_order, with_notices
 
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
-    from distributed.comm import CommClosedError
+    from distributed.comm.core import CommClosedError
 except ImportError:
     raise TaggerError("a scheduler needs Dask; run `pip install 'hmm-tagger[dask]'`") from None
 

@@ -114,11 +114,16 @@ def test_conllu_from_text(run):
     )
 
 
-@pytest.mark.parametrize("suffix", ["txt", "tsv", "conllu"])
+@pytest.mark.parametrize("suffix", ["txt", "TSV", "conllu", "conll"])
 def test_the_format_follows_the_output_name_and_reads_back(run, suffix):
     assert run("tag", "-o", f"a.{suffix}", stdin=TEXT) == (0, "", "")
     corpus = tagger.read_corpus(f"a.{suffix}", tagset="xpos")
     assert [f"{w}/{t}" for s in corpus for w, t in zip(*s, strict=True)] == TAGGED.split()
+
+
+def test_json_in_the_output_name_means_json_lines(run, tmp_path):
+    run("tag", "-o", "a.json", stdin="Dogs")
+    assert json.loads((tmp_path / "a.json").read_text())["tokens"][0]["text"] == "Dogs"
 
 
 def test_markup_stays_text(run):
