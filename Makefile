@@ -17,7 +17,7 @@ lint: $(VENV)/.group-test $(VENV)/.group-lint
 	$(BIN)/mypy
 
 benchmark: $(VENV)/.group-benchmark
-	$(BIN)/python scripts/benchmark.py $(ARGS)
+	$(BIN)/python -m scripts.benchmark $(ARGS)
 
 # Dependency groups need pip 25.1.
 $(VENV)/.package: pyproject.toml

@@ -1,8 +1,24 @@
 """Timing that survives a noisy machine: contestants take turns, and the median counts."""
 
+import os
 import statistics
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+
+@contextmanager
+def cores(count: int | None) -> Iterator[None]:
+    """Hold this process and its children to so many cores, where the system can (Linux)."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def seconds(work: Callable[[], object]) -> float:

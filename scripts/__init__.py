@@ -1,0 +1,1 @@
+"""Scripts that build the bundled models and measure the tagger."""
