@@ -13,21 +13,21 @@ class Smoothing:
     # P(t | w)
     rare: float = 10  # words seen at most this often stand in for unknown ones
     guess: float = 0.35  # pseudo-counts from the spelling model's guess
-    casing_share: float = 0.3  # the most that other casings of the word add to that guess
+    casing_share: float = 0.2  # the most that other casings of the word add to that guess
     companion_share: float = 0.25  # of that guess, for tags that go with the word's known ones
     any_tag_share: float = 0.001  # the share of P(t) in that guess, so that no tag is impossible
 
     # P(s | t, w): pseudo-counts that each level takes from the coarser one above it
-    by_shape: float = 5
-    by_ending: float = 5
+    by_shape: float = 8
+    by_ending: float = 8
     by_casing: float = 5
-    by_word: float = 3
+    by_word: float = 2
     casing_weight: float = 0.3  # what a count of another casing is worth
 
     # A
     tag_row: float = 5  # pseudo-counts of P(u) in P(u | t)
     entry: float = 1  # pseudo-counts of P(r | u) in P(r | t, u)
-    substate_row: float = 30  # pseudo-counts of the tag's pooled row in a sub-state's row
+    substate_row: float = 20  # pseudo-counts of the tag's pooled row in a sub-state's row
     pooled_share: float = 0.05  # then this much of that pooled row is mixed in
 
 

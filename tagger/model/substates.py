@@ -55,13 +55,18 @@ class SubstateClasses:
         _add_up(entry_counts, self.entries.rows, self.entries.counted, counts)
         return counts
 
-    def emissions(self, pairs: Backoff, weights: Floats, counts: Floats, prior: Floats) -> Floats:
-        """weights · P(s | t, w) for each pair, then the boundary's row. `prior` is P(s | t)."""
+    def emissions(
+        self, pairs: Backoff, weights: Floats, counts: Floats, prior: Floats, left_out: float = 0.0
+    ) -> Floats:
+        """weights · P(s | t, w) for each pair, then the boundary's row. `prior` is P(s | t).
+
+        Training leaves one use of each word out, or a rare word would only confirm itself.
+        """
         s = self._smoothing
         pseudo = np.array([s.by_shape, s.by_ending, s.by_casing / s.casing_weight, s.by_word])
         result = aligned_empty(len(pairs.tags) + 1, counts.shape[1], LANES)
         result[-1] = prior[-1]
-        _back_off(*pairs, weights, counts, prior, pseudo.astype(np.float32), result)
+        _back_off(*pairs, weights, counts, prior, pseudo.astype(np.float32), left_out, result)
         return result
 
 
@@ -84,6 +89,7 @@ def _back_off(
     counts: Floats,
     prior: Floats,
     pseudo: Floats,
+    left_out: float,
     result: Floats,
 ) -> None:
     # At each level, p ← (counts + κ p) / (Σ counts + κ).
@@ -95,5 +101,7 @@ def _back_off(
                     seen = load(counts, (rows[i, level], m))
                     if level < EXACT and counted[i, level]:
                         seen = seen + load(counts, (rows[i, EXACT], m)) * -1
+                    if level == EXACT and left_out:
+                        seen = seen * (1 - left_out / max(total(seen), left_out))
                     p = (seen + p * pseudo[level]) * (1 / (total(seen) + pseudo[level]))
             store(result, (i, m), p * weights[i])

@@ -19,7 +19,7 @@ from tagger.model.substates import SubstateClasses
 from tagger.model.transitions import TransitionCounts
 from tagger.training.counting import one_state_transitions
 
-STEPS = (10, 10, 10, 14)  # of EM after each split
+STEPS = (10, 12, 12, 12)  # of EM after each split
 NOISE = 0.1
 TOKENS_PER_SUBSTATE = 50
 MOST_OWN_BLOCKS = 3000
@@ -62,6 +62,7 @@ class SubstateLearner:
                     self.weights,
                     classes.add_up(entries),
                     transitions.substate_prior,
+                    left_out=1.0,
                 )
                 # E-step
                 counts = expected_counts(

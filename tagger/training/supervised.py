@@ -31,7 +31,7 @@ from tagger.training.partial import fill_in
 from tagger.training.spelling import NO_SPELLING, fit_spelling
 from tagger.training.substates import STEPS, SubstateLearner
 
-MEMBERS = {"counts": 0, "fast": 1, "accurate": 4}  # with sub-states
+MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
 TOGETHER = 2  # members in one loop, so that the processor has work while it waits for one
 SMOOTHINGS = ("spelling", "add-k", "none")
 
