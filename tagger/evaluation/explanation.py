@@ -51,13 +51,13 @@ def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
     keys = sentences.keys
     decoding = model.decode(keys, sentences.lengths, confidence=True)
     unsteered = replace(model, user_lexicon={}) if model.user_lexicon else model
-    batch = model.decoder.prepare(keys, np.array(sentences.lengths, np.int64))
+    words = model.decoder.prepare(keys, np.array(sentences.lengths, np.int64)).words
 
     def explained(i: int) -> ExplainedWord:
         evidence = model.evidence(keys[i])
-        if batch.words[i] != batch.written[i] and keys[i] not in model.user_lexicon:
+        if words.ids[i] != words.written[i] and keys[i] not in model.user_lexicon:
             # In a headline the model looks a word up under its usual casing.
-            evidence = unsteered.evidence(batch.keys[batch.words[i]])
+            evidence = unsteered.evidence(words.keys[words.ids[i]])
             if evidence.count:
                 evidence = evidence._replace(source="another casing")
         return ExplainedWord(

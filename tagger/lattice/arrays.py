@@ -47,6 +47,7 @@ class Candidates(NamedTuple):
 
 class Lattice(NamedTuple):
     boundaries: Ints  # the boundary tokens: sentence k lies between entries k and k + 1
+    spans: Ints  # span × 2: the first and last token of each stretch that is to be decoded
     nodes: Ints  # token i has the nodes nodes[i]:nodes[i + 1]
     edges: Ints  # the edges from token i to token i + 1 are edges[i]:edges[i + 1]
     tags: Ints  # of each node
@@ -56,14 +57,15 @@ class Lattice(NamedTuple):
 
 
 def make_lattice(boundaries: Ints, nodes: Ints, tags: Ints, rows: Ints) -> Lattice:
-    """Join each node to all those of the next token."""
+    """Join each node to all those of the next token. The spans are the sentences."""
     widths = np.diff(nodes)
     edges = offsets_of(widths[:-1] * widths[1:])
     # Unsigned, because Numba tests every signed index for being negative.
     sources, targets = np.empty((2, edges[-1]), np.uint32)
     _join(nodes, sources, targets)
-    tags, rows = tags.astype(np.uint32), rows.astype(np.uint32)
-    return Lattice(boundaries, nodes, edges, tags, rows, sources, targets)
+    tags, rows = tags.astype(np.uint32, copy=False), rows.astype(np.uint32, copy=False)
+    spans = np.column_stack([boundaries[:-1], boundaries[1:]])
+    return Lattice(boundaries, spans, nodes, edges, tags, rows, sources, targets)
 
 
 @kernel

@@ -24,7 +24,7 @@ def expected_counts(
     counts = ExpectedCounts(
         aligned_zeros(*transitions.blocks.shape),
         aligned_zeros(*emissions.shape),
-        np.zeros((len(lattice.boundaries) - 1, members)),
+        np.zeros((len(lattice.spans), members)),
     )
     _add_counts(lattice, transitions, emissions, Workspace.sized_for(lattice, members), counts)
     # The block's own factor in ξ is the same at every token, so it comes in once, here.
@@ -40,14 +40,14 @@ def _add_counts(
     work: Workspace,
     counts: ExpectedCounts,
 ) -> None:
-    boundaries, nodes, edges, tags, rows, sources, targets = lattice
+    _, spans, nodes, edges, tags, rows, sources, targets = lattice
     between, block_of, _ = transitions
-    alpha, beta, scale, _ = work
+    alpha, beta, scale, _, _ = work
     block_counts, emission_counts, log_likelihoods = counts
-    for sentence in range(len(boundaries) - 1):
-        forward(lattice, sentence, transitions, emissions, work)
-        backward(lattice, sentence, transitions, emissions, work)
-        first, last = boundaries[sentence], boundaries[sentence + 1]
+    for span in range(len(spans)):
+        forward(lattice, span, transitions, emissions, work)
+        backward(lattice, span, transitions, emissions, work)
+        first, last = spans[span, 0], spans[span, 1]
         base = nodes[first]
         for m in range(emissions.shape[1]):
             # γ_i(u,r) = α_i(u,r) β_i(u,r)
@@ -55,14 +55,13 @@ def _add_counts(
                 here, row = (node - base, m), (rows[node], m)
                 gamma = load(alpha, here) * load(beta, here)
                 store(emission_counts, row, load(emission_counts, row) + gamma)
-            # ξ_{i-1}(t,s → u,r) = α_{i-1}(t,s) a(t,s → u,r) b_i(u,r) β_i(u,r) c_i
-            for i in range(first + 1, last + 1):
-                c = scale[i - first, m]
-                log_likelihoods[sentence, m] -= math.log(c)
-                for edge in range(edges[i - 1], edges[i]):
+            # ξ_i(t,s → u,r) = c_i α_i(t,s) a(t,s → u,r) b_{i+1}(u,r) β_{i+1}(u,r)
+            for i in range(first, last):
+                log_likelihoods[span, m] -= math.log(scale[i + 1 - first, m])
+                for edge in range(edges[i], edges[i + 1]):
                     source, target = sources[edge], targets[edge]
                     pair = tags[source], tags[target]
                     behind = load(alpha, (source - base, m))
                     ahead = load(emissions, (rows[target], m)) * load(beta, (target - base, m))
-                    ahead = ahead * (c * between[pair])
+                    ahead = ahead * (scale[i - first, m] * between[pair])
                     add_outer(block_counts, (block_of[pair], m), behind, ahead)

@@ -1,7 +1,7 @@
-"""Forward-backward over sub-states, for all members in one loop.
+"""Forward-backward over sub-states, for several members at once.
 
 α and β hold a vector for each node and member. Both are scaled by c_i = 1 / P(word i | the words
-before it), so that α sums to one at every token, α β is γ, and nothing underflows.
+before it), so that nothing underflows, α sums to 1 / c_i at token i, and α β is γ.
 """
 
 from typing import NamedTuple
@@ -23,25 +23,24 @@ from tagger.lattice.vector import (
 
 
 class Workspace(NamedTuple):
-    """Tables for one sentence, reused for the next so that they stay in the cache."""
+    """Tables for one span, reused for the next so that they stay in the cache."""
 
     alpha: Floats  # node × member × sub-state
     beta: Floats  # node × member × sub-state
     scale: Floats  # token × member: c
     xi: Floats  # edge × member: ξ with the sub-states summed out
+    gamma: Floats  # node × member: γ likewise
 
     @staticmethod
     def sized_for(lattice: Lattice, members: int) -> "Workspace":
-        ends = lattice.boundaries
-        tokens, nodes, edges = (
-            int(np.diff(places).max(initial=0)) + 1
-            for places in (ends, lattice.nodes[ends], lattice.edges[ends])
-        )
+        first, last = lattice.spans.T
+        tokens = (last + 1 - first).max(initial=0)
+        nodes = (lattice.nodes[last + 1] - lattice.nodes[first]).max(initial=0)
+        edges = (lattice.edges[last] - lattice.edges[first]).max(initial=0)
         return Workspace(
             aligned_empty(nodes, members, LANES),
             aligned_empty(nodes, members, LANES),
-            np.empty((tokens, members), np.float32),
-            np.empty((edges, members), np.float32),
+            *(np.empty((size, members), np.float32) for size in (tokens, edges, nodes)),
         )
 
 
@@ -51,7 +50,7 @@ class Posteriors(NamedTuple):
 
 
 def posteriors(lattice: Lattice, transitions: Transitions, emissions: Floats) -> Posteriors:
-    result = Posteriors(np.zeros(len(lattice.tags)), np.ones(len(lattice.sources)))
+    result = Posteriors(np.zeros(len(lattice.tags)), np.empty(len(lattice.sources)))
     work = Workspace.sized_for(lattice, emissions.shape[1])
     _posteriors(lattice, transitions, emissions, work, *result)
     return result
@@ -59,65 +58,65 @@ def posteriors(lattice: Lattice, transitions: Transitions, emissions: Floats) ->
 
 @kernel
 def forward(
-    lattice: Lattice, sentence: int, transitions: Transitions, emissions: Floats, work: Workspace
+    lattice: Lattice, span: int, transitions: Transitions, emissions: Floats, work: Workspace
 ) -> None:
-    """α_i(u,r) = c_i Σ_{t,s} α_{i-1}(t,s) a(t,s → u,r) b_i(u,r)"""
-    boundaries, nodes, edges, tags, rows, sources, targets = lattice
+    """α_i(u,r) = c_{i-1} Σ_{t,s} α_{i-1}(t,s) a(t,s → u,r) b_i(u,r)"""
+    _, spans, nodes, edges, tags, rows, sources, targets = lattice
     between, block_of, blocks = transitions
-    alpha, _, scale, _ = work
-    first, last = boundaries[sentence], boundaries[sentence + 1]
-    base, members = nodes[first], emissions.shape[1]
-    for node in range(nodes[last + 1] - base):
-        for m in range(members):
-            store(alpha, (node, m), splat(0))
+    alpha, _, scale, _, _ = work
+    first, last = spans[span, 0], spans[span, 1]
+    base, members = np.uint32(nodes[first]), emissions.shape[1]
     for m in range(members):
-        alpha[0, m, 0] = 1
+        for node in range(nodes[last + 1] - base):
+            store(alpha, (node, m), splat(0))
+        for node in range(base, nodes[first + 1]):
+            store(alpha, (node - base, m), load(emissions, (rows[node], m)))
+        scale[0, m] = 1
     for i in range(first + 1, last + 1):
-        for edge in range(edges[i - 1], edges[i]):
-            source, target = sources[edge], targets[edge]
-            pair = tags[source], tags[target]
-            block, step, row = block_of[pair], between[pair], rows[target]
-            for m in range(members):
-                arriving = mix_rows(blocks, (block, m), load(alpha, (source - base, m)))
-                here = target - base, m
-                emitting = load(emissions, (row, m)) * step
-                store(alpha, here, load(alpha, here) + arriving * emitting)
         for m in range(members):
-            mass = splat(0)
-            for node in range(nodes[i] - base, nodes[i + 1] - base):
-                mass = mass + load(alpha, (node, m))
-            scale[i - first, m] = c = np.float32(1) / total(mass)
-            for node in range(nodes[i] - base, nodes[i + 1] - base):
-                store(alpha, (node, m), load(alpha, (node, m)) * c)
+            c, mass = scale[i - 1 - first, m], splat(0)
+            for edge in range(edges[i - 1], edges[i]):
+                source, target = sources[edge], targets[edge]
+                pair = tags[source], tags[target]
+                arriving = mix_rows(blocks, (block_of[pair], m), load(alpha, (source - base, m)))
+                term = arriving * (load(emissions, (rows[target], m)) * (between[pair] * c))
+                store(alpha, (target - base, m), load(alpha, (target - base, m)) + term)
+                mass = mass + term
+            scale[i - first, m] = np.float32(1) / total(mass)
 
 
 @kernel
 def backward(
-    lattice: Lattice, sentence: int, transitions: Transitions, emissions: Floats, work: Workspace
+    lattice: Lattice, span: int, transitions: Transitions, emissions: Floats, work: Workspace
 ) -> None:
-    """β_i(t,s) = c_{i+1} Σ_{u,r} a(t,s → u,r) b_{i+1}(u,r) β_{i+1}(u,r)
+    """β_i(t,s) = c_i Σ_{u,r} a(t,s → u,r) b_{i+1}(u,r) β_{i+1}(u,r)
 
-    ξ_i(t,u) is α_i(t) times the term for u in that sum, so it is filled in on the way.
+    ξ_i(t,u) is α_i(t) times the term for u in that sum, and γ_i(t) = Σ_u ξ_i(t,u), so both are
+    filled in on the way.
     """
-    boundaries, nodes, edges, tags, rows, sources, targets = lattice
+    _, spans, nodes, edges, tags, rows, sources, targets = lattice
     between, block_of, blocks = transitions
-    alpha, beta, scale, xi = work
-    first, last = boundaries[sentence], boundaries[sentence + 1]
-    base, members = nodes[first], emissions.shape[1]
-    for node in range(nodes[last + 1] - base):
-        for m in range(members):
-            store(beta, (node, m), splat(node + base == nodes[last]))
+    alpha, beta, scale, xi, gamma = work
+    first, last = spans[span, 0], spans[span, 1]
+    base, members = np.uint32(nodes[first]), emissions.shape[1]
+    for m in range(members):
+        for node in range(nodes[last] - base):
+            store(beta, (node, m), splat(0))
+            gamma[node, m] = 0
+        for node in range(nodes[last], nodes[last + 1]):
+            store(beta, (node - base, m), splat(scale[last - first, m]))
     for i in range(last - 1, first - 1, -1):
-        for edge in range(edges[i], edges[i + 1]):
-            source, target = sources[edge], targets[edge]
-            pair = tags[source], tags[target]
-            block, step, row = block_of[pair], between[pair], rows[target]
-            for m in range(members):
-                ahead = load(emissions, (row, m)) * (step * scale[i + 1 - first, m])
-                term = mix_columns(blocks, (block, m), ahead * load(beta, (target - base, m)))
-                here = source - base, m
-                xi[edge - edges[first], m] = total(load(alpha, here) * term)
+        for m in range(members):
+            c = scale[i - first, m]
+            for edge in range(edges[i], edges[i + 1]):
+                source, target = sources[edge], targets[edge]
+                pair, here = (tags[source], tags[target]), (source - base, m)
+                ahead = load(emissions, (rows[target], m)) * (between[pair] * c)
+                ahead = ahead * load(beta, (target - base, m))
+                term = mix_columns(blocks, (block_of[pair], m), ahead)
                 store(beta, here, load(beta, here) + term)
+                xi[edge - edges[first], m] = joint = total(load(alpha, here) * term)
+                gamma[here] += joint
 
 
 @kernel
@@ -129,22 +128,19 @@ def _posteriors(
     gamma: Floats,
     steps: Floats,
 ) -> None:
-    boundaries, nodes, edges, _, _, sources, _ = lattice
-    alpha, beta, _, xi = work
+    _, spans, nodes, edges, _, _, sources, _ = lattice
     members = emissions.shape[1]
-    for sentence in range(len(boundaries) - 1):
-        forward(lattice, sentence, transitions, emissions, work)
-        backward(lattice, sentence, transitions, emissions, work)
-        # γ_i(t) = α_i(t) β_i(t), and P(u | t, sentence) = ξ_i(t,u) / γ_i(t)
-        first, last = boundaries[sentence], boundaries[sentence + 1]
+    for span in range(len(spans)):
+        forward(lattice, span, transitions, emissions, work)
+        backward(lattice, span, transitions, emissions, work)
+        # P(u | t, sentence) = ξ_i(t,u) / γ_i(t)
+        first, last = spans[span, 0], spans[span, 1]
         for edge in range(edges[first], edges[last]):
-            source = sources[edge]
             mean, joint, marginal = 0.0, 1.0, 1.0
             for m in range(members):
-                here = source - nodes[first], m
-                mass = total(load(alpha, here) * load(beta, here))
+                mass = work.gamma[sources[edge] - nodes[first], m]
                 mean += mass
-                joint *= xi[edge - edges[first], m]
+                joint *= work.xi[edge - edges[first], m]
                 marginal *= mass
-            gamma[source] = mean / members
+            gamma[sources[edge]] = mean / members
             steps[edge] = joint / marginal if marginal > 0 else 0.0

@@ -22,7 +22,7 @@ def viterbi(lattice: Lattice, steps: Floats) -> Ints:
 
 @kernel
 def _viterbi(lattice: Lattice, steps: Floats, delta: Floats, psi: Ints, path: Ints) -> None:
-    _, _, edges, _, _, sources, targets = lattice
+    edges, sources, targets = lattice.edges, lattice.sources, lattice.targets
     # δ_i(u) = max_t δ_{i-1}(t) step(t,u), and ψ_i(u) is that t. Each δ is divided by its
     # token's best, so nothing underflows and no sentence affects the next.
     delta[0] = previous_best = 1.0

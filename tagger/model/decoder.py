@@ -8,12 +8,14 @@ import numpy as np
 
 from tagger.compiled import Floats, Ints
 from tagger.lattice.arrays import Candidates, Lattice, add_boundaries, owners_of
+from tagger.lattice.doubts import find_doubts, mean_gamma, mean_steps
+from tagger.lattice.forward_backward import posteriors
 from tagger.lattice.pruning import pruned_lattice
 from tagger.model.emissions import TagEmissions
-from tagger.model.hashing import Spellings, spell_out
+from tagger.model.members import Members
 from tagger.model.parameters import Parameters
 from tagger.model.settings import Pruning
-from tagger.model.substates import SubstateClasses
+from tagger.model.substates import Backoff, SubstateClasses
 from tagger.model.words import Words
 from tagger.text.keys import fold_case
 
@@ -21,38 +23,57 @@ Allowed = tuple[int, ...]  # the tags that a token may take
 
 
 class Batch(NamedTuple):
-    """Sentences made ready for the kernels."""
+    """Sentences made ready for the kernels. A *row* is a word with one of its tags."""
 
     lattice: Lattice
-    emissions: Floats  # row × member × sub-state
-    keys: list[str]  # the batch's words
-    spellings: Spellings  # of those
-    places: Ints  # of those in the lexicon, or -1
-    written: Ints  # the word of each token, boundaries left out
-    words: Ints  # the same, with headlines in their usual casing
-    row_words: Ints  # the word of each emission row but the last, which is the boundary's
-    row_tags: Ints
+    words: Words
+    places: Ints  # of each word in the lexicon, or -1
+    row_words: Ints  # the boundary's row, which is the last, is in none of these three
+    row_weights: Floats
+    rows: Backoff
+
+
+class Opinion(NamedTuple):
+    gamma: Floats  # for each node, the members' mean of P(tag | sentence)
+    steps: Floats  # for each edge, their geometric mean of P(next tag | tag, sentence)
 
 
 class Decoder:
     def __init__(self, parameters: Parameters, pruning: Pruning) -> None:
-        lexicon, counts, smoothing = (
-            parameters.lexicon,
-            parameters.transitions,
-            parameters.smoothing,
-        )
+        lexicon, smoothing = parameters.lexicon, parameters.smoothing
+        tag_counts = parameters.transitions.pairs.sum(axis=1)[:-1]
         self.pruning = pruning
-        self.transitions = counts.estimate(smoothing)
-        tag_counts = counts.pairs.sum(axis=1)[:-1]
+        self.size = parameters.transitions.blocks.shape[1]
         self.tag_emissions = TagEmissions(lexicon, parameters.spelling, tag_counts, smoothing)
-        self._lexicon = lexicon
+        self._parameters, self._lexicon = parameters, lexicon
         self._textbook = smoothing.add_k is not None
         self._classes = SubstateClasses(lexicon, smoothing)
-        self._class_counts = self._classes.add_up(
-            lexicon.labeled_substates + lexicon.expected_substates
-        )
-        self._substate_prior = counts.substate_prior
         self._boundary = Candidates(np.arange(2), np.array([len(tag_counts)]), np.ones(1))
+        self.first = Members(parameters, self._classes, slice(1))
+
+    @cached_property
+    def others(self) -> Members:
+        return Members(self._parameters, self._classes, slice(1, None))
+
+    def weigh(self, batch: Batch, with_gamma: bool = True) -> Opinion:
+        """Forward-backward with the first member, then with the others where it is in doubt.
+
+        Without `with_gamma`, γ is left as the first member's.
+        """
+        lattice, pruning = batch.lattice, self.pruning
+        emissions = self.first.emissions(batch.rows, batch.row_weights)
+        first = posteriors(lattice, self.first.transitions, emissions)
+        if self.size == 1:
+            return Opinion(*first)
+        doubts = find_doubts(lattice, first.gamma, pruning.doubt, pruning.margin)
+        if not len(doubts.edges):
+            return Opinion(*first)
+        ends = doubts.lattice.sources, doubts.lattice.targets
+        used, rows = _renumber(lattice.rows, len(emissions), *map(lattice.rows.take, ends))
+        emissions = self.others.emissions(batch.rows.take(used), batch.row_weights[used])
+        others = posteriors(doubts.lattice._replace(rows=rows), self.others.transitions, emissions)
+        gamma = mean_gamma(first, others, doubts, self.size) if with_gamma else first.gamma
+        return Opinion(gamma, mean_steps(first, others, doubts, self.size))
 
     @cached_property
     def _finished(self) -> Candidates:
@@ -75,12 +96,9 @@ class Decoder:
         """`fixed` constrains tokens by their place, and overrides `user_lexicon`."""
         words = Words(tokens, lengths)
         constraints = {**_listed(words, user_lexicon or {}), **(fixed or {})}
-        written = words.ids.copy()
         if not self._textbook:
             words.recase_headlines(self._usual_casing)
-        keys = words.keys
-        spellings = spell_out(keys)
-        places = self._lexicon.find(spellings)
+        keys, places = words.keys, self._lexicon.find(words.spellings)
 
         # Candidates come in four runs: known words, new words, constrained words, the boundary.
         # A textbook model has too many to keep, so all its words are new.
@@ -90,7 +108,9 @@ class Decoder:
         if len(new):
             parts += [self.tag_emissions.candidates([keys[w] for w in new.tolist()], self.pruning)]
         owners = np.concatenate([known, new])
-        choices = np.argsort(owners)[words.ids]
+        choices = np.empty_like(owners)
+        choices[owners] = np.arange(len(owners))
+        choices = choices[words.ids]
         if constraints:
             cases: dict[tuple[int, Allowed], int] = {}
             for token, allowed in constraints.items():
@@ -101,25 +121,15 @@ class Decoder:
         candidates = Candidates.join([*parts, self._boundary])
 
         choices, boundaries = add_boundaries(choices, lengths, len(owners))
-        lattice = pruned_lattice(
-            choices, boundaries, candidates, self.transitions.between, self.pruning.beam
-        )
+        between = self.first.transitions.between
+        lattice = pruned_lattice(choices, boundaries, candidates, between, self.pruning.beam)
 
         # Only the candidates that survived need their sub-states.
-        survived = np.zeros(len(candidates.tags), bool)
-        survived[lattice.rows] = True
-        rows = np.flatnonzero(survived[:-1])
-        row_words, row_tags = owners[owners_of(candidates.offsets)[rows]], candidates.tags[rows]
-        emissions = self._classes.emissions(
-            self._classes.find(spellings.classes[row_words], row_tags),
-            candidates.weights[rows],
-            self._class_counts,
-            self._substate_prior,
-        )
-        lattice = lattice._replace(rows=(np.cumsum(survived) - 1).astype(np.uint32)[lattice.rows])
-        return Batch(
-            lattice, emissions, keys, spellings, places, written, words.ids, row_words, row_tags
-        )
+        used, rows = _renumber(lattice.rows, len(candidates.tags), lattice.rows)
+        row_words = owners[owners_of(candidates.offsets)[used]]
+        pairs = self._classes.find(words.spellings.classes, row_words, candidates.tags[used])
+        lattice = lattice._replace(rows=rows)
+        return Batch(lattice, words, places, row_words, candidates.weights[used], pairs)
 
     def constrained(self, keys: list[str], allowed: list[Allowed]) -> Candidates:
         probabilities = self.tag_emissions.probabilities(keys)
@@ -128,6 +138,17 @@ class Decoder:
             kept[word, tags] = probabilities[word, tags]
         kept /= kept.sum(axis=1, keepdims=True)
         return self.tag_emissions.select(kept, self.pruning)
+
+
+def _renumber(rows: Ints, count: int, *wanted: Ints) -> tuple[Ints, Ints]:
+    """The wanted ones of `count` rows but the boundary's, and `rows` as places among those."""
+    is_wanted = np.zeros(count, bool)
+    for some in wanted:
+        is_wanted[some] = True
+    used = np.flatnonzero(is_wanted[:-1])
+    places = np.full(count, len(used), np.uint32)
+    places[used] = np.arange(len(used))
+    return used, places.take(rows)
 
 
 def _listed(words: Words, user_lexicon: Mapping[str, Allowed]) -> dict[int, Allowed]:

@@ -123,3 +123,46 @@ def find_all(table: Ints, keys: Ints) -> Ints:
 def _find_all(table: Ints, keys: Ints, places: Ints) -> None:
     for i in range(len(keys)):
         places[i] = find(table, keys[i])
+
+
+def hash_strings(strings: Sequence[str]) -> Ints:
+    """Joined and hashed in one go, several times faster than a dict could look them up."""
+    text = "\0".join(strings)
+    if text.count("\0") >= len(strings):  # A string holds a NUL; 0xFF is never used in UTF-8.
+        data = b"\0".join(s.encode("utf-8", "surrogatepass").replace(b"\0", b"\xff") for s in strings)
+    else:
+        data = text.encode("utf-8", "surrogatepass")
+    hashes = np.empty(len(strings) + 1, np.int64)
+    _hash_runs(np.frombuffer(data + b"\0", np.uint8), hashes)
+    return hashes[:-1]
+
+
+@kernel
+def _hash_runs(data: Ints, hashes: Ints) -> None:
+    run, state = 0, SEED
+    for byte in data:
+        hashes[run] = state = mix(state, byte)
+        run, state = run + (byte == 0), state if byte else SEED
+
+
+def number_distinct(hashes: Ints) -> tuple[Ints, Ints]:
+    """Number the values in order of first use: each one's number, and where each is first used."""
+    slots = np.zeros(2 << len(hashes).bit_length(), np.uint32)
+    numbers, firsts, distinct = np.empty((3, len(hashes)), np.int64)
+    count = _number_distinct(hashes, slots, numbers, firsts, distinct)
+    return numbers, firsts[:count]
+
+
+@kernel
+def _number_distinct(hashes: Ints, slots: Ints, numbers: Ints, firsts: Ints, distinct: Ints) -> int:
+    count = 0
+    for i in range(len(hashes)):
+        slot = mix(hashes[i], 0) & (len(slots) - 1)
+        while slots[slot] and distinct[slots[slot] - 1] != hashes[i]:
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            distinct[count], firsts[count] = hashes[i], i
+            count += 1
+            slots[slot] = count
+        numbers[i] = slots[slot] - 1
+    return count

@@ -52,6 +52,10 @@ class Lexicon:
     expected_substates: Floats
 
     @cached_property
+    def substates(self) -> Floats:
+        return self.labeled_substates + self.expected_substates
+
+    @cached_property
     def spellings(self) -> Spellings:
         return spell_out(self.words)
 

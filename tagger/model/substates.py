@@ -4,22 +4,22 @@ The levels are the tag, the rare words of the same shape, those with the same la
 too, the word's other casings, and the word. Each leaves the word's own counts to the last.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from tagger.compiled import Bools, Floats, Ints, kernel
 from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, store, total
-from tagger.model.hashing import EXACT, FOLDED, find_all, hash_table
+from tagger.model.hashing import EXACT, FOLDED, find, find_all, hash_table
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
 
-_SALTS = np.array([1, 2, 3, 4]) << 48
 
-
-def _keys(classes: Ints, tags: Ints) -> Ints:
-    """A hash of (level, class, tag) for each word and level."""
-    return classes + _SALTS + tags[:, None] * 0x1F3D5B79
+@register_jitable
+def _key(word_class: Any, level: Any, tag: Any) -> Any:
+    """A hash of those three. It serves for numbers and for arrays."""
+    return word_class + (level << 48) + tag * 0x1F3D5B79
 
 
 class Backoff(NamedTuple):
@@ -29,13 +29,16 @@ class Backoff(NamedTuple):
     rows: Ints  # pair × level: a row of the class counts, or -1
     counted: Bools  # pair × level: whether that row includes the pair's own counts
 
+    def take(self, pairs: Ints) -> "Backoff":
+        return Backoff(*(column.take(pairs, axis=0) for column in self))
+
 
 class SubstateClasses:
     """Which row of the class counts belongs to each class of words with each tag."""
 
     def __init__(self, lexicon: Lexicon, smoothing: Smoothing) -> None:
         self._smoothing = smoothing
-        keys = _keys(lexicon.spellings.classes[lexicon.word_of], lexicon.tags)
+        keys = _key(lexicon.spellings.classes[lexicon.word_of], np.arange(4), lexicon.tags[:, None])
         counted = np.ones(keys.shape, bool)
         counted[:, :FOLDED] = lexicon.frequencies[lexicon.word_of, None] <= smoothing.rare
         # Rows start with the entries themselves; the larger classes follow.
@@ -44,10 +47,11 @@ class SubstateClasses:
         self._size = len(keys) + len(shared)
         self.entries = Backoff(lexicon.tags, find_all(self._table, keys), counted)
 
-    def find(self, classes: Ints, tags: Ints) -> Backoff:
-        rows = find_all(self._table, _keys(classes, tags))
-        own = rows[:, EXACT]
-        return Backoff(tags, rows, self.entries.counted[own] & (own >= 0)[:, None])
+    def find(self, classes: Ints, words: Ints, tags: Ints) -> Backoff:
+        """For pairs of a word, by its place in `classes`, and a tag."""
+        found = Backoff(tags, np.empty((len(tags), 4), np.int64), np.zeros((len(tags), 4), bool))
+        _find(self._table, self.entries, classes, words, found)
+        return found
 
     def add_up(self, entry_counts: Floats) -> Floats:
         """Row × member × sub-state, from the counts of the lexicon's entries."""
@@ -68,6 +72,20 @@ class SubstateClasses:
         result[-1] = prior[-1]
         _back_off(*pairs, weights, counts, prior, pseudo.astype(np.float32), left_out, result)
         return result
+
+
+@kernel
+def _find(table: Ints, entries: Backoff, classes: Ints, words: Ints, found: Backoff) -> None:
+    for i in range(len(words)):
+        entry = find(table, _key(classes[words[i], EXACT], EXACT, found.tags[i]))
+        found.rows[i, EXACT] = entry
+        for level in range(EXACT):
+            if entry >= 0:
+                found.rows[i, level] = entries.rows[entry, level]
+                found.counted[i, level] = entries.counted[entry, level]
+            else:
+                key = _key(classes[words[i], level], level, found.tags[i])
+                found.rows[i, level] = find(table, key)
 
 
 @kernel

@@ -5,29 +5,31 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from hashlib import sha256
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, islice, pairwise
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
+from tagger.compiled import Floats, Ints
 from tagger.errors import TaggerError
-from tagger.lattice.forward_backward import posteriors
+from tagger.lattice.arrays import Lattice
 from tagger.lattice.viterbi import n_best, viterbi
 from tagger.model import storage
 from tagger.model.decoder import Allowed, Batch, Decoder
 from tagger.model.description import describe, evidence, most_frequent_tags
-from tagger.model.hashing import FOLDED, find_all
+from tagger.model.hashing import FOLDED, find_all, number_distinct
 from tagger.model.parameters import Parameters
 from tagger.model.results import Decoding, Evidence, TaggedText, Token
 from tagger.model.seen import Seen, seen_among
 from tagger.model.settings import Pruning
+from tagger.model.words import Words
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
 Constraint = str | Collection[str]
-BATCH_TOKENS = 60_000
+BATCH_TOKENS = 150_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,12 +52,12 @@ class Tagger:
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Like `tag` for each sentence, and many times faster."""
         tagged: list[list[tuple[str, str]]] = []
-        for batch in _batches(map(_as_sentence, sentences)):
-            words, lengths = list(chain.from_iterable(batch)), list(map(len, batch))
-            pairs = list(zip(words, self.decode(words, lengths).tags, strict=True))
-            tagged += [
-                pairs[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))
-            ]
+        for tokens, lengths in _batches(sentences):
+            batch = self._prepare(tokens, lengths, None)
+            steps = self.decoder.weigh(batch, with_gamma=False).steps
+            tags = batch.lattice.tags[_best_nodes(batch.lattice, steps)]
+            pairs = self._pairs(batch.words, tags)
+            tagged += [pairs[a:b] for a, b in pairwise(accumulate(lengths, initial=0))]
         return tagged
 
     def tag_tokens(
@@ -73,7 +75,7 @@ class Tagger:
         if not isinstance(text, str):
             raise TypeError("tag_text takes one string; for a list of words use tag")
         tagged = TaggedText()
-        step = 5 * BATCH_TOKENS
+        step = 2 * BATCH_TOKENS
         chunks = (text[start : start + step] for start in range(0, len(text), step))
         for split in (
             self.tokenizer.stream(chunks) if len(text) > step else [self.tokenizer.split(text)]
@@ -102,18 +104,18 @@ class Tagger:
         Forward-backward sums out each member's sub-states; Viterbi then runs over tags alone.
         """
         batch = self._prepare(keys, lengths, fixed)
-        lattice, lexicon = batch.lattice, self.parameters.lexicon
-        gamma, steps = posteriors(lattice, self.decoder.transitions, batch.emissions)
-        path = np.delete(viterbi(lattice, steps), lattice.boundaries)
+        lattice, words, lexicon = batch.lattice, batch.words, self.parameters.lexicon
+        gamma, steps = self.decoder.weigh(batch, with_gamma=confidence)
+        path = _best_nodes(lattice, steps)
         gamma = np.minimum(gamma, 1)
 
         met = batch.places >= 0
         known = met & (lexicon.frequencies[batch.places] > 0)
-        met |= find_all(lexicon.by_folded.table, batch.spellings.classes[:, FOLDED]) >= 0
+        met |= find_all(lexicon.by_folded.table, words.spellings.classes[:, FOLDED]) >= 0
         return Decoding(
             self._tag_objects[lattice.tags[path]].tolist(),
-            known[batch.written],
-            met[batch.words],
+            known[words.written],
+            met[words.ids],
             gamma[path] if confidence else None,
             self.tags,
             lattice,
@@ -127,8 +129,8 @@ class Tagger:
         if n < 1:
             raise TaggerError(f"cannot list {n} best sequences: ask for at least 1")
         words = _as_sentence(words)
-        lattice, emissions, *_ = self._prepare(words, [len(words)], _by_place(fixed, words))
-        steps = posteriors(lattice, self.decoder.transitions, emissions).steps
+        batch = self._prepare(words, [len(words)], _by_place(fixed, words))
+        lattice, steps = batch.lattice, self.decoder.weigh(batch).steps ** self.decoder.size
         return [
             (self._tag_objects[lattice.tags[nodes[1:-1]]].tolist(), probability)
             for nodes, probability in n_best(lattice, steps, n)
@@ -207,6 +209,13 @@ class Tagger:
         allowed = {place: self._allowed(tags) for place, tags in (fixed or {}).items()}
         return self.decoder.prepare(keys, np.array(lengths, np.int64), allowed, self.user_lexicon)
 
+    def _pairs(self, words: Words, tags: Ints) -> list[tuple[str, str]]:
+        """Equal pairs are one tuple: making one for each token takes as long as tagging it."""
+        numbers, firsts = number_distinct(words.spelling_ids * len(self.tags) + tags)
+        spelled = map(words.spelled.__getitem__, words.spelling_ids[firsts].tolist())
+        distinct = zip(spelled, self._tag_objects[tags[firsts]].tolist(), strict=True)
+        return list(np.fromiter(distinct, object, len(firsts))[numbers].tolist())
+
     def _allowed(self, constraint: Constraint) -> Allowed:
         tags = {constraint} if isinstance(constraint, str) else set(constraint)
         if not tags:
@@ -231,16 +240,23 @@ def _as_sentence(words: Iterable[str]) -> list[str]:
     return words if type(words) is list else list(words)
 
 
-def _batches(sentences: Iterable[list[str]]) -> Iterator[list[list[str]]]:
-    batch, size = [], 0
+def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[tuple[list[str], list[int]]]:
+    """Tokens laid end to end, and the length of each sentence."""
+    tokens: list[str] = []
+    lengths = []
     for sentence in sentences:
-        batch.append(sentence)
-        size += len(sentence) + 1
-        if size >= BATCH_TOKENS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        words = sentence if type(sentence) is list else _as_sentence(sentence)
+        tokens += words
+        lengths.append(len(words))
+        if len(tokens) >= BATCH_TOKENS:
+            yield tokens, lengths
+            tokens, lengths = [], []
+    if lengths:
+        yield tokens, lengths
+
+
+def _best_nodes(lattice: Lattice, steps: Floats) -> Ints:
+    return np.delete(viterbi(lattice, steps), lattice.boundaries)
 
 
 def _by_place(fixed: Sequence[Constraint | None] | None, words: list[str]) -> dict[int, Constraint]:

@@ -8,30 +8,35 @@ import numpy as np
 
 from tagger.compiled import Ints
 from tagger.lattice.arrays import offsets_of
-from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of
+from tagger.model.hashing import LOWER, UPPER, hash_strings, number_distinct, spell_out
+from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, keys_of
 
 
 class Words:
-    """Tokens as numbers: token i is the word `keys[ids[i]]`."""
+    """Tokens as numbers: token i is spelt `spelled[spelling_ids[i]]` and is the word `keys[ids[i]]`.
+
+    `written` is `ids` before any headline was recased.
+    """
 
     def __init__(self, tokens: Sequence[str], lengths: Ints) -> None:
         self.starts = offsets_of(lengths)
         if self.starts[-1] != len(tokens):
             raise ValueError(f"the lengths add up to {self.starts[-1]}, for {len(tokens)} tokens")
-        spelled, self._index = _numbering(), _numbering()
-        ids = _number(tokens, spelled)
         try:
-            keys = list(map(key_of, spelled))
-        except (AttributeError, TypeError):
-            odd = next(token for token in spelled if not isinstance(token, str))
+            self.spelling_ids, firsts = number_distinct(hash_strings(tokens))
+        except TypeError:
+            odd = next(token for token in tokens if not isinstance(token, str))
             raise TypeError(f"a token must be a string, not {odd!r}") from None
-        self.ids = _number(keys, self._index)[ids]
+        self.spelled = list(map(tokens.__getitem__, firsts.tolist()))
+        self._index: dict[str, int] = defaultdict(count().__next__)
+        self.ids = self.written = self._number(keys_of(self.spelled))[self.spelling_ids]
         if QUOTE in self._index:
             self._orient_quotes()
+        self.keys = list(self._index)
+        self.spellings = spell_out(self.keys)
 
-    @property
-    def keys(self) -> list[str]:
-        return list(self._index)
+    def _number(self, keys: Sequence[str]) -> Ints:
+        return np.fromiter(map(self._index.__getitem__, keys), np.int64, len(keys))
 
     def _orient_quotes(self) -> None:
         """A plain quote opens and closes in turn, but closes at the end of a sentence."""
@@ -46,10 +51,13 @@ class Words:
 
         `usual_casing` maps a folded word to its commonest spelling.
         """
-        keys = self.keys
+        keys, offsets = self.keys, self.spellings.offsets
+        sizes = np.diff(offsets)
+        initials = np.append(self.spellings.kinds, 0)[offsets[:-1]] * (sizes > 0)
         # Title case leaves only short words in lower case, so one long one settles the matter.
-        votes = [-1000 * (len(k) > 3) if k.islower() else k[:1].isupper() for k in keys]
-        tally = offsets_of(np.array(votes, np.int64)[self.ids])[self.starts]
+        votes = (initials == UPPER) - 1000 * ((initials == LOWER) & (sizes > 3))
+        tally = offsets_of(votes[self.ids])[self.starts]
+        self.ids = self.written.copy()
         for sentence in np.flatnonzero(np.diff(tally) >= 3).tolist():
             ids = self.ids[self.starts[sentence] : self.starts[sentence + 1]]
             written = [keys[word] for word in ids.tolist()]
@@ -59,13 +67,7 @@ class Words:
             if ordinary >= 2 and ordinary >= 0.5 * len(raised):
                 recased = [u or w.capitalize() for w, u in zip(written, usual, strict=True)]
                 recased[0] = recased[0][:1].upper() + recased[0][1:]
-                ids[:] = _number(recased, self._index)
-
-
-def _numbering() -> dict[str, int]:
-    """Gives each new key the next number."""
-    return defaultdict(count().__next__)
-
-
-def _number(items: Sequence[str], numbering: dict[str, int]) -> Ints:
-    return np.fromiter(map(numbering.__getitem__, items), np.int64, len(items))
+                ids[:] = self._number(recased)
+        if len(self._index) > len(keys):
+            self.keys = list(self._index)
+            self.spellings = spell_out(self.keys)

@@ -26,6 +26,10 @@ def key_of(word: str) -> str:
     return _BRACKETS.get(word, word)
 
 
+def keys_of(words: list[str]) -> list[str]:
+    return [w if w.isascii() and w not in _BRACKETS else key_of(w) for w in words]
+
+
 def plain_spelling(text: str) -> str:
     """What the tokeniser's rules read: like a key, but "™" and "，" stay what they are."""
     text = text.translate(_PLAIN).replace("…", "...")
