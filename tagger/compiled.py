@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
@@ -24,3 +25,16 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # No folder is writable, so each run compiles afresh.
         return cast(Function, numba.njit(**options)(function))
+
+
+def helper(function: Function) -> Function:
+    """A part of a kernel. It is inlined, as a call would count references to each of its arrays."""
+    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
+
+
+def reuse_freed_memory() -> None:
+    """glibc keeps freed memory up to twice the largest block yet freed, and this is one.
+
+    Otherwise each batch gets its arrays afresh from the system, which adds a fifth to its time.
+    """
+    np.empty(30 * 10**6, np.uint8)

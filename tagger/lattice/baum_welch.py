@@ -61,7 +61,6 @@ def _add_counts(
                 for edge in range(edges[i], edges[i + 1]):
                     source, target = sources[edge], targets[edge]
                     pair = tags[source], tags[target]
-                    behind = load(alpha, (source - base, m))
                     ahead = load(emissions, (rows[target], m)) * load(beta, (target - base, m))
                     ahead = ahead * (scale[i - first, m] * between[pair])
-                    add_outer(block_counts, (block_of[pair], m), behind, ahead)
+                    add_outer(block_counts, (block_of[pair], m), alpha, (source - base, m), ahead)

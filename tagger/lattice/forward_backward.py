@@ -78,7 +78,7 @@ def forward(
             for edge in range(edges[i - 1], edges[i]):
                 source, target = sources[edge], targets[edge]
                 pair = tags[source], tags[target]
-                arriving = mix_rows(blocks, (block_of[pair], m), load(alpha, (source - base, m)))
+                arriving = mix_rows(blocks, (block_of[pair], m), alpha, (source - base, m))
                 term = arriving * (load(emissions, (rows[target], m)) * (between[pair] * c))
                 store(alpha, (target - base, m), load(alpha, (target - base, m)) + term)
                 mass = mass + term

@@ -14,76 +14,79 @@ def pruned_lattice(
     `words` gives each token's place in `candidates`, boundaries included. A node's row is the
     number of its candidate.
     """
-    widths = np.diff(candidates.offsets)
-    unpruned = offsets_of(widths[words])
-    beta = np.empty(np.diff(unpruned[boundaries]).max(initial=0) + 1)
-    alpha = np.empty((2, widths.max()))
-    nodes, rows = np.empty_like(unpruned), np.empty(unpruned[-1], np.int64)
-    _prune(words, boundaries, *candidates, between, beam, unpruned, alpha, beta, nodes, rows)
+    offsets, tags = candidates.offsets.astype(np.uint32), candidates.tags.astype(np.uint32)
+    starts, stops = offsets[:-1].take(words), offsets[1:].take(words)
+    unpruned = offsets_of(stops - starts)
+    longest = np.diff(unpruned[boundaries]).max(initial=0) + 1
+    alpha, beta = np.empty((2, longest))
+    nodes, rows = np.empty_like(unpruned), np.empty(unpruned[-1], np.uint32)
+    weights = candidates.weights
+    _prune(starts, stops, boundaries, tags, weights, between, beam, alpha, beta, nodes, rows)
     rows = rows[: nodes[-1]]
-    return make_lattice(boundaries, nodes, candidates.tags[rows], rows)
+    return make_lattice(boundaries, nodes, tags.take(rows), rows)
 
 
 @kernel
 def _prune(
-    words: Ints,
+    starts: Ints,
+    stops: Ints,
     boundaries: Ints,
-    offsets: Ints,
     tags: Ints,
     weights: Floats,
     between: Floats,
     beam: float,
-    unpruned: Ints,
     alpha: Floats,
     beta: Floats,
     nodes: Ints,
     rows: Ints,
 ) -> None:
-    nodes[0], nodes[1], rows[0] = 0, 1, offsets[words[0]]
+    at = np.uint64  # Numba tests every signed index for being negative.
+    nodes[0], nodes[1], rows[0] = 0, 1, starts[0]
     kept = 1
     for k in range(len(boundaries) - 1):
         first, last = boundaries[k], boundaries[k + 1]
-        base = unpruned[first]
 
         # β_i(t) = Σ_u a(t,u) b_{i+1}(u) β_{i+1}(u). Only ratios within a token matter.
+        # `beta` is a stack of b β, with the sentence's first token on top.
+        top = 0
         for i in range(last, first, -1):
-            start, stop = offsets[words[i]], offsets[words[i] + 1]
-            here = unpruned[i] - base - start
+            start, stop = starts[i], stops[i]
             if stop - start == 1:
-                beta[here + start] = 1.0
-                continue
-            next_start, next_stop = offsets[words[i + 1]], offsets[words[i + 1] + 1]
-            there = unpruned[i + 1] - base - next_start
-            scale = 0.0
-            for c in range(start, stop):
-                ahead = 0.0
-                for d in range(next_start, next_stop):
-                    ahead += between[tags[c], tags[d]] * weights[d] * beta[there + d]
-                beta[here + c] = ahead
-                scale += ahead
-            scale = 1.0 / scale
-            for c in range(start, stop):
-                beta[here + c] *= scale
+                beta[at(top)] = 1.0
+            else:
+                next_start, next_stop = starts[i + 1], stops[i + 1]
+                scale = 0.0
+                for c in range(start, stop):
+                    ahead = 0.0
+                    for d in range(next_start, next_stop):
+                        ahead += between[tags[c], tags[d]] * beta[at(top + d - next_stop)]
+                    beta[at(top + c - start)] = ahead * weights[c]
+                    scale += ahead * weights[c]
+                scale = 1.0 / scale
+                for c in range(start, stop):
+                    beta[at(top + c - start)] *= scale
+            top += stop - start
 
         # α_i(u) = Σ_t α_{i-1}(t) a(t,u) b_i(u), from the nodes kept so far; γ ∝ α β.
-        alpha[0, 0] = 1.0
+        base, alpha[0] = kept - 1, 1.0
         for i in range(first + 1, last + 1):
-            start, stop = offsets[words[i]], offsets[words[i] + 1]
+            start, stop = starts[i], stops[i]
+            top -= stop - start
             if stop - start == 1:
-                rows[kept], alpha[0, 0] = start, 1.0
+                rows[at(kept)], alpha[at(kept - base)] = start, 1.0
                 kept += 1
             else:
-                here = unpruned[i] - base - start
-                best = 0.0
+                best, here = 0.0, kept - base
                 for c in range(start, stop):
                     behind = 0.0
                     for node in range(nodes[i - 1], nodes[i]):
-                        behind += alpha[0, node - nodes[i - 1]] * between[tags[rows[node]], tags[c]]
-                    alpha[1, c - start] = behind * weights[c]
-                    best = max(best, alpha[1, c - start] * beta[here + c])
+                        behind += alpha[at(node - base)] * between[tags[rows[at(node)]], tags[c]]
+                    alpha[at(here + c - start)] = behind
+                    best = max(best, behind * beta[at(top + c - start)])
                 scale = 1.0 / best
                 for c in range(start, stop):
-                    rows[kept], alpha[0, kept - nodes[i]] = c, alpha[1, c - start] * scale
+                    behind = alpha[at(here + c - start)] * scale
+                    rows[at(kept)], alpha[at(kept - base)] = c, behind * weights[c]
                     # Written so that even NaN keeps a node: later kernels rely on having one.
-                    kept += not alpha[1, c - start] * beta[here + c] < beam * best
+                    kept += not behind * beta[at(top + c - start)] < beam
             nodes[i + 1] = kept

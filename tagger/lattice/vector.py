@@ -52,11 +52,12 @@ class _Emitter:
     def __init__(self, context: Any, builder: Any, kinds: Any, values: Any) -> None:
         self.context, self.builder, self.kinds, self.values = context, builder, kinds, values
 
-    def pointer(self, row: int = 0) -> Any:
-        """The address of a vector in the array that the first two arguments name."""
-        context, builder, (kind, index_kind, *_) = self.context, self.builder, self.kinds
-        array = context.make_array(kind)(context, builder, self.values[0])
-        index = zip(cgutils.unpack_tuple(builder, self.values[1]), index_kind, strict=True)
+    def pointer(self, row: int = 0, position: int = 0) -> Any:
+        """The address of a vector: the arguments from `position` on are its array and index."""
+        context, builder = self.context, self.builder
+        (kind, index_kind, *_), values = self.kinds[position:], self.values[position:]
+        array = context.make_array(kind)(context, builder, values[0])
+        index = zip(cgutils.unpack_tuple(builder, values[1]), index_kind, strict=True)
         place = [context.cast(builder, value, of, types.intp) for value, of in index]
         shape = cgutils.unpack_tuple(builder, array.shape)[: len(place)]
         offset = place[0]
@@ -76,16 +77,22 @@ class _Emitter:
         mask = ir.Constant(ir.VectorType(ir.IntType(32), LANES), list(lanes))
         return self.builder.shuffle_vector(first, second, mask)
 
-    def spread(self, vector: Any, lane: int) -> Any:
-        return self.pick(vector, vector, [lane] * LANES)
+    def fill(self, number: Any) -> Any:
+        vector = self.builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
+        return self.pick(vector, vector, [0] * LANES)
+
+    def spread(self, position: int) -> list[Any]:
+        """Each number of a stored vector in every lane. Loading does that faster than shuffling."""
+        numbers = self.builder.bitcast(self.pointer(0, position), ir.FloatType().as_pointer())
+        places = (self.builder.gep(numbers, [ir.IntType(32)(lane)]) for lane in range(LANES))
+        return [self.fill(self.builder.load(place, typ=ir.FloatType())) for place in places]
 
     def argument(self, position: int) -> Any:
         """That argument as a vector: a number fills every lane."""
         kind, value = self.kinds[position], self.values[position]
         if kind == _vector:
             return value
-        number = self.context.cast(self.builder, value, kind, types.float32)
-        return self.spread(self.builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0)), 0)
+        return self.fill(self.context.cast(self.builder, value, kind, types.float32))
 
     def add(self, left: Any, right: Any) -> Any:
         return self.builder.fadd(left, right, flags=_FUSABLE)
@@ -137,16 +144,17 @@ def total(_: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def mix_rows(_: Any, blocks: Any, index: Any, weights: Any) -> Any:
-    """weights @ blocks[index]"""
+def mix_rows(_: Any, blocks: Any, index: Any, vectors: Any, which: Any) -> Any:
+    """vectors[which] @ blocks[index]"""
 
     def body(emit: _Emitter) -> Any:
-        sums = [emit.multiply(emit.read(s), emit.spread(emit.argument(2), s)) for s in range(LANES)]
-        for s in range(4, LANES):  # Four running sums, so that no addition waits for the last.
-            sums[s % 4] = emit.add(sums[s % 4], sums[s])
+        sums: list[Any] = []  # Four running sums, so that no addition waits for the last.
+        for s, weight in enumerate(emit.spread(2)):
+            term = emit.multiply(emit.read(s), weight)
+            sums.append(term if s < 4 else emit.add(sums.pop(0), term))
         return emit.add(emit.add(sums[0], sums[1]), emit.add(sums[2], sums[3]))
 
-    return _emits(_vector, (blocks, index, weights), body)
+    return _emits(_vector, (blocks, index, vectors, which), body)
 
 
 @intrinsic
@@ -154,27 +162,29 @@ def mix_columns(_: Any, blocks: Any, index: Any, weights: Any) -> Any:
     """blocks[index] @ weights"""
 
     def body(emit: _Emitter) -> Any:
-        sums = [emit.multiply(emit.read(s), emit.argument(2)) for s in range(LANES)]
-        while len(sums) > 1:  # Adding neighbouring lanes packs two vectors into one.
-            sums = [
-                emit.add(*(emit.pick(x, y, range(odd, 2 * LANES, 2)) for odd in (0, 1)))
-                for x, y in zip(sums[::2], sums[1::2], strict=True)
-            ]
-        return sums[0]
+        def packed(row: int, bits: tuple[int, ...]) -> Any:
+            """Partial sums of the rows that differ from `row` in `bits`, each in its own lanes."""
+            if not bits:
+                return emit.multiply(emit.read(row), emit.argument(2))
+            *rest, bit = bits
+            x, y = packed(row, tuple(rest)), packed(row + bit, tuple(rest))
+            lanes = [lane + LANES * bool(lane & bit) for lane in range(LANES)]
+            return emit.add(emit.pick(x, y, lanes), emit.pick(x, y, (i ^ bit for i in lanes)))
+
+        return packed(0, (8, 2, 1, 4))  # The cheapest shuffles first, as they are the most.
 
     return _emits(_vector, (blocks, index, weights), body)
 
 
 @intrinsic
-def add_outer(_: Any, blocks: Any, index: Any, left: Any, right: Any) -> Any:
-    """blocks[index] += outer(left, right)"""
+def add_outer(_: Any, blocks: Any, index: Any, vectors: Any, which: Any, right: Any) -> Any:
+    """blocks[index] += outer(vectors[which], right)"""
 
     def body(emit: _Emitter) -> None:
-        for s in range(LANES):
-            product = emit.multiply(emit.spread(emit.argument(2), s), emit.argument(3))
-            emit.write(emit.add(emit.read(s), product), s)
+        for s, left in enumerate(emit.spread(2)):
+            emit.write(emit.add(emit.read(s), emit.multiply(left, emit.argument(4))), s)
 
-    return _emits(types.void, (blocks, index, left, right), body)
+    return _emits(types.void, (blocks, index, vectors, which, right), body)
 
 
 def _define(symbol: Any, instruction: Callable[[_Emitter, Any, Any], Any]) -> None:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
+from tagger.compiled import Floats, Ints, reuse_freed_memory
 from tagger.lattice.arrays import Candidates, Lattice, add_boundaries, owners_of
 from tagger.lattice.doubts import find_doubts, mean_gamma, mean_steps
 from tagger.lattice.forward_backward import posteriors
 from tagger.lattice.pruning import pruned_lattice
 from tagger.model.emissions import TagEmissions
+from tagger.model.hashing import spell_out
 from tagger.model.members import Members
 from tagger.model.parameters import Parameters
 from tagger.model.settings import Pruning
@@ -42,6 +43,7 @@ class Decoder:
     def __init__(self, parameters: Parameters, pruning: Pruning) -> None:
         lexicon, smoothing = parameters.lexicon, parameters.smoothing
         tag_counts = parameters.transitions.pairs.sum(axis=1)[:-1]
+        reuse_freed_memory()
         self.pruning = pruning
         self.size = parameters.transitions.blocks.shape[1]
         self.tag_emissions = TagEmissions(lexicon, parameters.spelling, tag_counts, smoothing)
@@ -78,7 +80,8 @@ class Decoder:
     @cached_property
     def _finished(self) -> Candidates:
         """The candidates of every word in the lexicon."""
-        return self.tag_emissions.candidates(self._lexicon.words, self.pruning)
+        every = np.arange(len(self._lexicon.words))
+        return self.tag_emissions.candidates(self._lexicon.spellings, every, self.pruning)
 
     @cached_property
     def _usual_casing(self) -> dict[str, str]:
@@ -106,7 +109,7 @@ class Decoder:
         known, new = np.flatnonzero(is_known), np.flatnonzero(~is_known)
         parts = [self._finished.take(places[known])] if len(known) else []
         if len(new):
-            parts += [self.tag_emissions.candidates([keys[w] for w in new.tolist()], self.pruning)]
+            parts += [self.tag_emissions.candidates(words.spellings, new, self.pruning)]
         owners = np.concatenate([known, new])
         choices = np.empty_like(owners)
         choices[owners] = np.arange(len(owners))
@@ -132,7 +135,7 @@ class Decoder:
         return Batch(lattice, words, places, row_words, candidates.weights[used], pairs)
 
     def constrained(self, keys: list[str], allowed: list[Allowed]) -> Candidates:
-        probabilities = self.tag_emissions.probabilities(keys)
+        probabilities = self.tag_emissions.probabilities(spell_out(keys))
         kept = np.zeros_like(probabilities)
         for word, tags in enumerate(allowed):
             kept[word, tags] = probabilities[word, tags]

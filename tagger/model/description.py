@@ -46,9 +46,10 @@ def evidence(
     else:
         source = "spelling"
     emissions, pruning = decoder.tag_emissions, decoder.pruning
-    _, tags, weights = (
-        decoder.constrained([key], [listed]) if listed else emissions.candidates([key], pruning)
-    )
+    if listed:
+        _, tags, weights = decoder.constrained([key], [listed])
+    else:
+        _, tags, weights = emissions.select(emissions.probabilities(spellings), pruning)
     names = [parameters.tags[tag] for tag in tags]
     return Evidence(source, count, ranked(names, (weights * emissions.prior[tags]).tolist()))
 
@@ -56,7 +57,7 @@ def evidence(
 def most_frequent_tags(parameters: Parameters, tokens: Sequence[str]) -> list[str]:
     lexicon, words = parameters.lexicon, Words(tokens, np.array([len(tokens)]))
     by_count = np.lexsort((-lexicon.labeled, lexicon.word_of))
-    places = lexicon.find(spell_out(words.keys))
+    places = lexicon.find(words.spellings)
     best = np.where(
         (places >= 0) & (lexicon.frequencies[places] > 0),
         lexicon.tags[by_count[lexicon.offsets[:-1]]][places],

@@ -1,6 +1,5 @@
 """B for tags. By Bayes' rule b(w | t) ∝ P(t | w) / P(t), and P(t | w) exists for any word."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,13 +8,13 @@ import numpy as np
 from tagger.compiled import Floats, Ints, kernel
 from tagger.lattice.arrays import Candidates, owners_of, take_ranges
 from tagger.model.features import features_of
-from tagger.model.hashing import FOLDED, Spellings, find, spell_out
+from tagger.model.hashing import FOLDED, Spellings, find
 from tagger.model.lexicon import Lexicon, TagCounts
 from tagger.model.relatives import Relatives
 from tagger.model.settings import Pruning, Smoothing
 from tagger.model.spelling import SpellingModel, softmax
 
-_CELLS_AT_ONCE = 100_000  # of a word × tag table: it stays in the cache
+_CELLS_AT_ONCE = 50_000  # of a word × tag table: it stays in the cache
 _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spoken for a word
 
 
@@ -51,9 +50,8 @@ class TagEmissions:
         np.add.at(counts, (lexicon.tags[others], lexicon.tags[once]), shares)
         return counts / counts.sum(axis=1, keepdims=True)
 
-    def probabilities(self, words: Sequence[str]) -> Floats:
+    def probabilities(self, spellings: Spellings) -> Floats:
         """P(t | w), word × tag."""
-        spellings = spell_out(words)
         if self.smoothing.add_k is not None:
             return self._add_k(spellings, self.smoothing.add_k)
         guess = softmax(self.spelling.scores(features_of(spellings, self.relatives)))
@@ -92,9 +90,10 @@ class TagEmissions:
         joint *= self.prior / (self.tag_counts + k * (len(lexicon.words) + 1))
         return (joint / joint.sum(axis=1, keepdims=True)).astype(np.float32)
 
-    def candidates(self, words: Sequence[str], pruning: Pruning) -> Candidates:
+    def candidates(self, spellings: Spellings, words: Ints, pruning: Pruning) -> Candidates:
+        """Of the words at these places in `spellings`; there must be some."""
         step = _CELLS_AT_ONCE // len(self.tag_counts) + 1
-        chunks = (words[start : start + step] for start in range(0, len(words) or 1, step))
+        chunks = (spellings.take(words[at : at + step]) for at in range(0, len(words), step))
         return Candidates.join([self.select(self.probabilities(c), pruning) for c in chunks])
 
     def select(self, probabilities: Floats, pruning: Pruning) -> Candidates:

@@ -7,9 +7,9 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
-from tagger.compiled import Floats, Ints, kernel
+
+from tagger.compiled import Floats, Ints, helper, kernel
 from tagger.model.hashing import EXACT, FOLDED, SEED, SHAPE, Spellings, find, mix
 from tagger.model.lexicon import TagCounts
 from tagger.model.relatives import (
@@ -59,13 +59,13 @@ def _describe(spellings: Spellings, relatives: Relatives, out: Features) -> None
             _family(out, w, spellings, relatives)
 
 
-@register_jitable
+@helper
 def _add(out: Features, w: int, feature: Any, value: float) -> None:
     place = out.offsets[w + 1]
     out.hashes[place], out.values[place], out.offsets[w + 1] = feature, value, place + 1
 
 
-@register_jitable
+@helper
 def _add_tags(out: Features, w: int, template: Any, counts: TagCounts, group: int) -> None:
     """The share of each tag in a group of related words."""
     for e in range(counts.offsets[group], counts.offsets[group + 1]):
@@ -74,7 +74,7 @@ def _add_tags(out: Features, w: int, template: Any, counts: TagCounts, group: in
             _add(out, w, mix(template, counts.tags[e]), share)
 
 
-@register_jitable
+@helper
 def _count(counts: TagCounts, group: int, tag: int) -> float:
     if group >= 0:
         for e in range(counts.offsets[group], counts.offsets[group + 1]):
@@ -83,7 +83,7 @@ def _count(counts: TagCounts, group: int, tag: int) -> float:
     return 0.0
 
 
-@register_jitable
+@helper
 def _letters(out: Features, w: int, spellings: Spellings) -> None:
     """The shape, the length, and the letters at each end and inside."""
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
@@ -104,7 +104,7 @@ def _letters(out: Features, w: int, spellings: Spellings) -> None:
             _add(out, w, run, 0.4)
 
 
-@register_jitable
+@helper
 def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """The tags of `apple` and `APPLE`, for `Apple`."""
     by_word, by_folded, _, _ = relatives
@@ -124,7 +124,7 @@ def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relat
     _add(out, w, mix(mix(_CASING_COUNT, initial), magnitude), 1.0)
 
 
-@register_jitable
+@helper
 def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """The tags of `walk`, and that `walking` exists, for `walked`."""
     _, by_folded, _, endings = relatives
@@ -144,7 +144,7 @@ def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) ->
                     _add(out, w, mix(mix(_SIBLING, ending), endings.tags[e]), 0.5)
 
 
-@register_jitable
+@helper
 def _words_inside(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """The tags of `sun` and of `flower`, for `sunflower`: the longest known word at each end."""
     by_folded, folded = relatives.by_folded, spellings.folded
@@ -170,7 +170,7 @@ def _words_inside(out: Features, w: int, spellings: Spellings, relatives: Relati
                 break
 
 
-@register_jitable
+@helper
 def _family(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """The tags of the other words that share the longest beginning with this one."""
     _, by_folded, families, _ = relatives

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
-from tagger.compiled import Ints, kernel
-from tagger.lattice.arrays import offsets_of
+from tagger.compiled import Ints, helper, kernel
+from tagger.lattice.arrays import offsets_of, take_ranges
 from tagger.text.keys import fold_case
 
 # The columns of `Spellings.classes`: ever smaller sets of words that a word belongs to.
@@ -18,7 +17,7 @@ SHAPE, ENDING, FOLDED, EXACT = range(4)
 UPPER, LOWER, CASELESS, DIGIT = map(ord, "Xxl0")
 
 
-@register_jitable
+@helper
 def mix(state: Any, value: Any) -> Any:
     """Extend a hash by one number."""
     state = (np.uint64(state) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
@@ -38,6 +37,15 @@ class Spellings(NamedTuple):
     endings: Ints  # and one of the folded word from this character on
     classes: Ints  # word × 4: hashes of the shape, that plus two last letters, and the word itself
 
+    def take(self, words: Ints) -> "Spellings":
+        offsets, characters = take_ranges(self.offsets, words)
+        columns = self.folded, self.kinds, self.beginnings, self.endings
+        return Spellings(offsets, *(c.take(characters) for c in columns), self.classes[words])  # type: ignore[call-arg]
+
+    def followed_by(self, more: "Spellings") -> "Spellings":
+        more = more._replace(offsets=more.offsets[1:] + self.offsets[-1])
+        return Spellings(*map(np.concatenate, zip(self, more, strict=True)))
+
 
 def spell_out(words: Sequence[str]) -> Spellings:
     text = "".join(words)
@@ -52,7 +60,7 @@ def spell_out(words: Sequence[str]) -> Spellings:
     offsets = offsets_of(np.fromiter(map(len, words), np.int64, len(words)))
     beginnings, endings = np.empty((2, len(exact)), np.int64)
     classes = np.empty((len(words), 4), np.int64)
-    spellings = Spellings(offsets, folded, kinds, beginnings, endings, classes)
+    spellings = Spellings(offsets, folded.copy(), kinds, beginnings, endings, classes)
     _hash_words(exact, spellings)
     return spellings
 
@@ -99,7 +107,7 @@ def _insert(hashes: Ints, table: Ints) -> None:
         table[slot, 0], table[slot, 1] = hashes[place], place
 
 
-@register_jitable
+@helper
 def _slot(table: Ints, key: Any) -> Any:
     slot = key & (len(table) - 1)
     while table[slot, 0] != key and table[slot, 1] >= 0:
@@ -107,7 +115,7 @@ def _slot(table: Ints, key: Any) -> Any:
     return slot
 
 
-@register_jitable
+@helper
 def find(table: Ints, key: Any) -> Any:
     """The place of a hash, or -1."""
     return table[_slot(table, key), 1]

@@ -37,8 +37,8 @@ class Pruning:
 
     threshold: float = 0.001  # a candidate has at least this share of its word's best P(t | w)
     most: int = 16  # candidates for one word
-    beam: float = 0.002  # and this share of its token's best posterior without sub-states
+    beam: float = 0.005  # and this share of its token's best posterior without sub-states
 
     # The first member decodes everything; the others only where it leaves a doubt.
-    doubt: float = 0.02  # a second tag with this posterior is one
+    doubt: float = 0.1  # a second tag with this posterior is one
     margin: int = 2  # tokens of context that they get on each side

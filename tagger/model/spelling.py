@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tagger.compiled import Floats, Ints, kernel
+from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, splat, store
 from tagger.model.features import Features
 from tagger.model.hashing import find_all, hash_table
 
@@ -21,12 +22,19 @@ class SpellingModel:
     def _table(self) -> Ints:
         return hash_table(self.hashes)
 
+    @cached_property
+    def _vectors(self) -> Floats:
+        """The weights, sixteen tags to a vector. Row 0, of zeros, is for unknown features."""
+        vectors = aligned_zeros(len(self.hashes) + 1, -(-len(self.tags) // LANES), LANES)
+        vectors.reshape(len(vectors), -1)[1:, : len(self.tags)] = self.weights
+        return vectors
+
     def scores(self, features: Features) -> Floats:
         """Word × guessed tag, before the softmax."""
-        scores = np.tile(self.bias, (len(features.offsets) - 1, 1))
+        scores = aligned_empty(len(features.offsets) - 1, *self._vectors.shape[1:])
         rows = find_all(self._table, features.hashes)
-        _add_weights(features.offsets, rows, features.values, self.weights, scores)
-        return scores
+        _add_weights(features.offsets, rows, features.values, self._vectors, scores)
+        return scores.reshape(len(scores), -1)[:, : len(self.tags)] + self.bias
 
 
 def softmax(scores: Floats) -> Floats:
@@ -40,8 +48,8 @@ def _add_weights(
     offsets: Ints, rows: Ints, values: Floats, weights: Floats, scores: Floats
 ) -> None:
     for w in range(len(scores)):
-        for f in range(offsets[w], offsets[w + 1]):
-            row, value = rows[f], values[f]
-            if row >= 0:
-                for t in range(scores.shape[1]):
-                    scores[w, t] += value * weights[row, t]
+        for part in range(scores.shape[1]):
+            score = splat(0)
+            for f in range(offsets[w], offsets[w + 1]):
+                score = score + load(weights, (rows[f] + 1, part)) * values[f]
+            store(scores, (w, part), score)

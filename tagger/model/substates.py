@@ -7,16 +7,15 @@ too, the word's other casings, and the word. Each leaves the word's own counts t
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
-from tagger.compiled import Bools, Floats, Ints, kernel
+from tagger.compiled import Bools, Floats, Ints, helper, kernel
 from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, store, total
 from tagger.model.hashing import EXACT, FOLDED, find, find_all, hash_table
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
 
 
-@register_jitable
+@helper
 def _key(word_class: Any, level: Any, tag: Any) -> Any:
     """A hash of those three. It serves for numbers and for arrays."""
     return word_class + (level << 48) + tag * 0x1F3D5B79

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagger.compiled import Floats, Ints
 from tagger.errors import TaggerError
@@ -57,7 +58,7 @@ class Tagger:
             steps = self.decoder.weigh(batch, with_gamma=False).steps
             tags = batch.lattice.tags[_best_nodes(batch.lattice, steps)]
             pairs = self._pairs(batch.words, tags)
-            tagged += [pairs[a:b] for a, b in pairwise(accumulate(lengths, initial=0))]
+            tagged += [pairs[a:b].tolist() for a, b in pairwise(accumulate(lengths, initial=0))]
         return tagged
 
     def tag_tokens(
@@ -196,7 +197,7 @@ class Tagger:
         return digest.hexdigest()
 
     @cached_property
-    def _tag_objects(self) -> np.ndarray[Any, np.dtype[np.object_]]:
+    def _tag_objects(self) -> NDArray[np.object_]:
         return np.array(self.tags, dtype=object)
 
     @cached_property
@@ -209,12 +210,12 @@ class Tagger:
         allowed = {place: self._allowed(tags) for place, tags in (fixed or {}).items()}
         return self.decoder.prepare(keys, np.array(lengths, np.int64), allowed, self.user_lexicon)
 
-    def _pairs(self, words: Words, tags: Ints) -> list[tuple[str, str]]:
+    def _pairs(self, words: Words, tags: Ints) -> NDArray[np.object_]:
         """Equal pairs are one tuple: making one for each token takes as long as tagging it."""
         numbers, firsts = number_distinct(words.spelling_ids * len(self.tags) + tags)
         spelled = map(words.spelled.__getitem__, words.spelling_ids[firsts].tolist())
         distinct = zip(spelled, self._tag_objects[tags[firsts]].tolist(), strict=True)
-        return list(np.fromiter(distinct, object, len(firsts))[numbers].tolist())
+        return np.fromiter(distinct, object, len(firsts)).take(numbers)
 
     def _allowed(self, constraint: Constraint) -> Allowed:
         tags = {constraint} if isinstance(constraint, str) else set(constraint)

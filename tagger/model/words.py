@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import count
 
 import numpy as np
 
 from tagger.compiled import Ints
 from tagger.lattice.arrays import offsets_of
-from tagger.model.hashing import LOWER, UPPER, hash_strings, number_distinct, spell_out
+from tagger.model.hashing import EXACT, LOWER, UPPER, hash_strings, number_distinct, spell_out
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, keys_of
 
 
@@ -28,23 +29,22 @@ class Words:
             odd = next(token for token in tokens if not isinstance(token, str))
             raise TypeError(f"a token must be a string, not {odd!r}") from None
         self.spelled = list(map(tokens.__getitem__, firsts.tolist()))
-        self._index: dict[str, int] = defaultdict(count().__next__)
-        self.ids = self.written = self._number(keys_of(self.spelled))[self.spelling_ids]
-        if QUOTE in self._index:
-            self._orient_quotes()
-        self.keys = list(self._index)
+        # Two spellings can have one key, so a key can be listed twice.
+        self.keys = [*keys_of(self.spelled), OPENING_QUOTE, CLOSING_QUOTE]
         self.spellings = spell_out(self.keys)
-
-    def _number(self, keys: Sequence[str]) -> Ints:
-        return np.fromiter(map(self._index.__getitem__, keys), np.int64, len(keys))
+        self.ids = self.written = self.spelling_ids.copy()
+        self._orient_quotes()
 
     def _orient_quotes(self) -> None:
         """A plain quote opens and closes in turn, but closes at the end of a sentence."""
-        places = np.flatnonzero(self.ids == self._index[QUOTE])
+        is_quote = self.spellings.classes[:, EXACT] == _quote_hash()
+        if not is_quote.any():
+            return
+        places = np.flatnonzero(is_quote[self.ids])
         sentences = np.searchsorted(self.starts, places, "right")
         earlier = np.arange(len(places)) - np.searchsorted(sentences, sentences)
         closes = (earlier % 2 == 1) | (places + 1 == self.starts[sentences])
-        self.ids[places] = np.where(closes, self._index[CLOSING_QUOTE], self._index[OPENING_QUOTE])
+        self.ids[places] = len(self.keys) - 2 + closes
 
     def recase_headlines(self, usual_casing: Mapping[str, str]) -> None:
         """Where a whole sentence is in capitals or title case, look up words' usual casings.
@@ -58,6 +58,7 @@ class Words:
         votes = (initials == UPPER) - 1000 * ((initials == LOWER) & (sizes > 3))
         tally = offsets_of(votes[self.ids])[self.starts]
         self.ids = self.written.copy()
+        added: dict[str, int] = defaultdict(count(len(keys)).__next__)
         for sentence in np.flatnonzero(np.diff(tally) >= 3).tolist():
             ids = self.ids[self.starts[sentence] : self.starts[sentence + 1]]
             written = [keys[word] for word in ids.tolist()]
@@ -67,7 +68,12 @@ class Words:
             if ordinary >= 2 and ordinary >= 0.5 * len(raised):
                 recased = [u or w.capitalize() for w, u in zip(written, usual, strict=True)]
                 recased[0] = recased[0][:1].upper() + recased[0][1:]
-                ids[:] = self._number(recased)
-        if len(self._index) > len(keys):
-            self.keys = list(self._index)
-            self.spellings = spell_out(self.keys)
+                ids[:] = [added[key] for key in recased]
+        if added:
+            self.keys = [*keys, *added]
+            self.spellings = self.spellings.followed_by(spell_out(list(added)))
+
+
+@cache
+def _quote_hash() -> int:
+    return int(spell_out([QUOTE]).classes[0, EXACT])

@@ -27,6 +27,9 @@ def key_of(word: str) -> str:
 
 
 def keys_of(words: list[str]) -> list[str]:
+    joined = "".join(words)
+    if joined.isascii() and "B-" not in joined:  # as every bracket's name has
+        return words
     return [w if w.isascii() and w not in _BRACKETS else key_of(w) for w in words]
 
 

@@ -49,9 +49,9 @@ def build_lexicon(
     Each named column has a value per item; the items of an entry add up. Words are sorted, so
     that nothing of the text's order is kept.
     """
-    used = sorted(np.unique(words).tolist(), key=keys.__getitem__)
-    rank = np.empty(len(keys), np.int64)
-    rank[used] = np.arange(len(used))
+    used = sorted(set(map(keys.__getitem__, np.unique(words).tolist())))
+    places = {key: place for place, key in enumerate(used)}
+    rank = np.array([places.get(key, -1) for key in keys])
     width = int(tags.max()) + 1
     entries, entry_of = np.unique(rank[words] * width + tags, return_inverse=True)
     sums: dict[str, Floats] = {}
@@ -61,7 +61,7 @@ def build_lexicon(
     for name, values in columns.items():
         np.add.at(sums[name], entry_of, values)
     offsets = offsets_of(np.bincount(entries // width))
-    return Lexicon([keys[word] for word in used], offsets, entries % width, **sums), entry_of
+    return Lexicon(used, offsets, entries % width, **sums), entry_of
 
 
 def count_words(tokens: Tokens) -> tuple[Lexicon, Ints]:
