@@ -15,7 +15,7 @@ from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
 BATCH_CHARACTERS = 1 << 17
-BATCH_TOKENS = 30_000
+BATCH_TOKENS = 25_000
 
 _SPACES = re.compile(r"(\s+)")
 

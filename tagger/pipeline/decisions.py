@@ -11,7 +11,7 @@ from tagger.formats.batches import Batch
 from tagger.formats.writers import Ranking
 from tagger.model import Tagger
 
-WINDOW_TOKENS = 40_000
+WINDOW_TOKENS = 28_000  # just above a batch of prose
 OVERLAP_TOKENS = 200  # far more than it takes a Markov chain to forget where it was cut
 
 _SAMPLED_TOKENS = 500  # of each window, to see how many words the model knows
