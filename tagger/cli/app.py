@@ -1,12 +1,11 @@
 """The `tagger` command and its subcommands."""
 
 import logging
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from tagger.cli import evaluate, explain, info, refine, tag, train
 from tagger.startup import import_numba_without_scipy
 
 logger = logging.getLogger(__name__)
@@ -20,9 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for name in ("tag", "train", "refine", "evaluate", "explain", "info"):
-    if find_spec(f"tagger.cli.{name}"):
-        app.command()(getattr(import_module(f"tagger.cli.{name}"), name))
+for command in (tag.tag, train.train, refine.refine, evaluate.evaluate, explain.explain, info.info):
+    app.command()(command)
 
 
 def _show_version(is_asked: bool) -> None:
