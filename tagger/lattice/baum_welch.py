@@ -1,6 +1,5 @@
 """The E-step of Baum-Welch: how often each transition and emission is expected to be used."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,19 +13,16 @@ from tagger.lattice.vector import add_outer, aligned_zeros, load, store
 class ExpectedCounts(NamedTuple):
     blocks: Floats  # Σ ξ, shaped like the transitions' blocks
     emissions: Floats  # Σ γ, shaped like the emissions
-    log_likelihoods: Floats  # sentence × member
 
 
 def expected_counts(
     lattice: Lattice, transitions: Transitions, emissions: Floats
 ) -> ExpectedCounts:
-    members = emissions.shape[1]
     counts = ExpectedCounts(
-        aligned_zeros(*transitions.blocks.shape),
-        aligned_zeros(*emissions.shape),
-        np.zeros((len(lattice.spans), members)),
+        aligned_zeros(*transitions.blocks.shape), aligned_zeros(*emissions.shape)
     )
-    _add_counts(lattice, transitions, emissions, Workspace.sized_for(lattice, members), counts)
+    work = Workspace.sized_for(lattice, emissions.shape[1])
+    _add_counts(lattice, transitions, emissions, work, counts)
     # The block's own factor in ξ is the same at every token, so it comes in once, here.
     np.multiply(counts.blocks, transitions.blocks, out=counts.blocks)
     return counts
@@ -43,7 +39,7 @@ def _add_counts(
     _, spans, nodes, edges, tags, rows, sources, targets = lattice
     between, block_of, _ = transitions
     alpha, beta, scale, _, _ = work
-    block_counts, emission_counts, log_likelihoods = counts
+    block_counts, emission_counts = counts
     for span in range(len(spans)):
         forward(lattice, span, transitions, emissions, work)
         backward(lattice, span, transitions, emissions, work)
@@ -57,7 +53,6 @@ def _add_counts(
                 store(emission_counts, row, load(emission_counts, row) + gamma)
             # ξ_i(t,s → u,r) = c_i α_i(t,s) a(t,s → u,r) b_{i+1}(u,r) β_{i+1}(u,r)
             for i in range(first, last):
-                log_likelihoods[span, m] -= math.log(scale[i + 1 - first, m])
                 for edge in range(edges[i], edges[i + 1]):
                     source, target = sources[edge], targets[edge]
                     pair = tags[source], tags[target]

@@ -4,6 +4,7 @@
 before it), so that nothing underflows, α sums to 1 / c_i at token i, and α β is γ.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,14 @@ def posteriors(lattice: Lattice, transitions: Transitions, emissions: Floats) ->
     result = Posteriors(np.zeros(len(lattice.tags)), np.empty(len(lattice.sources)))
     work = Workspace.sized_for(lattice, emissions.shape[1])
     _posteriors(lattice, transitions, emissions, work, *result)
+    return result
+
+
+def log_likelihoods(lattice: Lattice, transitions: Transitions, emissions: Floats) -> Floats:
+    """Span × member: log P = −Σ log c_i"""
+    result = np.zeros((len(lattice.spans), emissions.shape[1]))
+    work = Workspace.sized_for(lattice, emissions.shape[1])
+    _log_likelihoods(lattice, transitions, emissions, work, result)
     return result
 
 
@@ -144,3 +153,14 @@ def _posteriors(
                 marginal *= mass
             gamma[sources[edge]] = mean / members
             steps[edge] = joint / marginal if marginal > 0 else 0.0
+
+
+@kernel
+def _log_likelihoods(
+    lattice: Lattice, transitions: Transitions, emissions: Floats, work: Workspace, result: Floats
+) -> None:
+    for span in range(len(result)):
+        forward(lattice, span, transitions, emissions, work)
+        for i in range(1, lattice.spans[span, 1] - lattice.spans[span, 0] + 1):
+            for m in range(result.shape[1]):
+                result[span, m] -= math.log(work.scale[i, m])

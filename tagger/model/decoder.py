@@ -57,6 +57,10 @@ class Decoder:
     def others(self) -> Members:
         return Members(self._parameters, self._classes, slice(1, None))
 
+    @cached_property
+    def everyone(self) -> Members:
+        return Members(self._parameters, self._classes, slice(None))
+
     def weigh(self, batch: Batch, with_gamma: bool = True) -> Opinion:
         """Forward-backward with the first member, then with the others where it is in doubt.
 

@@ -117,10 +117,10 @@ def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relat
         for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):
             tag = by_folded.tags[e]
             count = by_folded.counts[e] - _count(by_word, own, tag)
-            if count > _LEAST_SHARE * others:
+            if count > _LEAST_SHARE * others + 1e-6:  # not just what rounding has left
                 _add(out, w, mix(mix(_CASING, initial), tag), 1.5 * count / (others + 0.5))
                 _add(out, w, mix(_CASING_TAGS, tag), count / others)
-    magnitude = int(min(math.log2(others + 1), 5))
+    magnitude = int(min(math.log2(max(others, 0.0) + 1), 5))
     _add(out, w, mix(mix(_CASING_COUNT, initial), magnitude), 1.0)
 
 

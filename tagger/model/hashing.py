@@ -37,10 +37,15 @@ class Spellings(NamedTuple):
     endings: Ints  # and one of the folded word from this character on
     classes: Ints  # word × 4: hashes of the shape, that plus two last letters, and the word itself
 
+    @property
+    def initials(self) -> Ints:
+        """The kind of each word's first character, or 0 if it has none."""
+        return np.append(self.kinds, 0)[self.offsets[:-1]] * (np.diff(self.offsets) > 0)
+
     def take(self, words: Ints) -> "Spellings":
         offsets, characters = take_ranges(self.offsets, words)
-        columns = self.folded, self.kinds, self.beginnings, self.endings
-        return Spellings(offsets, *(c.take(characters) for c in columns), self.classes[words])  # type: ignore[call-arg]
+        folded, kinds, beginnings, endings = (column.take(characters) for column in self[1:-1])
+        return Spellings(offsets, folded, kinds, beginnings, endings, self.classes[words])
 
     def followed_by(self, more: "Spellings") -> "Spellings":
         more = more._replace(offsets=more.offsets[1:] + self.offsets[-1])
@@ -137,7 +142,9 @@ def hash_strings(strings: Sequence[str]) -> Ints:
     """Joined and hashed in one go, several times faster than a dict could look them up."""
     text = "\0".join(strings)
     if text.count("\0") >= len(strings):  # A string holds a NUL; 0xFF is never used in UTF-8.
-        data = b"\0".join(s.encode("utf-8", "surrogatepass").replace(b"\0", b"\xff") for s in strings)
+        data = b"\0".join(
+            s.encode("utf-8", "surrogatepass").replace(b"\0", b"\xff") for s in strings
+        )
     else:
         data = text.encode("utf-8", "surrogatepass")
     hashes = np.empty(len(strings) + 1, np.int64)

@@ -48,12 +48,7 @@ class Lexicon:
     tags: Ints
     labeled: Floats
     expected: Floats
-    labeled_substates: Floats  # entry × member × sub-state
-    expected_substates: Floats
-
-    @cached_property
-    def substates(self) -> Floats:
-        return self.labeled_substates + self.expected_substates
+    substates: Floats  # entry × member × sub-state, from both kinds of text
 
     @cached_property
     def spellings(self) -> Spellings:
@@ -73,16 +68,18 @@ class Lexicon:
     def by_word(self) -> TagCounts:
         """Labelled counts. A word's place is its place in `words`."""
         table = hash_table(self.spellings.classes[:, EXACT])
-        return TagCounts(
-            table, self.offsets, self.tags, self.labeled.astype(float), self.frequencies
-        )
+        return TagCounts(table, self.offsets, self.tags, self.labeled, self.frequencies)
 
     @cached_property
     def by_folded(self) -> TagCounts:
         """Labelled counts, with all casings of a word taken together."""
-        seen = self.labeled > 0
+        return self.fold(self.labeled)
+
+    def fold(self, counts: Floats) -> TagCounts:
+        """Add up a count for each entry over the casings of its word."""
+        seen = counts > 0
         hashes = self.spellings.classes[self.word_of[seen], FOLDED]
-        return TagCounts.add_up(hashes, self.tags[seen], self.labeled[seen])
+        return TagCounts.add_up(hashes, self.tags[seen], counts[seen])
 
     def find(self, spellings: Spellings) -> Ints:
         """The place of each word, or -1."""

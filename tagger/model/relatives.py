@@ -1,4 +1,4 @@
-"""The labelled words that share a beginning with a word. They often tell its tags."""
+"""The known words that share a beginning with a word. They often tell its tags."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from tagger.model.lexicon import Lexicon, TagCounts
 
 SHORTEST_STEM, LONGEST_STEM, LONGEST_ENDING = 3, 12, 3
 ENDING_MASK = 2**24 - 1
+_WORTH_OF_EXPECTED = 3  # a word met only in unlabelled text then counts as about one use
 
 
 class Relatives(NamedTuple):
@@ -21,10 +22,14 @@ class Relatives(NamedTuple):
 
     @staticmethod
     def of(lexicon: Lexicon) -> "Relatives":
-        spellings, by_folded = lexicon.spellings, lexicon.by_folded
-        labeled = np.flatnonzero(lexicon.frequencies)
+        spellings, by_word, by_folded = lexicon.spellings, lexicon.by_word, lexicon.by_folded
+        if lexicon.expected.any():
+            counts = lexicon.labeled + _WORTH_OF_EXPECTED * lexicon.expected
+            by_word = by_word._replace(counts=counts, totals=np.bincount(lexicon.word_of, counts))
+            by_folded = lexicon.fold(counts)
+        counted = np.flatnonzero(by_word.totals)
         # One word for each group of `by_folded`, in its order.
-        words = labeled[np.unique(spellings.classes[labeled, FOLDED], return_index=True)[1]]
+        words = counted[np.unique(spellings.classes[counted, FOLDED], return_index=True)[1]]
         starts, stops = spellings.offsets[words], spellings.offsets[words + 1]
 
         owners, sizes = _each(SHORTEST_STEM, np.minimum(stops - starts, LONGEST_STEM))
@@ -37,7 +42,7 @@ class Relatives(NamedTuple):
         stems = spellings.beginnings[stops[owners] - sizes - 1]
         endings = np.where(sizes, spellings.endings[stops[owners] - sizes.clip(1)] & ENDING_MASK, 0)
         by_stem = TagCounts.add_up(stems, endings, np.ones(len(stems)))
-        return Relatives(lexicon.by_word, by_folded, by_beginning, by_stem)
+        return Relatives(by_word, by_folded, by_beginning, by_stem)
 
 
 def _each(least: int, most: Ints) -> tuple[Ints, ...]:

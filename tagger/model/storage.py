@@ -29,6 +29,9 @@ from tagger.text.conventions import Conventions
 FORMAT, VERSION = "hmm-tagger model", 1
 MAX_UNPACKED_BYTES = 2 * 10**9
 
+# Training rounds these to a few bits, so the upper half of each float32 is all that is stored.
+_HALVED = ("lexicon.substates", "spelling.weights", "transitions.blocks")
+
 Arrays = dict[str, NDArray[Any]]
 _NOT_A_MODEL = "is not an hmm-tagger model; `tagger train` makes one"
 
@@ -49,6 +52,8 @@ def arrays_of(parameters: Parameters) -> Arrays:
         part, _, member = name.rpartition(".")
         owner = getattr(parameters, part) if part else parameters
         arrays[name] = np.ascontiguousarray(getattr(owner, member), dtype)
+    for name in _HALVED:
+        arrays[name] = (arrays[name].view("<u4") >> 16).astype("<u2")
     return arrays
 
 
@@ -121,6 +126,10 @@ def _parameters(arrays: Arrays) -> Parameters:
             f"has format version {metadata.get('version')!r}, and this release reads version "
             f"{VERSION}; upgrade hmm-tagger"
         )
+
+    for name in _HALVED:
+        if name in arrays and arrays[name].dtype == "<u2":
+            arrays[name] = np.left_shift(arrays[name], 16, dtype="<u4").view("<f4")
 
     def part(kind: Any, name: str, **others: Any) -> Any:
         names = (member.name for member in fields(kind) if member.name not in others)

@@ -51,9 +51,7 @@ class Words:
 
         `usual_casing` maps a folded word to its commonest spelling.
         """
-        keys, offsets = self.keys, self.spellings.offsets
-        sizes = np.diff(offsets)
-        initials = np.append(self.spellings.kinds, 0)[offsets[:-1]] * (sizes > 0)
+        keys, initials, sizes = self.keys, self.spellings.initials, np.diff(self.spellings.offsets)
         # Title case leaves only short words in lower case, so one long one settles the matter.
         votes = (initials == UPPER) - 1000 * ((initials == LOWER) & (sizes > 3))
         tally = offsets_of(votes[self.ids])[self.starts]

@@ -1,7 +1,7 @@
 """Supervised estimation: count words with their tags, and tags with the next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -12,6 +12,7 @@ from tagger.formats.corpus import Corpus
 from tagger.lattice.arrays import add_boundaries, offsets_of
 from tagger.lattice.vector import LANES
 from tagger.model.lexicon import Lexicon
+from tagger.model.parameters import Parameters
 from tagger.model.transitions import TransitionCounts
 from tagger.model.words import Words
 
@@ -42,32 +43,28 @@ class Tokens:
 
 
 def build_lexicon(
-    keys: Sequence[str], words: Ints, tags: Ints, members: int = 1, **columns: Floats
+    keys: Sequence[str], words: Ints, tags: Ints, labeled: Floats, expected: Floats
 ) -> tuple[Lexicon, Ints]:
-    """A lexicon from (word, tag) items, and the entry of each item.
+    """A one-state lexicon from (word, tag) items with their counts, and the entry of each item.
 
-    Each named column has a value per item; the items of an entry add up. Words are sorted, so
-    that nothing of the text's order is kept.
+    Words are sorted, so that nothing of the text's order is kept.
     """
     used = sorted(set(map(keys.__getitem__, np.unique(words).tolist())))
     places = {key: place for place, key in enumerate(used)}
     rank = np.array([places.get(key, -1) for key in keys])
     width = int(tags.max()) + 1
     entries, entry_of = np.unique(rank[words] * width + tags, return_inverse=True)
-    sums: dict[str, Floats] = {}
-    for name in ("labeled", "expected"):
-        sums[name] = np.zeros(len(entries))
-        sums[f"{name}_substates"] = np.zeros((len(entries), members, LANES), np.float32)
-    for name, values in columns.items():
-        np.add.at(sums[name], entry_of, values)
+    labeled, expected = np.bincount(entry_of, labeled), np.bincount(entry_of, expected)
+    substates = np.zeros((len(entries), 1, LANES), np.float32)
+    substates[:, 0, 0] = labeled + expected
     offsets = offsets_of(np.bincount(entries // width))
-    return Lexicon(used, offsets, entries % width, **sums), entry_of
+    return Lexicon(used, offsets, entries % width, labeled, expected, substates), entry_of
 
 
 def count_words(tokens: Tokens) -> tuple[Lexicon, Ints]:
     tagged = tokens.tags != UNTAGGED
     ones = np.ones(np.count_nonzero(tagged))
-    return build_lexicon(tokens.keys, tokens.words[tagged], tokens.tags[tagged], labeled=ones)
+    return build_lexicon(tokens.keys, tokens.words[tagged], tokens.tags[tagged], ones, 0 * ones)
 
 
 def count_pairs(tokens: Tokens) -> Floats:
@@ -91,8 +88,21 @@ def one_state_transitions(pairs: Floats, own_pairs: Ints | None = None) -> Trans
     return counts
 
 
+def compact(parameters: Parameters) -> Parameters:
+    """With its large tables rounded, so that a model tags the same before and after saving."""
+    lexicon, transitions = parameters.lexicon, parameters.transitions
+    return replace(
+        parameters,
+        lexicon=replace(lexicon, substates=rounded(lexicon.substates, 0.002)),
+        transitions=replace(transitions, blocks=rounded(transitions.blocks, 0.002)),
+    )
+
+
 def rounded(values: Floats, least: float, bits: int = 5) -> Floats:
     """To a few binary digits, and to zero below `least`, which makes the file small."""
-    mantissa, exponent = np.frexp(values.astype(np.float32))
-    result = np.ldexp(np.round(mantissa * 2**bits), exponent - bits)
-    return np.where(np.abs(result) < least, np.float32(0), result)
+    dropped = 24 - bits  # of a float32's bits
+    patterns = values.astype(np.float32).view(np.uint32)
+    patterns += 1 << dropped - 1
+    patterns &= 2**32 - 2**dropped
+    patterns *= (values >= least) | (values <= -least)
+    return patterns.view(np.float32)

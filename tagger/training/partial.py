@@ -36,7 +36,7 @@ def fill_in(tokens: Tokens, counted: Parameters) -> SubstateLearner:
     # The model's own guesses count for little, however often a word is left open.
     trust = np.minimum(0.25, 4 / np.bincount(word_of, gamma).clip(1))
     lexicon, entry_of = build_lexicon(
-        batch.words.keys, word_of, lattice.tags[inner], labeled=~is_open, expected=gamma * trust[word_of]
+        batch.words.keys, word_of, lattice.tags[inner], 1.0 - is_open, gamma * trust[word_of]
     )
     weights = np.ones(len(lexicon.tags))
     weights[entry_of[is_open]] = emissions[lattice.rows[inner][is_open], 0, 0]

@@ -10,8 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from tagger.compiled import Floats, Ints
-from tagger.model.features import features_of
-from tagger.model.hashing import spell_out
+from tagger.model.features import Features, features_of
+from tagger.model.hashing import find_all, hash_table
 from tagger.model.lexicon import Lexicon
 from tagger.model.relatives import Relatives
 from tagger.model.spelling import SpellingModel
@@ -32,14 +32,25 @@ def fit_spelling(lexicon: Lexicon, rare: float) -> SpellingModel:
     if not len(entries):
         return NO_SPELLING
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
-    features = features_of(spell_out([lexicon.words[word] for word in words]), Relatives.of(lexicon))
-    hashes, columns, uses = np.unique(features.hashes, return_inverse=True, return_counts=True)
-    useful = uses >= LEAST_WORDS_PER_FEATURE
-    table = sparse.csr_matrix((features.values, columns, features.offsets))[:, useful]
-    if not useful.any():
+    features = features_of(lexicon.spellings.take(words), Relatives.of(lexicon))
+    hashes = common_features(features)
+    if not len(hashes):
         return NO_SPELLING
-    tags, weights, bias = regress(table[word_of], lexicon.tags[entries], shares)
-    return SpellingModel(tags, hashes[useful], rounded(weights, 0.004), bias)
+    table = feature_table(features, hashes)[word_of]
+    tags, weights, bias = regress(table, lexicon.tags[entries], shares)
+    return SpellingModel(tags, hashes, rounded(weights, 0.004), bias)
+
+
+def common_features(features: Features) -> Ints:
+    hashes, uses = np.unique(features.hashes, return_counts=True)
+    return hashes[uses >= LEAST_WORDS_PER_FEATURE]
+
+
+def feature_table(features: Features, hashes: Ints) -> Any:
+    """A sparse matrix of word × feature, for the features with these hashes."""
+    columns = find_all(hash_table(hashes), features.hashes) + 1
+    shape = len(features.offsets) - 1, len(hashes) + 1
+    return sparse.csr_matrix((features.values, columns, features.offsets), shape)[:, 1:]
 
 
 def rare_entries(lexicon: Lexicon, rare: float) -> tuple[Ints, Floats]:

@@ -43,8 +43,7 @@ class SubstateLearner:
         classes = SubstateClasses(self.lexicon, self.smoothing)
         transitions = one_state_transitions(self.pairs, self._commonest_pairs())
         transitions = replace(transitions, blocks=transitions.blocks.repeat(len(seeds), axis=1))
-        entries = np.zeros((len(self.lexicon.tags), len(seeds), LANES), np.float32)
-        entries[:, :, 0] = (self.lexicon.labeled + self.lexicon.expected)[:, None]
+        entries = self.lexicon.substates.repeat(len(seeds), axis=1)
 
         tokens = self.pairs.sum(axis=1)
         tokens[-1] = 0  # The boundary keeps its one state.
@@ -79,7 +78,9 @@ class SubstateLearner:
         return np.column_stack(np.divmod(order, len(self.pairs)))
 
 
-def _split(counts: Floats, chosen: Bools, half: int, random: Sequence[np.random.Generator]) -> Floats:
+def _split(
+    counts: Floats, chosen: Bools, half: int, random: Sequence[np.random.Generator]
+) -> Floats:
     """Along the last axis, share each count of the chosen rows between a state and a new one."""
     counts = counts.copy()
     old = counts[chosen, ..., :half]

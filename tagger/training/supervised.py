@@ -14,7 +14,6 @@ from tagger.errors import TaggerError
 from tagger.formats.corpus import as_corpus
 from tagger.lattice.arrays import add_boundaries, make_lattice
 from tagger.model import Tagger
-from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.seen import sentence_hashes
 from tagger.model.settings import Smoothing
@@ -22,10 +21,10 @@ from tagger.text.learning import learn_conventions
 from tagger.training.counting import (
     UNTAGGED,
     Tokens,
+    compact,
     count_pairs,
     count_words,
     one_state_transitions,
-    rounded,
 )
 from tagger.training.partial import fill_in
 from tagger.training.spelling import NO_SPELLING, fit_spelling
@@ -53,7 +52,8 @@ def train(
 
     The smoothings "add-k" and "none" give the textbook's model, which has no sub-states.
     """
-    constants = _constants(preset, seed, smoothing, k)
+    check_options(preset, seed, smoothing, k)
+    constants = Smoothing(add_k={"add-k": float(k), "none": VANISHING_K}.get(smoothing))
     preset = preset if smoothing == "spelling" else "counts"
     corpus = as_corpus(sentences)
     tokens = Tokens.of(corpus)
@@ -67,7 +67,7 @@ def train(
         parameters = Parameters(
             tokens.tag_names,
             corpus.tagset,
-            _in_one_state(lexicon),
+            lexicon,
             spelling,
             one_state_transitions(count_pairs(tokens)),
             constants,
@@ -89,8 +89,7 @@ def train(
         if UNTAGGED in tokens.tags:
             learner = fill_in(tokens, parameters)
             transitions = one_state_transitions(learner.pairs)
-            lexicon = _in_one_state(learner.lexicon)
-            parameters = replace(parameters, lexicon=lexicon, transitions=transitions)
+            parameters = replace(parameters, lexicon=learner.lexicon, transitions=transitions)
         else:
             tags, boundaries = add_boundaries(tokens.tags, tokens.lengths, len(tokens.tag_names))
             rows, _ = add_boundaries(entry_of, tokens.lengths, len(lexicon.tags))
@@ -100,10 +99,10 @@ def train(
         if members:
             seeds = np.random.SeedSequence(seed).spawn(members)
             parameters = _with_members(parameters, learner, seeds, bar)
-    return Tagger(parameters)
+    return Tagger(compact(parameters))
 
 
-def _constants(preset: str, seed: int, smoothing: str, k: float) -> Smoothing:
+def check_options(preset: str, seed: int, smoothing: str, k: float) -> None:
     if preset not in MEMBERS:
         raise TaggerError(f"unknown preset {preset!r}; choose from {', '.join(MEMBERS)}")
     if smoothing not in SMOOTHINGS:
@@ -112,13 +111,6 @@ def _constants(preset: str, seed: int, smoothing: str, k: float) -> Smoothing:
         raise TaggerError(f"k is {k}; give a value from 1e-9 to 1e9, or the smoothing `none` for 0")
     if seed < 0:
         raise TaggerError(f"the seed is {seed}; give a whole number from 0 up")
-    return Smoothing(add_k={"spelling": None, "add-k": float(k), "none": VANISHING_K}[smoothing])
-
-
-def _in_one_state(lexicon: Lexicon) -> Lexicon:
-    substates = np.zeros_like(lexicon.labeled_substates)
-    substates[:, 0, 0] = lexicon.labeled
-    return replace(lexicon, labeled_substates=substates)
 
 
 def _with_members(
@@ -127,16 +119,13 @@ def _with_members(
     # Kernels release the GIL, and members share nothing that changes.
     groups = [seeds[start : start + TOGETHER] for start in range(0, len(seeds), TOGETHER)]
     with ThreadPoolExecutor(min(len(groups), os.cpu_count() or 1)) as pool:
-        learnt = pool.map(lambda group: learner.learn(group, lambda: bar.update(len(group))), groups)
+        learnt = pool.map(
+            lambda group: learner.learn(group, lambda: bar.update(len(group))), groups
+        )
         entries, transitions = zip(*learnt, strict=True)
-    substates = rounded(np.concatenate(entries, axis=1), 0.002)
-    blocks = rounded(np.concatenate([member.blocks for member in transitions], axis=1), 0.002)
+    blocks = np.concatenate([group.blocks for group in transitions], axis=1)
     return replace(
         parameters,
-        lexicon=replace(
-            parameters.lexicon,
-            labeled_substates=substates,
-            expected_substates=np.zeros_like(substates),
-        ),
+        lexicon=replace(parameters.lexicon, substates=np.concatenate(entries, axis=1)),
         transitions=replace(transitions[0], blocks=blocks),
     )

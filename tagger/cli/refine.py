@@ -1,0 +1,86 @@
+"""`tagger refine`"""
+
+from typing import Annotated
+
+import typer
+
+from tagger.cli.options import (
+    EncodingOption,
+    InputOption,
+    JobsOption,
+    ModelOption,
+    SchedulerOption,
+    load_model,
+    open_workers,
+    refuse_overwriting,
+)
+from tagger.cli.steps import DevOption, OutputOption, ReportOption, StepPrinter, conclude
+
+
+def refine(
+    output: OutputOption,
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="FILE...",
+            help="Untagged files or folders, or a corpus name. None, or -, is standard input.",
+        ),
+    ] = None,
+    name: ModelOption = "en-penn",
+    kind: InputOption = None,
+    dev: DevOption = None,
+    method: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="anchored, or textbook: plain Baum-Welch, which harms a tagger and is for study.",
+        ),
+    ] = "anchored",
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", help="By default 3, or 5 of the textbook's.")
+    ] = None,
+    report: ReportOption = None,
+    jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
+    encoding: EncodingOption = "utf-8",
+) -> None:
+    """Improve a model with untagged text.
+
+    \b
+    Examples:
+      tagger refine reviews.txt -o reviews.tagger
+      tagger refine letters/ -m mine.tagger -o better.tagger --dev checked.conllu
+    """
+    from tagger.formats.corpus import read_corpus
+    from tagger.formats.shards import unlabeled_shards
+    from tagger.formats.tagsets import conllu_tagset
+    from tagger.model import model_path
+    from tagger.training.progress import ShowingProgress
+    from tagger.training.refinement import check_method, refine_shards
+
+    check_method(method, steps)
+    sources = sources or ["-"]
+    refuse_overwriting(output, [*sources, model_path(name), dev])
+    refuse_overwriting(report, [*sources, model_path(name), dev, output])
+    model = load_model(name)
+    held_out = None
+    if dev:
+        tagset = model.tagset or conllu_tagset(None, model.tags)
+        tagset_asked = None if tagset == "upos" else tagset  # CoNLL-U is read as upos anyway.
+        held_out = read_corpus(dev, tagset=tagset_asked, encoding=encoding, default_part="dev")
+    with (
+        open_workers(jobs, scheduler) as workers,
+        unlabeled_shards(sources, kind=kind, encoding=encoding) as shards,
+    ):
+        refinement = refine_shards(
+            model,
+            shards,
+            held_out,
+            ShowingProgress(workers),
+            method=method,
+            steps=steps,
+            sources=sources,
+            on_step=StepPrinter(),
+        )
+    refinement.model.save(output)
+    conclude(refinement, report)
