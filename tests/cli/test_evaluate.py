@@ -127,3 +127,16 @@ def test_bad_input_gets_one_line_and_changes_no_file(run, folder, arguments, cau
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert cause in err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_text_that_a_model_was_refined_on_is_counted_and_named(run, folder):
+    (folder / "raw.txt").write_text("the wombat sleeps.\n")
+    options = ["-m", "toy.tagger", "-o", "new.tagger", "--method", "textbook", "--steps", 2]
+    assert run("refine", folder / "raw.txt", *options).status == 0
+    out = run("evaluate", "gold.txt", "-m", "toy.tagger", "-m", "new.tagger").out
+    scores = rows(out.split("\n\n")[1])
+    assert scores["Sentences seen in refinement"] == ["0 (0.0%)", "1 (50.0%)"]
+    assert scores["Accuracy on unseen sentences"] == ["75.00%", "n/a"]
+    history = "on raw.txt (4 tokens): textbook Baum-Welch, 2 steps kept"
+    assert history in run("info", "-m", "new.tagger").out
+    assert "unlabelled text" in run("explain", "wombat", "-m", "new.tagger").out
