@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 TEXT = """The night ferry leaves Holm at 9:40 p.m. and reaches the island early.
-Visitors should book a room and bring a good book."""
+Most passengers sleep, but some watch the gulls or book a table."""
 
 
 def shoot(browser: Browser, name: str, width: int, selector: str, *arguments: str) -> None:
