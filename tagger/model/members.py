@@ -15,7 +15,7 @@ class Members:
         counts = replace(counts, blocks=np.ascontiguousarray(counts.blocks[:, chosen]))
         self.transitions = counts.estimate(parameters.smoothing)
         self._classes, self._prior = classes, counts.substate_prior
-        self._class_counts = classes.add_up(np.ascontiguousarray(lexicon.substates[:, chosen]))
+        self._class_counts = classes.add_up(lexicon.substates, chosen)
 
     def emissions(self, pairs: Backoff, weights: Floats) -> Floats:
         """Row × member × sub-state, for these (word, tag) pairs and then the boundary."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Bools, Ints
-from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
+from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, keys_of
 
 MOST_HASHES = 500_000
 
@@ -25,7 +25,7 @@ def sentence_hashes(sentences: Iterable[Sequence[str]]) -> Ints:
     """The same however a sentence is cut into tokens, or its quotes are spelt."""
     digests = b"".join(
         blake2b(
-            "".join(map(key_of, words))
+            "".join(keys_of(list(words)))
             .replace(OPENING_QUOTE, QUOTE)
             .replace(CLOSING_QUOTE, QUOTE)
             .encode("utf-8", "surrogatepass"),
@@ -43,4 +43,8 @@ def lowest_hashes(*hashes: Ints) -> Ints:
 def seen_among(sentences: Iterable[Sequence[str]], labeled: Ints, unlabeled: Ints) -> Seen:
     hashes = sentence_hashes(sentences)
     highest = unlabeled[-1] if len(unlabeled) == MOST_HASHES else np.iinfo(np.int64).max
-    return Seen(np.isin(hashes, labeled), np.isin(hashes, unlabeled), hashes <= highest)
+    return Seen(_among(hashes, labeled), _among(hashes, unlabeled), hashes <= highest)
+
+
+def _among(hashes: Ints, in_order: Ints) -> Bools:
+    return np.searchsorted(in_order, hashes, "right") > np.searchsorted(in_order, hashes)

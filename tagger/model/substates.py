@@ -40,10 +40,15 @@ class SubstateClasses:
         keys = _key(lexicon.spellings.classes[lexicon.word_of], np.arange(4), lexicon.tags[:, None])
         counted = np.ones(keys.shape, bool)
         counted[:, :FOLDED] = lexicon.frequencies[lexicon.word_of, None] <= smoothing.rare
-        # Rows start with the entries themselves; the larger classes follow.
-        shared = np.unique(keys[:, :EXACT][counted[:, :EXACT]])
-        self._table = hash_table(np.concatenate([keys[:, EXACT], shared]))
-        self._size = len(keys) + len(shared)
+        # Rows start with the entries themselves. A class of one entry has no other row.
+        owners = np.nonzero(counted[:, :EXACT])[0]
+        classes, firsts, sizes = np.unique(
+            keys[:, :EXACT][counted[:, :EXACT]], return_index=True, return_counts=True
+        )
+        rows = np.where(sizes > 1, len(keys) + np.cumsum(sizes > 1) - 1, owners[firsts])
+        self._table = hash_table(np.concatenate([keys[:, EXACT], classes]))
+        self._table[:, 1] = np.concatenate([np.arange(len(keys)), rows, [-1]])[self._table[:, 1]]
+        self._size = len(keys) + np.count_nonzero(sizes > 1)
         self.entries = Backoff(lexicon.tags, find_all(self._table, keys), counted)
 
     def find(self, classes: Ints, words: Ints, tags: Ints) -> Backoff:
@@ -52,10 +57,11 @@ class SubstateClasses:
         _find(self._table, self.entries, classes, words, found)
         return found
 
-    def add_up(self, entry_counts: Floats) -> Floats:
-        """Row × member × sub-state, from the counts of the lexicon's entries."""
-        counts = aligned_zeros(self._size, entry_counts.shape[1], LANES)
-        _add_up(entry_counts, self.entries.rows, self.entries.counted, counts)
+    def add_up(self, entry_counts: Floats, chosen: slice = slice(None)) -> Floats:
+        """Row × chosen member × sub-state, from the counts of the lexicon's entries."""
+        members = range(entry_counts.shape[1])[chosen]
+        counts = aligned_zeros(self._size, len(members), LANES)
+        _add_up(entry_counts, members.start, self.entries.rows, self.entries.counted, counts)
         return counts
 
     def emissions(
@@ -88,13 +94,13 @@ def _find(table: Ints, entries: Backoff, classes: Ints, words: Ints, found: Back
 
 
 @kernel
-def _add_up(entry_counts: Floats, rows: Ints, counted: Bools, counts: Floats) -> None:
+def _add_up(entry_counts: Floats, first: int, rows: Ints, counted: Bools, counts: Floats) -> None:
     for e in range(len(rows)):
         for level in range(rows.shape[1]):
-            if counted[e, level]:
+            if counted[e, level] and (level == EXACT or rows[e, level] != e):
                 for m in range(counts.shape[1]):
                     row = rows[e, level], m
-                    store(counts, row, load(counts, row) + load(entry_counts, (e, m)))
+                    store(counts, row, load(counts, row) + load(entry_counts, (e, first + m)))
 
 
 @kernel

@@ -32,6 +32,8 @@ Table = Any  # a sparse matrix
 LANDMARKS = 1000  # the commonest words, which describe the words beside them
 DIMENSIONS = 64
 RARE = 30  # the regression learns from words labelled at most this often
+HALF_TRUSTED = 2  # after so many uses, context has half the say in a word's guess
+_LEAST_GUESS = 0.01  # of a word's best; each tag above it becomes an entry
 _WORDS_AT_ONCE = 5_000
 
 
@@ -99,6 +101,7 @@ class Contexts:
         self.uses: Floats = np.asarray(neighbours.left_words.sum(axis=1)).ravel()
         uses = fold @ self.uses
         self.is_met = uses[casings] > 0
+        self.trust = (uses / (uses + HALF_TRUSTED))[casings]
 
         tags = sparse.hstack(neighbours[:2], "csr")
         inner = self.uses - neighbours.left_words[:, -1].toarray().ravel()
@@ -137,7 +140,7 @@ def _word_vectors(sides: list[Table], uses: Floats) -> Floats:
 
 
 def guess_from_context(contexts: Contexts, lexicon: Lexicon, tags: int) -> Table:
-    """Word × tag: g(t | w) for the words met in the text."""
+    """Word × tag: g(t | w), times the share of the word's guess that it is to replace."""
     entries, shares = rare_entries(lexicon, RARE)
     if not len(entries):
         return sparse.csr_matrix((len(contexts.is_met), tags))
@@ -153,6 +156,6 @@ def guess_from_context(contexts: Contexts, lexicon: Lexicon, tags: int) -> Table
     every = np.arange(len(contexts.is_met))
     parts = []
     for words in np.split(every, every[_WORDS_AT_ONCE::_WORDS_AT_ONCE]):
-        guess = softmax(table_of(words) @ weights + bias) * contexts.is_met[words, None]
-        parts.append(sparse.csr_matrix(guess * (guess >= 0.005 * guess.max(axis=1, keepdims=True))))
+        guess = softmax(table_of(words) @ weights + bias) * contexts.trust[words, None]
+        parts.append(sparse.csr_matrix(guess * (guess >= _LEAST_GUESS * guess.max(axis=1, keepdims=True))))
     return sparse.vstack(parts, "csr") @ _one_hot(guessed, tags)

@@ -93,7 +93,7 @@ def compact(parameters: Parameters) -> Parameters:
     lexicon, transitions = parameters.lexicon, parameters.transitions
     return replace(
         parameters,
-        lexicon=replace(lexicon, substates=rounded(lexicon.substates, 0.002)),
+        lexicon=replace(lexicon, substates=rounded(lexicon.substates, 0.01, bits=4)),
         transitions=replace(transitions, blocks=rounded(transitions.blocks, 0.002)),
     )
 

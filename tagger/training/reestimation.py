@@ -17,12 +17,12 @@ from tagger.model.parameters import Parameters
 from tagger.training.unlabeled import readings
 from tagger.workers import Workers
 
-# The anchor. A token of the text is worth at most half a labelled one, and all of a word's tokens
-WORTH = 0.5
+# The anchor. A token of the text is worth at most so much of a labelled one, and all of a word's tokens
+WORTH = 0.35
 TAG_COUNTS = 4  # are worth at most so many for its tags,
 SUBSTATE_COUNTS = 30  # and so many for its sub-states.
 GUESS_COUNTS = 3  # Against them, the guess from spelling and context stands as so many.
-TRANSITION_RATIO = 2  # For A, the whole text is worth at most this many times the labelled one.
+TRANSITION_RATIO = 1  # For A, the whole text is worth at most this many times the labelled one.
 
 _LEAST_POSTERIOR = 0.01
 _OVERWHELMING = 1e10  # counts, beside which the labelled ones and all smoothing vanish
@@ -101,7 +101,8 @@ def anchored_step(parameters: Parameters, statistics: Statistics) -> Parameters:
     give = (labeled + parameters.smoothing.guess) / (labeled + GUESS_COUNTS)
     expected = lexicon.expected + counts * np.minimum(WORTH, TAG_COUNTS / uses) * give
     worth = np.minimum(WORTH, SUBSTATE_COUNTS / uses).astype(np.float32)[:, None, None]
-    substates = lexicon.substates + worth * statistics.substates
+    substates = worth * statistics.substates
+    substates += lexicon.substates
     lexicon = replace(lexicon, expected=expected, substates=substates)
     if parameters.smoothing.add_k is None:  # There P(w | t) is divided by A's own totals.
         share = min(

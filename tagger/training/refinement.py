@@ -30,7 +30,7 @@ from tagger.workers import LocalWorkers, Workers
 logger = logging.getLogger(__name__)
 
 STEPS = {"anchored": 3, "textbook": 5}  # by default; the anchored method has no more
-LEAST_TOKENS = 1000  # of usable text: less would only add noise
+_GROWTH = 2
 
 
 class Step(NamedTuple):
@@ -110,9 +110,8 @@ def refine_shards(
     trace: list[Step] = []
     best, kept = model.parameters, 0
     for name, parameters in chain([("start", model.parameters)], learnt):
-        candidate = replace(model, parameters=parameters)
-        accuracy = None if dev is None else _accuracy(candidate, dev)
-        trace.append(Step(name, _log_likelihood(candidate, sample), accuracy))
+        trace.append(_score(name, replace(model, parameters=parameters), dev, sample))
+        accuracy = trace[-1].accuracy
         on_step(trace[-1])
         if accuracy is None or accuracy > (trace[kept].accuracy or 0):
             best, kept = parameters, len(trace) - 1
@@ -132,13 +131,12 @@ def _anchored(
     start = parameters = model.parameters
     contexts = Contexts(vocabulary, gather_neighbours(model, vocabulary, shards, workers))
     usable = round(contexts.uses.sum())
-    if usable < max(LEAST_TOKENS, 0.5 * vocabulary.uses.sum()):
+    if usable < 0.5 * vocabulary.uses.sum():
         logger.warning(
-            f"{usable:,} tokens of the text are fit to learn from"
-            f"{f', and {LEAST_TOKENS:,} are needed' * (usable < LEAST_TOKENS)}; text that is "
-            "repeated, in capitals, out of order or mostly unknown to the model does not count"
+            f"only {usable:,} tokens of the text are fit to learn from; the rest is repeated, in "
+            "capitals, out of order, mostly unknown to the model, or was in its training data"
         )
-    if usable < LEAST_TOKENS:
+    if not usable:
         return
 
     if len(start.spelling.tags):
@@ -146,7 +144,7 @@ def _anchored(
         for _ in range(2):
             guess = guess_from_context(contexts, parameters.lexicon, len(start.tags))
             lexicon = vocabulary.extend(start.lexicon, guess * start.smoothing.guess)
-            parameters = compact(replace(start, lexicon=lexicon))
+            parameters = replace(start, lexicon=lexicon)
         yield "context", parameters
     else:
         parameters = _with_entries(model, vocabulary, contexts.uses > 0)
@@ -157,7 +155,9 @@ def _anchored(
     del statistics
     yield "Baum-Welch", parameters
 
-    if len(start.spelling.tags):
+    # With many more words known, a word's relatives deserve other weights.
+    growth = len(parameters.lexicon.words) / len(start.lexicon.words)
+    if len(start.spelling.tags) and growth > _GROWTH:
         spelling = fit_spelling(parameters.lexicon, start.smoothing.rare)
         yield "spelling", replace(parameters, spelling=spelling)
 
@@ -193,9 +193,12 @@ def _check_held_out(model: Tagger, dev: Corpus) -> None:
         )
 
 
-def _accuracy(model: Tagger, dev: Corpus) -> float:
-    predictions = predict(model, dev)
-    return float(predictions.right[predictions.scored].mean())
+def _score(name: str, model: Tagger, dev: Corpus | None, sample: list[Text]) -> Step:
+    accuracy = None
+    if dev is not None:
+        predictions = predict(model, dev)
+        accuracy = float(predictions.right[predictions.scored].mean())
+    return Step(name, _log_likelihood(model, sample), accuracy)
 
 
 def _log_likelihood(model: Tagger, sample: list[Text]) -> float:

@@ -98,6 +98,8 @@ def readings(model: Tagger, shard: Shard, *, wary: bool = True) -> Iterator[Read
         usable = np.ones(len(lengths), bool)
         if wary:
             usable = _is_like_training_text(model, batch) & _is_fresh(batch, opinion)
+            sentences = (keys[a:b] for a, b in pairwise(batch.words.starts.tolist()))
+            usable &= ~model.has_seen(sentences).labeled
         yield Reading(batch, opinion, usable)
 
 
@@ -110,6 +112,7 @@ def _is_like_training_text(model: Tagger, batch: Batch) -> Bools:
     is_known = ((batch.places >= 0) & (frequencies[batch.places] > 0))[words.written]
     sentence_of = owners_of(words.starts)
     is_headline = np.bincount(sentence_of, words.ids != words.written) > 0
+    is_known &= ~is_headline[sentence_of]
     surplus = np.bincount(sentence_of, is_known - _LEAST_KNOWN * expected)
 
     # Above zero, the model explains the words better in their order than in no order.
