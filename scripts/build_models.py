@@ -18,7 +18,8 @@ TAGSETS = {"en-penn": "xpos", "en-upos": "upos"}
 CONTACT = re.compile(
     r"""  .@ | @\w | :// | www\. | \w\.(com|org|net|edu|gov|mil|info|biz|html?|aspx?|php)\b
         | \w\.co\.\w\w | \d{3}\)?[-./ ]\d{3}[-./ ]?\d{4} | (?<!\d)\d{3}[-. ]\d{4} | \d{7}
-        | ^(x|ext\.?)?\d-\d{4}$ | ^(x|ext\.?)\d{4,}$ | ^\+\d | \d+-\d+-\d+-\d | \d{4}[- ]\d{3,4}[- ]\d""",
+        | ^(x|ext\.?)?\d-\d{4}$ | ^(x|ext\.?)\d{4,}$ | ^\+\d | \d+-\d+-\d+-\d
+        | \d{4}[- ]\d{3,4}[- ]\d""",
     re.VERBOSE | re.IGNORECASE,
 )
 # These say what kind of thing a word is, not whose.

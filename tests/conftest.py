@@ -62,3 +62,12 @@ def toy(toy_corpus):
     import tagger
 
     return tagger.train(toy_corpus)
+
+
+@pytest.fixture(scope="session")
+def invented():
+    """A model of the invented language, from few labels."""
+    import tagger
+    from tests import language
+
+    return tagger.train(language.sentences(400, seed=1))

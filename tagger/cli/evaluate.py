@@ -69,7 +69,7 @@ def evaluate(
       tagger evaluate brown -m brown.tagger -m better.tagger
       tagger evaluate data/sample.tsv --folds 5
     """
-    from tagger.formats.atomic import atomic_write
+    from tagger.atomic import atomic_write
     from tagger.formats.corpus import read_corpus
 
     refuse_overwriting(html, [source, lexicon, *(names or [])])

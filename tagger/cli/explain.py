@@ -36,8 +36,8 @@ def explain(
       tagger explain "They can fish."
       tagger explain "They can fish." --n-best 5 --html trellis.html
     """
+    from tagger.atomic import atomic_write
     from tagger.evaluation import explanation
-    from tagger.formats.atomic import atomic_write
 
     refuse_overwriting(html, [model, lexicon])
     tagger = load_model(model, lexicon, encoding)

@@ -12,9 +12,15 @@ from tagger.cli.options import (
     SchedulerOption,
     load_model,
     open_workers,
-    refuse_overwriting,
 )
-from tagger.cli.steps import DevOption, OutputOption, ReportOption, StepPrinter, conclude
+from tagger.cli.steps import (
+    DevOption,
+    OutputOption,
+    ReportOption,
+    StepPrinter,
+    check_outputs,
+    conclude,
+)
 
 
 def refine(
@@ -60,8 +66,7 @@ def refine(
 
     check_method(method, steps)
     sources = sources or ["-"]
-    refuse_overwriting(output, [*sources, model_path(name), dev])
-    refuse_overwriting(report, [*sources, model_path(name), dev, output])
+    check_outputs(output, report, [*sources, model_path(name), dev])
     model = load_model(name)
     held_out = None
     if dev:

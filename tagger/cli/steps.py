@@ -1,10 +1,14 @@
 """How `refine` and `train --unlabeled` report their steps."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from tagger.cli.options import refuse_overwriting
+from tagger.errors import TaggerError
 
 if TYPE_CHECKING:
     from tagger.training.refinement import Refinement, Step
@@ -30,6 +34,13 @@ LIKELIHOOD = (
 )
 
 
+def check_outputs(output: Path, report: Path | None, inputs: Sequence[str | Path | None]) -> None:
+    refuse_overwriting(output, inputs)
+    refuse_overwriting(report, inputs)
+    if report and report.resolve() == output.resolve():
+        raise TaggerError(f"{report}: -o and --report name the same file; choose another name")
+
+
 class StepPrinter:
     def __init__(self) -> None:
         self._count = 0
@@ -44,7 +55,7 @@ class StepPrinter:
 
 
 def conclude(refinement: "Refinement", report: Path | None) -> None:
-    from tagger.formats.atomic import atomic_write
+    from tagger.atomic import atomic_write
 
     _, steps, kept, tokens = refinement
     before, after = steps[0].accuracy, steps[kept].accuracy

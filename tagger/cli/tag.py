@@ -79,7 +79,7 @@ def tag(
       tagger tag draft.conllu -m en-upos --keep-tags -o filled.conllu
       tagger tag articles/ --format jsonl --jobs 4 -o tagged/
     """
-    from tagger.formats.atomic import atomic_write
+    from tagger.atomic import atomic_write
     from tagger.formats.inputs import find_inputs
     from tagger.pipeline import FORMATS, Options, tag_to_folder, tag_to_stream
 

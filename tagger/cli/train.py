@@ -5,8 +5,15 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli.options import EncodingOption, InputOption, TagsetOption, refuse_overwriting
-from tagger.cli.steps import DevOption, OutputOption, ReportOption, StepPrinter, conclude
+from tagger.cli.options import EncodingOption, InputOption, TagsetOption
+from tagger.cli.steps import (
+    DevOption,
+    OutputOption,
+    ReportOption,
+    StepPrinter,
+    check_outputs,
+    conclude,
+)
 from tagger.errors import TaggerError
 from tagger.workers import LocalWorkers
 
@@ -64,9 +71,7 @@ def train(
         raise TaggerError("--input and --report are about untagged text; add --unlabeled FILE")
     k = 1.0 if k is None else k
     supervised.check_options(preset, seed, smoothing, k)
-    inputs = [*sources, *(unlabeled or []), dev]
-    refuse_overwriting(output, inputs)
-    refuse_overwriting(report, [*inputs, output])
+    check_outputs(output, report, [*sources, *(unlabeled or []), dev])
 
     read = partial(read_corpus, tagset=tagset, encoding=encoding)
     corpus = Corpus.join(read(source, default_part="train") for source in dict.fromkeys(sources))

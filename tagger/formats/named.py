@@ -61,7 +61,10 @@ def universal_map(tags: Counter[str], name: str) -> dict[str, str]:
 
     best = max(_fetching("universal_tagset", load), key=coverage)
     if coverage(best) < 0.8 * tags.total():
-        raise TaggerError(f"{name}: NLTK has no universal map for these tags; leave out --tagset")
+        raise TaggerError(
+            f"{name}: NLTK has no universal map for these tags; leave out --tagset, "
+            "and use a model of the corpus's own tagset"
+        )
     return {tag: best.get(tag, "X") for tag in tags}
 
 

@@ -12,9 +12,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tagger.atomic import atomic_write
 from tagger.compiled import Floats, Ints
 from tagger.errors import ModelFileError, TaggerError
-from tagger.formats.atomic import atomic_write
 from tagger.hmm import checks, counting, fitting, forward_backward, inference, sampling, storage
 from tagger.hmm.alphabet import Alphabet, Batch, show
 from tagger.hmm.baum_welch import random_restart

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
+from tagger.compiled import Bools, Floats, Ints, kernel
 
 
 class Transitions(NamedTuple):
@@ -86,7 +86,7 @@ def add_boundaries(values: Ints, lengths: Ints, boundary: int) -> tuple[Ints, In
     return np.insert(values, starts, boundary), starts + np.arange(len(starts))
 
 
-def offsets_of(sizes: Ints) -> Ints:
+def offsets_of(sizes: Ints | Bools) -> Ints:
     """Where consecutive runs of these sizes start, and where the last one ends."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
@@ -104,3 +104,14 @@ def take_ranges(offsets: Ints, runs: Ints) -> tuple[Ints, Ints]:
     sizes = offsets[runs + 1] - starts
     new = offsets_of(sizes)
     return new, np.repeat(starts - new[:-1], sizes) + np.arange(new[-1])
+
+
+def sum_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
+    """The sum of the values in each group, for at least `count` groups."""
+    return np.asarray(np.bincount(groups, values, count), np.float64)
+
+
+def normalized(values: Floats) -> Floats:
+    """Scaled to sum to one along the last axis."""
+    shares: Floats = values / values.sum(axis=-1, keepdims=True)
+    return shares

@@ -12,11 +12,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from tagger.compiled import Floats
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+intrinsic: Decorator = extending.intrinsic
+type_callable: Callable[..., Decorator] = extending.type_callable
+lower_builtin: Callable[..., Decorator] = extending.lower_builtin
 
 LANES = 16
 _CACHE_LINE = 64
@@ -43,7 +47,9 @@ class _VectorType(types.Type):  # type: ignore[misc]
 
 
 _vector = _VectorType("float32x16")
-register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+extending.register_model(_VectorType)(
+    lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _VECTOR)
+)
 
 
 class _Emitter:

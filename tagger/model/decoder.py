@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Floats, Ints, reuse_freed_memory
-from tagger.lattice.arrays import Candidates, Lattice, add_boundaries, owners_of
+from tagger.lattice.arrays import Candidates, Lattice, add_boundaries, normalized, owners_of, sum_by
 from tagger.lattice.doubts import find_doubts, mean_gamma, mean_steps
 from tagger.lattice.forward_backward import posteriors
 from tagger.lattice.pruning import pruned_lattice
@@ -21,6 +21,9 @@ from tagger.model.words import Words
 from tagger.text.keys import fold_case
 
 Allowed = tuple[int, ...]  # the tags that a token may take
+_TEMPERATURE = 1.25
+_MOST_EXACT_TAGS = 64
+_EXACT = Pruning(threshold=1e-6, most=_MOST_EXACT_TAGS, beam=1e-6)  # to the precision of float32
 
 
 class Batch(NamedTuple):
@@ -44,7 +47,9 @@ class Decoder:
         lexicon, smoothing = parameters.lexicon, parameters.smoothing
         tag_counts = parameters.transitions.pairs.sum(axis=1)[:-1]
         reuse_freed_memory()
-        self.pruning = pruning
+        # A textbook model is for study, so it is decoded exactly unless it has very many tags.
+        is_exact = smoothing.add_k is not None and len(tag_counts) <= _MOST_EXACT_TAGS
+        self.pruning = _EXACT if is_exact else pruning
         self.size = parameters.transitions.blocks.shape[1]
         self.tag_emissions = TagEmissions(lexicon, parameters.spelling, tag_counts, smoothing)
         self._parameters, self._lexicon = parameters, lexicon
@@ -80,6 +85,17 @@ class Decoder:
         others = posteriors(doubts.lattice._replace(rows=rows), self.others.transitions, emissions)
         gamma = mean_gamma(first, others, doubts, self.size) if with_gamma else first.gamma
         return Opinion(gamma, mean_steps(first, others, doubts, self.size))
+
+    def calibrated(self, gamma: Floats, lattice: Lattice) -> Floats:
+        """Sub-states make posteriors too sharp. Those of a model without any are left alone."""
+        token_of = owners_of(lattice.nodes)
+        odds = gamma ** (1 / _TEMPERATURE) if self._has_substates else gamma
+        shares: Floats = odds / sum_by(token_of, odds).clip(1e-300)[token_of]
+        return shares
+
+    @cached_property
+    def _has_substates(self) -> bool:
+        return bool(self._parameters.transitions.blocks[:, 0, 1:].any())
 
     @cached_property
     def _finished(self) -> Candidates:
@@ -143,8 +159,7 @@ class Decoder:
         kept = np.zeros_like(probabilities)
         for word, tags in enumerate(allowed):
             kept[word, tags] = probabilities[word, tags]
-        kept /= kept.sum(axis=1, keepdims=True)
-        return self.tag_emissions.select(kept, self.pruning)
+        return self.tag_emissions.select(normalized(kept), self.pruning)
 
 
 def _renumber(rows: Ints, count: int, *wanted: Ints) -> tuple[Ints, Ints]:

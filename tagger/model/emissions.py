@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tagger.compiled import Floats, Ints, kernel
-from tagger.lattice.arrays import Candidates, owners_of, take_ranges
+from tagger.lattice.arrays import Candidates, normalized, owners_of, take_ranges
 from tagger.model.features import features_of
 from tagger.model.hashing import FOLDED, Spellings, find
 from tagger.model.lexicon import Lexicon, TagCounts
@@ -28,7 +28,7 @@ class TagEmissions:
     @property
     def prior(self) -> Floats:
         """P(t)"""
-        return self.tag_counts / self.tag_counts.sum()
+        return normalized(self.tag_counts)
 
     @cached_property
     def relatives(self) -> Relatives:
@@ -48,17 +48,27 @@ class TagEmissions:
         shares = lexicon.labeled[others] / (lexicon.frequencies[lexicon.word_of[once]] - 1).clip(1)
         counts = np.eye(len(self.tag_counts), dtype=np.float32)
         np.add.at(counts, (lexicon.tags[others], lexicon.tags[once]), shares)
-        return counts / counts.sum(axis=1, keepdims=True)
+        return normalized(counts)
+
+    @cached_property
+    def _casing_share(self) -> float:
+        """Higher where the corpus has too few words in two casings to teach the spelling model."""
+        examples = np.count_nonzero(self.lexicon.frequencies) - len(self.lexicon.by_folded.totals)
+        return float(1 - (1 - self.smoothing.casing_share) * examples / (examples + 30))
 
     def probabilities(self, spellings: Spellings) -> Floats:
         """P(t | w), word × tag."""
         if self.smoothing.add_k is not None:
             return self._add_k(spellings, self.smoothing.add_k)
         guess = softmax(self.spelling.scores(features_of(spellings, self.relatives)))
-        return self.with_counts(spellings, guess, self.spelling.tags)
+        return self._with_counts(spellings, guess, self.spelling.tags)
 
-    def with_counts(self, spellings: Spellings, guess: Floats, guessed_tags: Ints) -> Floats:
-        """P(t | w) = (c(w,t) + α g(t | w)) / (c(w) + α), for a guess g at some of the tags."""
+    def _with_counts(self, spellings: Spellings, guess: Floats, guessed_tags: Ints) -> Floats:
+        """P(t | w) = (c(w,t) + α g(t | w)) / (c(w) + α)
+
+        g mixes the spelling model's guess with the tags of the word's other casings, the
+        companions of its own tags, and P(t). Counts expected in unlabelled text take g's place.
+        """
         lexicon, smoothing = self.lexicon, self.smoothing
         result = np.empty((len(guess), len(self.tag_counts)), np.float32)
         _combine(
@@ -73,7 +83,7 @@ class TagEmissions:
             lexicon.expected,
             float(smoothing.guess),
             float(smoothing.any_tag_share if len(guessed_tags) else 1),
-            float(smoothing.casing_share),
+            self._casing_share,
             float(smoothing.companion_share),
             result,
         )
@@ -88,7 +98,7 @@ class TagEmissions:
         counts = lexicon.labeled[entries] + lexicon.expected[entries]
         joint[known[owners_of(offsets)], lexicon.tags[entries]] += counts
         joint *= self.prior / (self.tag_counts + k * (len(lexicon.words) + 1))
-        return (joint / joint.sum(axis=1, keepdims=True)).astype(np.float32)
+        return normalized(joint).astype(np.float32)
 
     def candidates(self, spellings: Spellings, words: Ints, pruning: Pruning) -> Candidates:
         """Of the words at these places in `spellings`; there must be some."""

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-
 from tagger.compiled import Floats, Ints, helper, kernel
 from tagger.model.hashing import EXACT, FOLDED, SEED, SHAPE, Spellings, find, mix
 from tagger.model.lexicon import TagCounts

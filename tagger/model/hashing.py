@@ -40,7 +40,7 @@ class Spellings(NamedTuple):
     @property
     def initials(self) -> Ints:
         """The kind of each word's first character, or 0 if it has none."""
-        return np.append(self.kinds, 0)[self.offsets[:-1]] * (np.diff(self.offsets) > 0)
+        return np.where(np.diff(self.offsets), np.append(self.kinds, 0)[self.offsets[:-1]], 0)
 
     def take(self, words: Ints) -> "Spellings":
         offsets, characters = take_ranges(self.offsets, words)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Floats, Ints
-from tagger.lattice.arrays import offsets_of, owners_of
+from tagger.lattice.arrays import offsets_of, owners_of, sum_by
 from tagger.model.hashing import EXACT, FOLDED, Spellings, find_all, hash_table, spell_out
 
 
@@ -31,8 +31,8 @@ class TagCounts(NamedTuple):
             hash_table(groups),
             offsets_of(np.bincount(pairs // width)),
             pairs % width,
-            np.bincount(pair, counts).astype(np.float64),
-            np.bincount(group, counts).astype(np.float64),
+            sum_by(pair, counts),
+            sum_by(group, counts),
         )
 
 
@@ -62,7 +62,7 @@ class Lexicon:
     @cached_property
     def frequencies(self) -> Floats:
         """How often each word was labelled."""
-        return np.bincount(self.word_of, self.labeled, len(self.words))
+        return sum_by(self.word_of, self.labeled, len(self.words))
 
     @cached_property
     def by_word(self) -> TagCounts:

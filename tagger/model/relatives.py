@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Ints
-from tagger.lattice.arrays import owners_of, take_ranges
+from tagger.lattice.arrays import owners_of, sum_by, take_ranges
 from tagger.model.hashing import FOLDED
 from tagger.model.lexicon import Lexicon, TagCounts
 
@@ -25,7 +25,7 @@ class Relatives(NamedTuple):
         spellings, by_word, by_folded = lexicon.spellings, lexicon.by_word, lexicon.by_folded
         if lexicon.expected.any():
             counts = lexicon.labeled + _WORTH_OF_EXPECTED * lexicon.expected
-            by_word = by_word._replace(counts=counts, totals=np.bincount(lexicon.word_of, counts))
+            by_word = by_word._replace(counts=counts, totals=sum_by(lexicon.word_of, counts))
             by_folded = lexicon.fold(counts)
         counted = np.flatnonzero(by_word.totals)
         # One word for each group of `by_folded`, in its order.

@@ -1,13 +1,16 @@
 """What tagging returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints
 from tagger.lattice.arrays import Lattice
+from tagger.text.sentences import Sentences
 
 Ranking = tuple[tuple[str, float], ...]  # tags with their probabilities, likeliest first
 
@@ -62,7 +65,10 @@ class Decoding:
         return np.delete(np.arange(len(self._lattice.nodes) - 1), self._lattice.boundaries)
 
     def alternatives(self, token: int) -> Ranking:
-        """Every tag that was considered for the token, the chosen one included."""
+        """Every tag that was considered for the token, the chosen one included.
+
+        Ask the decoder for confidence, or the probabilities are only its first member's.
+        """
         start, stop = self._lattice.nodes[self._tokens[token] : self._tokens[token] + 2].tolist()
         tags = [self._names[tag] for tag in self._lattice.tags[start:stop].tolist()]
         return ranked(tags, self._gamma[start:stop].tolist())
@@ -70,3 +76,13 @@ class Decoding:
 
 def ranked(tags: list[str], probabilities: list[float]) -> Ranking:
     return tuple(sorted(zip(tags, probabilities, strict=True), key=lambda pair: -pair[1]))
+
+
+def tokens_of(split: Sentences, decoding: Decoding) -> list[list[Token]]:
+    columns: list[Iterable[Any]] = [split.words, decoding.tags]
+    columns += [np.asarray(split.starts).tolist(), np.asarray(split.ends).tolist()]
+    if decoding.confidence is not None:
+        alternatives = map(decoding.alternatives, range(len(split.words)))
+        columns += [decoding.confidence.tolist(), alternatives]
+    tokens = map(Token, *columns)
+    return [list(islice(tokens, length)) for length in split.lengths]

@@ -1,5 +1,6 @@
 """The constants that turn counts into probabilities. One set serves all corpora."""
 
+import sys
 from dataclasses import dataclass
 
 
@@ -13,7 +14,7 @@ class Smoothing:
     # P(t | w)
     rare: float = 10  # words seen at most this often stand in for unknown ones
     guess: float = 0.35  # pseudo-counts from the spelling model's guess
-    casing_share: float = 0.2  # the most that other casings of the word add to that guess
+    casing_share: float = 0.2  # of that guess, for the tags of the word's other casings
     companion_share: float = 0.25  # of that guess, for tags that go with the word's known ones
     any_tag_share: float = 0.001  # the share of P(t) in that guess, so that no tag is impossible
 
@@ -42,3 +43,6 @@ class Pruning:
     # The first member decodes everything; the others only where it leaves a doubt.
     doubt: float = 0.1  # a second tag with this posterior is one
     margin: int = 2  # tokens of context that they get on each side
+
+
+NO_PRUNING = Pruning(threshold=0, most=sys.maxsize, beam=0, doubt=0, margin=2**31)

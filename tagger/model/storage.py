@@ -16,8 +16,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.atomic import atomic_write
 from tagger.errors import ModelFileError, TaggerError
-from tagger.formats.atomic import atomic_write
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.settings import Smoothing

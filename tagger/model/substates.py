@@ -29,7 +29,7 @@ class Backoff(NamedTuple):
     counted: Bools  # pair × level: whether that row includes the pair's own counts
 
     def take(self, pairs: Ints) -> "Backoff":
-        return Backoff(*(column.take(pairs, axis=0) for column in self))
+        return Backoff(self.tags[pairs], self.rows.take(pairs, 0), self.counted.take(pairs, 0))
 
 
 class SubstateClasses:
@@ -48,7 +48,7 @@ class SubstateClasses:
         rows = np.where(sizes > 1, len(keys) + np.cumsum(sizes > 1) - 1, owners[firsts])
         self._table = hash_table(np.concatenate([keys[:, EXACT], classes]))
         self._table[:, 1] = np.concatenate([np.arange(len(keys)), rows, [-1]])[self._table[:, 1]]
-        self._size = len(keys) + np.count_nonzero(sizes > 1)
+        self._size = len(keys) + int(np.count_nonzero(sizes > 1))
         self.entries = Backoff(lexicon.tags, find_all(self._table, keys), counted)
 
     def find(self, classes: Ints, words: Ints, tags: Ints) -> Backoff:

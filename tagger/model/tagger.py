@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from hashlib import sha256
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from types import MappingProxyType
 from typing import Any
 
@@ -21,7 +21,8 @@ from tagger.model.decoder import Allowed, Batch, Decoder
 from tagger.model.description import describe, evidence, most_frequent_tags
 from tagger.model.hashing import FOLDED, find_all, number_distinct
 from tagger.model.parameters import Parameters
-from tagger.model.results import Decoding, Evidence, TaggedText, Token
+from tagger.model.records import groups_of, split_together
+from tagger.model.results import Decoding, Evidence, TaggedText, Token, tokens_of
 from tagger.model.seen import Seen, seen_among
 from tagger.model.settings import Pruning
 from tagger.model.words import Words
@@ -69,7 +70,7 @@ class Tagger:
         decoding = self.decode(words, [len(words)], fixed=_by_place(fixed, words), confidence=True)
         starts = list(accumulate((len(word) + 1 for word in words), initial=0))
         ends = [start - 1 for start in starts[1:]]
-        return _tokens(Sentences(words, words, starts[:-1], ends, [len(words)]), decoding)[0]
+        return tokens_of(Sentences(words, words, starts[:-1], ends, [len(words)]), decoding)[0]
 
     def tag_text(self, text: str, *, confidence: bool = False) -> TaggedText:
         """Split running text as the model's corpus does, and tag it."""
@@ -81,16 +82,17 @@ class Tagger:
         for split in (
             self.tokenizer.stream(chunks) if len(text) > step else [self.tokenizer.split(text)]
         ):
-            tagged += _tokens(split, self.decode(split.keys, split.lengths, confidence=confidence))
+            decoding = self.decode(split.keys, split.lengths, confidence=confidence)
+            tagged += tokens_of(split, decoding)
         return tagged
 
     def tag_texts(
         self, records: Iterable[str], *, confidence: bool = False
     ) -> Iterator[TaggedText]:
-        """Lazily, one result of `tag_text` for each record."""
+        """Lazily, one result of `tag_text` for each record. It reads ahead to tag many at once."""
         if isinstance(records, str):
             raise TypeError("tag_texts takes many strings; for one string use tag_text")
-        return (self.tag_text(record, confidence=confidence) for record in records)
+        return chain.from_iterable(self._tag_together(g, confidence) for g in groups_of(records))
 
     def decode(
         self,
@@ -108,7 +110,8 @@ class Tagger:
         lattice, words, lexicon = batch.lattice, batch.words, self.parameters.lexicon
         gamma, steps = self.decoder.weigh(batch, with_gamma=confidence)
         path = _best_nodes(lattice, steps)
-        gamma = np.minimum(gamma, 1)
+        if confidence:
+            gamma = self.decoder.calibrated(gamma, lattice)
 
         met = batch.places >= 0
         known = met & (lexicon.frequencies[batch.places] > 0)
@@ -131,7 +134,7 @@ class Tagger:
             raise TaggerError(f"cannot list {n} best sequences: ask for at least 1")
         words = _as_sentence(words)
         batch = self._prepare(words, [len(words)], _by_place(fixed, words))
-        lattice, steps = batch.lattice, self.decoder.weigh(batch).steps ** self.decoder.size
+        lattice, steps = batch.lattice, self.decoder.weigh(batch).steps
         return [
             (self._tag_objects[lattice.tags[nodes[1:-1]]].tolist(), probability)
             for nodes, probability in n_best(lattice, steps, n)
@@ -210,6 +213,14 @@ class Tagger:
         allowed = {place: self._allowed(tags) for place, tags in (fixed or {}).items()}
         return self.decoder.prepare(keys, np.array(lengths, np.int64), allowed, self.user_lexicon)
 
+    def _tag_together(self, records: list[str], confidence: bool) -> list[TaggedText]:
+        if len(records) == 1:
+            return [self.tag_text(records[0], confidence=confidence)]
+        split, counts = split_together(self.tokenizer, records)
+        decoding = self.decode(split.keys, split.lengths, confidence=confidence)
+        sentences = iter(tokens_of(split, decoding))
+        return [TaggedText(islice(sentences, count)) for count in counts]
+
     def _pairs(self, words: Words, tags: Ints) -> NDArray[np.object_]:
         """Equal pairs are one tuple: making one for each token takes as long as tagging it."""
         numbers, firsts = number_distinct(words.spelling_ids * len(self.tags) + tags)
@@ -266,15 +277,3 @@ def _by_place(fixed: Sequence[Constraint | None] | None, words: list[str]) -> di
     if isinstance(fixed, str | Mapping) or len(fixed) != len(words):
         raise TaggerError(f"`fixed` must list a tag, tags or None for each of {len(words)} words")
     return {place: tags for place, tags in enumerate(fixed) if tags is not None}
-
-
-def _tokens(split: Sentences, decoding: Decoding) -> list[list[Token]]:
-    columns: list[Iterable[Any]] = [split.words, decoding.tags]
-    columns += [np.asarray(split.starts).tolist(), np.asarray(split.ends).tolist()]
-    if decoding.confidence is not None:
-        columns += [
-            decoding.confidence.tolist(),
-            map(decoding.alternatives, range(len(split.words))),
-        ]
-    tokens = map(Token, *columns)
-    return [list(islice(tokens, length)) for length in split.lengths]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tagger.compiled import Floats, Ints
-from tagger.lattice.arrays import Transitions
+from tagger.lattice.arrays import Transitions, normalized, sum_by
 from tagger.lattice.vector import LANES, aligned_empty
 from tagger.model.settings import Smoothing
 
@@ -45,17 +45,17 @@ class TransitionCounts:
     @cached_property
     def substate_prior(self) -> Floats:
         """P(s | t): tag × member × sub-state. Unused sub-states are at zero."""
-        return self.states / self.states.sum(axis=2, keepdims=True)
+        return normalized(self.states)
 
     def between_tags(self, smoothing: Smoothing) -> Floats:
         """P(u | t)"""
         if smoothing.add_k is None:
-            prior = self.pairs.sum(axis=0) / self.pairs.sum()
+            prior = normalized(self.pairs.sum(axis=0))
             smoothed = self.pairs + smoothing.tag_row * prior
         else:
             smoothed = self.pairs + smoothing.add_k
             smoothed[-1, -1] = np.finfo(np.float32).eps  # No sentence of a corpus is empty.
-        return (smoothed / smoothed.sum(axis=1, keepdims=True)).astype(np.float32)
+        return normalized(smoothed).astype(np.float32)
 
     def estimate(self, smoothing: Smoothing) -> Transitions:
         """Each sub-state's row is its counts, pulled towards the pooled row of its tag:
@@ -69,15 +69,14 @@ class TransitionCounts:
         kappa, epsilon = smoothing.substate_row, smoothing.pooled_share
         of_counts = ((1 - epsilon) / (self.states + kappa))[self.sources]
         of_pooled = (kappa * of_counts + epsilon)[..., None]
-        block_share = np.bincount(self.block_of.ravel(), between.ravel(), len(self.blocks))
+        block_share = sum_by(self.block_of.ravel(), between.ravel(), len(self.blocks))
         of_counts = (of_counts * _inverse(block_share)[:, None, None])[..., None]
 
         blocks = aligned_empty(*self.blocks.shape)
         shared, own = self.blocks[:size], self.blocks[size:]
         blocks[:size] = of_counts[:size] * shared.sum(axis=3, keepdims=True) + of_pooled[:size]
         prior = self.substate_prior[self.own_pairs[:, 1], :, None, :]
-        entering = np.ones((1, LANES), np.float32) @ own + smoothing.entry * prior
-        entering /= entering.sum(axis=3, keepdims=True)
+        entering = normalized(np.ones((1, LANES), np.float32) @ own + smoothing.entry * prior)
         np.multiply(of_counts[size:], own, out=blocks[size:])
         blocks[size:] += of_pooled[size:] * entering
         blocks[size:] *= _inverse(prior)

@@ -30,7 +30,8 @@ ARRAYS: dict[str, tuple[str, str]] = {
     "labeled_sentences": ("<i8", "labeled"),
     "unlabeled_sentences": ("<i8", "unlabeled"),
 }
-_LARGEST = 1e12  # of any count or weight; sums of them stay finite
+# Of any count or constant but 0, so that their sums and ratios stay finite.
+_SMALLEST, _LARGEST = 1e-9, 1e12
 
 
 def _require(condition: Any, fault: str) -> None:
@@ -52,7 +53,7 @@ def check_metadata(metadata: dict[str, Any]) -> None:
     _require(isinstance(smoothing, dict) and smoothing.keys() == names, "bad smoothing constants")
     for name, value in smoothing.items():
         largest = 1 if name.endswith("_share") else _LARGEST
-        in_range = isinstance(value, int | float) and 0 < value <= largest
+        in_range = isinstance(value, int | float) and _SMALLEST <= value <= largest
         _require(in_range or (name, value) == ("add_k", None), f"{name} is out of range")
 
 
@@ -85,8 +86,11 @@ def check_arrays(arrays: Mapping[str, NDArray[Any]], tags: int, words: int) -> N
 
     _require(arrays["lexicon.labeled"].any(), "no labelled words")
     pairs = arrays["transitions.pairs"]
-    _require(pairs.sum(axis=0).all() and pairs.sum(axis=1).all(), "a tag has no transitions")
+    uses = np.minimum(pairs.sum(axis=0), pairs.sum(axis=1))
+    _require(uses.min() >= _SMALLEST, "a tag has no transitions")
+    blocks = arrays["transitions.blocks"]
+    _require(not np.any((blocks > 0) & (blocks < _SMALLEST)), "transitions.blocks has a bad value")
     states = np.zeros((tags + 1, sizes["members"]))
     sources = np.concatenate([np.arange(tags + 1), arrays["transitions.own_pairs"][:, 0]])
-    np.add.at(states, sources, arrays["transitions.blocks"].sum(axis=(2, 3)))
+    np.add.at(states, sources, blocks.sum(axis=(2, 3)))
     _require(states.all(), "a tag has no sub-states")

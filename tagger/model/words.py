@@ -14,9 +14,9 @@ from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key
 
 
 class Words:
-    """Tokens as numbers: token i is spelt `spelled[spelling_ids[i]]` and is the word `keys[ids[i]]`.
+    """Tokens as numbers: token i is the word `keys[ids[i]]`.
 
-    `written` is `ids` before any headline was recased.
+    It was spelt `spelled[spelling_ids[i]]`, and `written` is `ids` before headlines are recased.
     """
 
     def __init__(self, tokens: Sequence[str], lengths: Ints) -> None:

@@ -15,8 +15,8 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from tagger.atomic import atomic_write
 from tagger.errors import TaggerError
-from tagger.formats.atomic import atomic_write
 from tagger.formats.blocks import BLOCK_CHARACTERS, Block, read_blocks
 from tagger.formats.folders import RECORDS, identity
 from tagger.formats.inputs import Input

@@ -157,5 +157,7 @@ def guess_from_context(contexts: Contexts, lexicon: Lexicon, tags: int) -> Table
     parts = []
     for words in np.split(every, every[_WORDS_AT_ONCE::_WORDS_AT_ONCE]):
         guess = softmax(table_of(words) @ weights + bias) * contexts.trust[words, None]
-        parts.append(sparse.csr_matrix(guess * (guess >= _LEAST_GUESS * guess.max(axis=1, keepdims=True))))
+        parts.append(
+            sparse.csr_matrix(guess * (guess >= _LEAST_GUESS * guess.max(axis=1, keepdims=True)))
+        )
     return sparse.vstack(parts, "csr") @ _one_hot(guessed, tags)

@@ -9,7 +9,7 @@ import numpy as np
 from tagger.compiled import Floats, Ints
 from tagger.errors import TaggerError
 from tagger.formats.corpus import Corpus
-from tagger.lattice.arrays import add_boundaries, offsets_of
+from tagger.lattice.arrays import add_boundaries, offsets_of, sum_by
 from tagger.lattice.vector import LANES
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
@@ -54,7 +54,7 @@ def build_lexicon(
     rank = np.array([places.get(key, -1) for key in keys])
     width = int(tags.max()) + 1
     entries, entry_of = np.unique(rank[words] * width + tags, return_inverse=True)
-    labeled, expected = np.bincount(entry_of, labeled), np.bincount(entry_of, expected)
+    labeled, expected = sum_by(entry_of, labeled), sum_by(entry_of, expected)
     substates = np.zeros((len(entries), 1, LANES), np.float32)
     substates[:, 0, 0] = labeled + expected
     offsets = offsets_of(np.bincount(entries // width))

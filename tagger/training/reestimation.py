@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger.compiled import Floats, Ints, kernel
 from tagger.formats.shards import Shard
-from tagger.lattice.arrays import make_lattice, offsets_of
+from tagger.lattice.arrays import make_lattice, offsets_of, sum_by
 from tagger.lattice.baum_welch import expected_counts
 from tagger.lattice.vector import load, store
 from tagger.model import Tagger
@@ -17,12 +17,12 @@ from tagger.model.parameters import Parameters
 from tagger.training.unlabeled import readings
 from tagger.workers import Workers
 
-# The anchor. A token of the text is worth at most so much of a labelled one, and all of a word's tokens
-WORTH = 0.35
-TAG_COUNTS = 4  # are worth at most so many for its tags,
-SUBSTATE_COUNTS = 30  # and so many for its sub-states.
-GUESS_COUNTS = 3  # Against them, the guess from spelling and context stands as so many.
-TRANSITION_RATIO = 1  # For A, the whole text is worth at most this many times the labelled one.
+# The anchor: what the text is worth, in labelled tokens.
+WORTH = 0.35  # one token, at most
+TAG_COUNTS = 4  # all tokens of a word together, for its tags
+SUBSTATE_COUNTS = 30  # and for its sub-states
+GUESS_COUNTS = 3  # the guess from spelling and context, when set against them
+TRANSITION_RATIO = 1  # the whole text, for A, as a multiple of the labelled one
 
 _LEAST_POSTERIOR = 0.01
 _OVERWHELMING = 1e10  # counts, beside which the labelled ones and all smoothing vanish
@@ -65,7 +65,7 @@ def _batches(model: Tagger, wary: bool, shard: Shard) -> Iterator[Statistics]:
         whole = batch.lattice
         is_usable = usable.repeat(np.diff(whole.edges[whole.boundaries]))
         pair_of = whole.tags[whole.sources] * size + whole.tags[whole.targets]
-        pairs = np.bincount(pair_of, gamma[whole.sources] * steps * is_usable, size * size)
+        pairs = sum_by(pair_of, gamma[whole.sources] * steps * is_usable, size * size)
 
         # Each member learns its sub-states from the tags that all of them think likely.
         likely = gamma >= _LEAST_POSTERIOR * wary

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,7 +116,7 @@ def refine_shards(
         if accuracy is None or accuracy > (trace[kept].accuracy or 0):
             best, kept = parameters, len(trace) - 1
 
-    names = [PurePath(source).name or source for source in sources]
+    names = ["standard input" if each == "-" else Path(each).resolve().name for each in sources]
     record = {"text": names, "tokens": census.tokens, "method": method, "steps": kept}
     history = {**best.history, "refined": [*best.history["refined"], record]}
     met = best.unlabeled_sentences
@@ -176,7 +176,7 @@ def _with_entries(model: Tagger, vocabulary: Vocabulary, chosen: Any) -> Paramet
     """The same model, with an empty entry for each candidate tag of the chosen words."""
     words = np.flatnonzero(chosen)
     offsets, tags, _ = model.decoder.tag_emissions.candidates(
-        vocabulary.spellings, words, model.pruning
+        vocabulary.spellings, words, model.decoder.pruning
     )
     places = words.repeat(np.diff(offsets)), tags
     empty = sparse.coo_matrix((np.zeros(len(tags)), places), (len(chosen), len(model.tags)))

@@ -12,7 +12,6 @@ import numpy as np
 from tagger.compiled import Bools, Floats, Ints
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.baum_welch import expected_counts
-from tagger.lattice.vector import LANES
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
 from tagger.model.substates import SubstateClasses

@@ -55,7 +55,7 @@ def take_census(model: Tagger, shards: Sequence[Shard], workers: Workers) -> Cen
         return Counter({word: count for word, count in counts.items() if word in kept})
 
     counts: Counter[str] = Counter()
-    tokens, hashes = 0, np.empty(0, np.int64)
+    tokens, hashes = 0, sentence_hashes([])
     for more_counts, more_tokens, more_hashes in workers.map(_count, model, shards):
         counts.update(more_counts)
         if len(counts) > len(old) + 6 * MOST_NEW_WORDS:
@@ -66,7 +66,7 @@ def take_census(model: Tagger, shards: Sequence[Shard], workers: Workers) -> Cen
 
 def _count(model: Tagger, shard: Shard) -> tuple[dict[str, int], int, Ints]:
     counts: Counter[str] = Counter()
-    hashes = [np.empty(0, np.int64)]
+    hashes = [sentence_hashes([])]
     for sentences in shard.sentences(model.tokenizer):
         keys = keys_of(list(sentences.keys))
         counts.update(keys)

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tagger.formats.atomic import atomic_write
+from tagger.atomic import atomic_write
 
 
 @pytest.fixture

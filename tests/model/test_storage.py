@@ -1,0 +1,157 @@
+import json
+import pickle
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tagger
+from tagger.errors import ModelFileError
+from tagger.model import storage
+from tests import language
+
+SENTENCES = language.untagged(language.sentences(20, seed=5))
+RELEASED = Path(__file__).with_name("released")
+
+
+@pytest.fixture(scope="module")
+def small():
+    return tagger.train(language.sentences(60, seed=1), preset="fast")
+
+
+@pytest.fixture
+def saved(small, tmp_path):
+    small.save(tmp_path / "small.tagger")
+    return tmp_path / "small.tagger"
+
+
+def rewrite(path, change):
+    with np.load(path) as archive:
+        arrays = dict(archive)
+    metadata = json.loads(arrays["metadata"].tobytes())
+    change(arrays, metadata)
+    arrays["metadata"] = np.frombuffer(json.dumps(metadata).encode(), np.uint8)
+    with path.open("wb") as file:
+        np.savez(file, **arrays)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"preset": "counts"}, {"smoothing": "add-k"}, {"smoothing": "none"}]
+)
+@pytest.mark.parametrize("method", [None, "anchored", "textbook"])
+def test_a_model_comes_back_whole(tmp_path, options, method):
+    model = tagger.train(language.sentences(150, seed=1), **options)
+    if method:
+        text = language.untagged(language.sentences(200, seed=2))
+        model = tagger.refine(model, text, method=method)
+    model.save(tmp_path / "model")
+    loaded = tagger.load(tmp_path / "model")
+    assert loaded.describe() == model.describe() | {"name": "model"}
+    assert list(map(loaded.tag_tokens, SENTENCES)) == list(map(model.tag_tokens, SENTENCES))
+
+
+def test_a_model_of_format_version_1_opens_whole():
+    model = tagger.load(RELEASED / "version-1.tagger")
+    recorded = json.loads((RELEASED / "version-1.json").read_text())
+    assert model.describe() == recorded["description"]
+    tokens = [t for sentence in model.tag_text(recorded["text"], confidence=True) for t in sentence]
+    assert [token.tag for token in tokens] == recorded["tags"]
+    assert [token.confidence for token in tokens] == pytest.approx(recorded["confidence"], abs=0.01)
+
+
+def flip(content):
+    middle = len(content) // 2
+    return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda content: content[: len(content) // 2], "is cut short"),
+        (lambda content: b"", "is cut short"),
+        (flip, "is damaged"),
+        (lambda content: pickle.dumps({"tags": []}), "is a Python pickle"),
+        (lambda content: b"the\tDT\n", "is not an hmm-tagger model"),
+    ],
+)
+def test_each_kind_of_bad_file_has_its_own_error(saved, damage, message):
+    saved.write_bytes(damage(saved.read_bytes()))
+    with pytest.raises(ModelFileError, match=f"small.tagger {message}"):
+        tagger.load(saved)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda arrays, _: arrays["lexicon.tags"].put(0, 99), "index out of range"),
+        (lambda arrays, _: arrays["lexicon.offsets"].put(1, -1), "index out of range"),
+        (lambda arrays, _: arrays["transitions.pairs"].put(0, np.nan), "a bad value"),
+        (lambda arrays, _: arrays.pop("spelling.bias"), "spelling.bias is missing"),
+        (lambda arrays, _: arrays.update(extra=np.array([{}])), "pickled objects"),
+        (lambda _, metadata: metadata.update(version=2), "version 2.*upgrade"),
+        (lambda _, metadata: metadata["tags"].pop(), "wrong type or shape"),
+    ],
+)
+def test_contents_are_checked_before_a_kernel_sees_them(saved, change, message):
+    rewrite(saved, change)
+    with pytest.raises(ModelFileError, match=message):
+        tagger.load(saved)
+
+
+def test_a_file_past_the_size_limit_is_not_unpacked(saved, monkeypatch):
+    monkeypatch.setattr(storage, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(storage, "_array", None)
+    with pytest.raises(ModelFileError, match="past the limit"):
+        tagger.load(saved)
+
+
+def test_a_missing_file_names_the_bundled_models(tmp_path):
+    with pytest.raises(ModelFileError, match=r"no such model file.*en-penn, en-upos"):
+        tagger.load(tmp_path / "en")
+
+
+def mutate_contents(chance, arrays, metadata):
+    odd = [None, -1, 0, 1e300, "x", [], {}, [None], [{}], True]
+    if chance.random() < 0.4:
+        holder = chance.choice([metadata, *(v for v in metadata.values() if isinstance(v, dict))])
+        holder[chance.choice(sorted(holder))] = chance.choice(odd)
+        return
+    name = chance.choice(sorted(name for name in arrays if arrays[name].size))
+    array = arrays[name]
+    match chance.randrange(5):
+        case 0:
+            arrays[name] = array[:-1]
+        case 1:
+            arrays[name] = array.astype(chance.choice(["i1", "f8", "U1", "?"]))
+        case 2:
+            array[chance.randrange(len(array))] = 0
+        case 3:
+            array[...] = chance.choice([0, 1])
+        case 4:
+            data = array.reshape(-1).view(np.uint8)
+            data[chance.randrange(len(data))] = chance.randrange(256)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_mutation_gives_anything_but_a_result_or_our_error(saved, seed, capsys):
+    from tagger.cli import main
+
+    chance, content, outcomes = random.Random(seed), saved.read_bytes(), set()
+    for _ in range(60):
+        if chance.random() < 0.3:
+            place = chance.choice([chance.randrange(200), -chance.randrange(2, 1000)])
+            saved.write_bytes(content[:place] + chance.randbytes(1) + content[place + 1 :])
+        else:
+            saved.write_bytes(content)
+            rewrite(saved, lambda *contents: mutate_contents(chance, *contents))
+        try:
+            model = tagger.load(saved)
+        except ModelFileError:
+            outcomes.add("refused")
+            continue
+        tagged = model.tag_text(" ".join(SENTENCES[0] + SENTENCES[1]), confidence=True)
+        assert all(token.tag in model.tags for sentence in tagged for token in sentence)
+        assert main(["info", "-m", str(saved)]) == 0
+        outcomes.add("tagged")
+    assert outcomes == {"refused", "tagged"}
