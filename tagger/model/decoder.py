@@ -22,8 +22,6 @@ from tagger.text.keys import fold_case
 
 Allowed = tuple[int, ...]  # the tags that a token may take
 _TEMPERATURE = 1.25
-_MOST_EXACT_TAGS = 64
-_EXACT = Pruning(threshold=1e-6, most=_MOST_EXACT_TAGS, beam=1e-6)  # to the precision of float32
 
 
 class Batch(NamedTuple):
@@ -47,9 +45,7 @@ class Decoder:
         lexicon, smoothing = parameters.lexicon, parameters.smoothing
         tag_counts = parameters.transitions.pairs.sum(axis=1)[:-1]
         reuse_freed_memory()
-        # A textbook model is for study, so it is decoded exactly unless it has very many tags.
-        is_exact = smoothing.add_k is not None and len(tag_counts) <= _MOST_EXACT_TAGS
-        self.pruning = _EXACT if is_exact else pruning
+        self.pruning = pruning if smoothing.add_k is None else pruning.widened()
         self.size = parameters.transitions.blocks.shape[1]
         self.tag_emissions = TagEmissions(lexicon, parameters.spelling, tag_counts, smoothing)
         self._parameters, self._lexicon = parameters, lexicon

@@ -1,7 +1,7 @@
 """The constants that turn counts into probabilities. One set serves all corpora."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,11 @@ class Pruning:
     # The first member decodes everything; the others only where it leaves a doubt.
     doubt: float = 0.1  # a second tag with this posterior is one
     margin: int = 2  # tokens of context that they get on each side
+
+    def widened(self) -> "Pruning":
+        """For textbook estimates, whose P(t | w) says too little to rule a tag out."""
+        threshold, beam = min(self.threshold, 1e-6), min(self.beam, 0.001)
+        return replace(self, threshold=threshold, most=max(self.most, 64), beam=beam)
 
 
 NO_PRUNING = Pruning(threshold=0, most=sys.maxsize, beam=0, doubt=0, margin=2**31)

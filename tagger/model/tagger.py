@@ -54,7 +54,9 @@ class Tagger:
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Like `tag` for each sentence, and many times faster."""
         tagged: list[list[tuple[str, str]]] = []
-        for tokens, lengths in _batches(sentences):
+        # The more tags a word may take, the more memory a token needs.
+        size = max(BATCH_TOKENS * Pruning.most // self.decoder.pruning.most, BATCH_TOKENS // 100)
+        for tokens, lengths in _batches(sentences, size):
             batch = self._prepare(tokens, lengths, None)
             steps = self.decoder.weigh(batch, with_gamma=False).steps
             tags = batch.lattice.tags[_best_nodes(batch.lattice, steps)]
@@ -252,7 +254,9 @@ def _as_sentence(words: Iterable[str]) -> list[str]:
     return words if type(words) is list else list(words)
 
 
-def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[tuple[list[str], list[int]]]:
+def _batches(
+    sentences: Iterable[Iterable[str]], size: int
+) -> Iterator[tuple[list[str], list[int]]]:
     """Tokens laid end to end, and the length of each sentence."""
     tokens: list[str] = []
     lengths = []
@@ -260,7 +264,7 @@ def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[tuple[list[str], li
         words = sentence if type(sentence) is list else _as_sentence(sentence)
         tokens += words
         lengths.append(len(words))
-        if len(tokens) >= BATCH_TOKENS:
+        if len(tokens) >= size:
             yield tokens, lengths
             tokens, lengths = [], []
     if lengths:

@@ -18,10 +18,14 @@ from tagger.model.substates import SubstateClasses
 from tagger.model.transitions import TransitionCounts
 from tagger.training.counting import one_state_transitions
 
-STEPS = (10, 12, 12, 12)  # of EM after each split
-NOISE = 0.1
+STEPS = (10, 12, 12, 14)  # of EM after each split
+# How far the halves are nudged apart. A gentle nudge keeps EM from overfitting a small corpus,
+# and a large one needs a firm one to get anywhere in so few steps.
+NOISE_BY_TOKENS = (100_000, 1_000_000), (0.1, 0.4)
 TOKENS_PER_SUBSTATE = 50
 MOST_OWN_BLOCKS = 3000
+
+Nudges = Callable[[tuple[int, ...]], Floats]  # random factors, with an axis of members second
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,12 @@ class SubstateLearner:
         self, seeds: Sequence[np.random.SeedSequence], on_step: Callable[[], object]
     ) -> tuple[Floats, TransitionCounts]:
         """A member for each seed: the counts of the lexicon's entries, and of transitions."""
-        random = list(map(np.random.default_rng, seeds))
+        noise = np.interp(self.pairs.sum(), *NOISE_BY_TOKENS)
+        generators = list(map(np.random.default_rng, seeds))
+
+        def nudges(shape: tuple[int, ...]) -> Floats:
+            return np.stack([each.uniform(1 - noise, 1 + noise, shape) for each in generators], 1)
+
         classes = SubstateClasses(self.lexicon, self.smoothing)
         transitions = one_state_transitions(self.pairs, self._commonest_pairs())
         transitions = replace(transitions, blocks=transitions.blocks.repeat(len(seeds), axis=1))
@@ -51,8 +60,8 @@ class SubstateLearner:
             splits = tokens >= 2 * half * TOKENS_PER_SUBSTATE
             if not splits.any():
                 break
-            entries = _split(entries, splits[self.lexicon.tags], half, random)
-            transitions = _split_blocks(transitions, splits, half, random)
+            entries = _split(entries, splits[self.lexicon.tags], half, nudges)
+            transitions = _split_blocks(transitions, splits, half, nudges)
             for _ in range(steps):
                 # M-step
                 emissions = classes.emissions(
@@ -77,22 +86,19 @@ class SubstateLearner:
         return np.column_stack(np.divmod(order, len(self.pairs)))
 
 
-def _split(
-    counts: Floats, chosen: Bools, half: int, random: Sequence[np.random.Generator]
-) -> Floats:
+def _split(counts: Floats, chosen: Bools, half: int, nudges: Nudges) -> Floats:
     """Along the last axis, share each count of the chosen rows between a state and a new one."""
     counts = counts.copy()
     old = counts[chosen, ..., :half]
-    noise = [member.uniform(1 - NOISE, 1 + NOISE, old[:, 0].shape) for member in random]
-    new = old * np.stack(noise, axis=1) / 2
+    new = old * nudges(old[:, 0].shape) / 2
     counts[chosen, ..., :half], counts[chosen, ..., half : 2 * half] = old - new, new
     return counts
 
 
 def _split_blocks(
-    counts: TransitionCounts, splits: Bools, half: int, random: Sequence[np.random.Generator]
+    counts: TransitionCounts, splits: Bools, half: int, nudges: Nudges
 ) -> TransitionCounts:
     targets = np.concatenate([np.zeros(len(splits), bool), splits[counts.own_pairs[:, 1]]])
-    blocks = _split(counts.blocks, targets, half, random).swapaxes(2, 3)
-    blocks = _split(blocks, splits[counts.sources], half, random).swapaxes(2, 3)
+    blocks = _split(counts.blocks, targets, half, nudges).swapaxes(2, 3)
+    blocks = _split(blocks, splits[counts.sources], half, nudges).swapaxes(2, 3)
     return replace(counts, blocks=np.ascontiguousarray(blocks))

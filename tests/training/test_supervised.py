@@ -101,7 +101,7 @@ def test_add_k_is_the_textbook_model(seed, k):
             sum(p for path, p in paths.items() if path[i] == t.tag) for i, t in enumerate(tokens)
         ]
         expected = np.array(gamma) / sum(paths.values())
-        assert [token.confidence for token in tokens] == pytest.approx(expected, abs=1e-4)
+        assert [token.confidence for token in tokens] == pytest.approx(expected, abs=2e-3)
 
 
 def test_without_smoothing_a_word_takes_only_tags_it_was_seen_with(toy_corpus):
