@@ -17,6 +17,7 @@ PARTS = (
     "from_text",
     "pos_tag",
     "refinement",
+    "startup",
     "files",
     "scaling",
     "general_hmm",

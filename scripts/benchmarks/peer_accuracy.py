@@ -4,7 +4,7 @@ from scripts.benchmarks.corpora import NAMES, percent_right, split, words_of
 from scripts.benchmarks.peers import PEERS
 from scripts.benchmarks.timing import print_table
 
-# Their cost grows with the square of the number of tags, which means hours for Brown's.
+# Their cost grows with the square of the number of tags, and Brown has 443.
 TOO_SLOW = {("brown", "NLTK HMM"), ("brown", "CRFsuite")}
 
 

@@ -41,7 +41,7 @@ def run(quick: bool) -> None:
             name,
             f"{accuracy[name]:.2f}",
             f"{round(speed[name], -3):,.0f}",
-            f"{speed[name] / speed['CRFsuite']:.1f}",
+            f"{speed[name] / speed['CRFsuite']:.2f}",
             f"{training[name]:.1f}",
             f"{training['CRFsuite'] / training[name]:.1f}",
         ]

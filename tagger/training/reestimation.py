@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger.compiled import Floats, Ints, kernel
 from tagger.formats.shards import Shard
-from tagger.lattice.arrays import make_lattice, offsets_of, sum_by
+from tagger.lattice.arrays import make_lattice, offsets_of, owners_of, sum_by
 from tagger.lattice.baum_welch import expected_counts
 from tagger.lattice.vector import load, store
 from tagger.model import Tagger
@@ -24,7 +24,7 @@ SUBSTATE_COUNTS = 30  # and for its sub-states
 GUESS_COUNTS = 3  # the guess from spelling and context, when set against them
 TRANSITION_RATIO = 1  # the whole text, for A, as a multiple of the labelled one
 
-_LEAST_POSTERIOR = 0.01
+_LEAST_POSTERIOR = 0.01  # of the token's best
 _OVERWHELMING = 1e10  # counts, beside which the labelled ones and all smoothing vanish
 
 
@@ -68,8 +68,8 @@ def _batches(model: Tagger, wary: bool, shard: Shard) -> Iterator[Statistics]:
         pairs = sum_by(pair_of, gamma[whole.sources] * steps * is_usable, size * size)
 
         # Each member learns its sub-states from the tags that all of them think likely.
-        likely = gamma >= _LEAST_POSTERIOR * wary
-        likely[-1] = True
+        best = np.maximum.reduceat(gamma, whole.nodes[:-1])[owners_of(whole.nodes)]
+        likely = ~(gamma < _LEAST_POSTERIOR * wary * best)
         nodes = offsets_of(likely)[whole.nodes]
         lattice = make_lattice(whole.boundaries, nodes, whole.tags[likely], whole.rows[likely])
         counts = expected_counts(

@@ -2,14 +2,16 @@
 
 import math
 import os
+import threading
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
+from tagger.compiled import Floats
 from tagger.errors import TaggerError
 from tagger.formats.corpus import as_corpus
 from tagger.lattice.arrays import add_boundaries, make_lattice
@@ -17,6 +19,7 @@ from tagger.model import Tagger
 from tagger.model.parameters import Parameters
 from tagger.model.seen import sentence_hashes
 from tagger.model.settings import Smoothing
+from tagger.model.transitions import TransitionCounts
 from tagger.text.learning import learn_conventions
 from tagger.training.counting import (
     UNTAGGED,
@@ -118,11 +121,21 @@ def _with_members(
 ) -> Parameters:
     # Kernels release the GIL, and members share nothing that changes.
     groups = [seeds[start : start + TOGETHER] for start in range(0, len(seeds), TOGETHER)]
+    abandoned = threading.Event()
+
+    def learn(group: list[np.random.SeedSequence]) -> tuple[Floats, TransitionCounts]:
+        def on_step() -> None:
+            if abandoned.is_set():  # Otherwise Ctrl-C would wait for the members to finish.
+                raise CancelledError
+            bar.update(len(group))
+
+        return learner.learn(group, on_step)
+
     with ThreadPoolExecutor(min(len(groups), os.cpu_count() or 1)) as pool:
-        learnt = pool.map(
-            lambda group: learner.learn(group, lambda: bar.update(len(group))), groups
-        )
-        entries, transitions = zip(*learnt, strict=True)
+        try:
+            entries, transitions = zip(*pool.map(learn, groups), strict=True)
+        finally:
+            abandoned.set()
     blocks = np.concatenate([group.blocks for group in transitions], axis=1)
     return replace(
         parameters,
