@@ -82,10 +82,12 @@ class Decoder:
         gamma = mean_gamma(first, others, doubts, self.size) if with_gamma else first.gamma
         return Opinion(gamma, mean_steps(first, others, doubts, self.size))
 
-    def calibrated(self, gamma: Floats, lattice: Lattice) -> Floats:
+    def tempered(self, probabilities: Floats) -> Floats:
         """Sub-states make posteriors too sharp. Those of a model without any are left alone."""
-        token_of = owners_of(lattice.nodes)
-        odds = gamma ** (1 / _TEMPERATURE) if self._has_substates else gamma
+        return probabilities ** (1 / _TEMPERATURE) if self._has_substates else probabilities
+
+    def calibrated(self, gamma: Floats, lattice: Lattice) -> Floats:
+        token_of, odds = owners_of(lattice.nodes), self.tempered(gamma)
         shares: Floats = odds / sum_by(token_of, odds).clip(1e-300)[token_of]
         return shares
 

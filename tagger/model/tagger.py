@@ -136,7 +136,7 @@ class Tagger:
             raise TaggerError(f"cannot list {n} best sequences: ask for at least 1")
         words = _as_sentence(words)
         batch = self._prepare(words, [len(words)], _by_place(fixed, words))
-        lattice, steps = batch.lattice, self.decoder.weigh(batch).steps
+        lattice, steps = batch.lattice, self.decoder.tempered(self.decoder.weigh(batch).steps)
         return [
             (self._tag_objects[lattice.tags[nodes[1:-1]]].tolist(), probability)
             for nodes, probability in n_best(lattice, steps, n)

@@ -30,7 +30,7 @@ from tagger.workers import LocalWorkers, Workers
 logger = logging.getLogger(__name__)
 
 STEPS = {"anchored": 3, "textbook": 5}  # by default; the anchored method has no more
-_GROWTH = 2
+_SOME_GROWTH, _MUCH_GROWTH = 1.2, 2  # of the vocabulary
 
 
 class Step(NamedTuple):
@@ -140,11 +140,13 @@ def _anchored(
         return
 
     if len(start.spelling.tags):
-        # The second time, a word's relatives include those that the first has just tagged.
         for _ in range(2):
             guess = guess_from_context(contexts, parameters.lexicon, len(start.tags))
             lexicon = vocabulary.extend(start.lexicon, guess * start.smoothing.guess)
             parameters = replace(start, lexicon=lexicon)
+            # A second fit pays if the first has tagged many words, as they are now relatives.
+            if len(lexicon.words) < _SOME_GROWTH * len(start.lexicon.words):
+                break
         yield "context", parameters
     else:
         parameters = _with_entries(model, vocabulary, contexts.uses > 0)
@@ -157,7 +159,7 @@ def _anchored(
 
     # With many more words known, a word's relatives deserve other weights.
     growth = len(parameters.lexicon.words) / len(start.lexicon.words)
-    if len(start.spelling.tags) and growth > _GROWTH:
+    if len(start.spelling.tags) and growth > _MUCH_GROWTH:
         spelling = fit_spelling(parameters.lexicon, start.smoothing.rare)
         yield "spelling", replace(parameters, spelling=spelling)
 
