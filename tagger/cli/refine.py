@@ -28,7 +28,7 @@ def refine(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="FILE...",
+            metavar="FILE",
             help="Untagged files or folders, or a corpus name. None, or -, is standard input.",
         ),
     ] = None,

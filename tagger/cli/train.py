@@ -22,7 +22,7 @@ def train(
     sources: Annotated[
         list[str],
         typer.Argument(
-            metavar="CORPUS...",
+            metavar="CORPUS",
             help="Tagged files or folders, or corpus names, which alone mean their :train part.",
         ),
     ],

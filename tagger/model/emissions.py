@@ -101,9 +101,9 @@ class TagEmissions:
         return normalized(joint).astype(np.float32)
 
     def candidates(self, spellings: Spellings, words: Ints, pruning: Pruning) -> Candidates:
-        """Of the words at these places in `spellings`; there must be some."""
+        """Of the words at these places in `spellings`."""
         step = _CELLS_AT_ONCE // len(self.tag_counts) + 1
-        chunks = (spellings.take(words[at : at + step]) for at in range(0, len(words), step))
+        chunks = (spellings.take(words[at : at + step]) for at in range(0, len(words) or 1, step))
         return Candidates.join([self.select(self.probabilities(c), pruning) for c in chunks])
 
     def select(self, probabilities: Floats, pruning: Pruning) -> Candidates:

@@ -34,7 +34,7 @@ class SpellingModel:
         scores = aligned_empty(len(features.offsets) - 1, *self._vectors.shape[1:])
         rows = find_all(self._table, features.hashes)
         _add_weights(features.offsets, rows, features.values, self._vectors, scores)
-        return scores.reshape(len(scores), -1)[:, : len(self.tags)] + self.bias
+        return scores.reshape(len(scores), scores.shape[1] * LANES)[:, : len(self.tags)] + self.bias
 
 
 def softmax(scores: Floats) -> Floats:

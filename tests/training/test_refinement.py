@@ -132,6 +132,13 @@ def test_nothing_is_learnt_from_unfit_text(invented, text, caplog):
     assert "only 0 tokens of the text are fit" in caplog.text
 
 
+@pytest.mark.parametrize("method", ["anchored", "textbook"])
+@pytest.mark.parametrize("word", ['"', "", "z" * 100])
+def test_text_with_no_word_that_could_be_stored(invented, method, word):
+    model = tagger.refine(invented, [[word]], method=method, steps=1)
+    assert model.parameters.lexicon.words == invented.parameters.lexicon.words
+
+
 def test_good_text_is_found_among_bad(invented):
     mixed = [*shuffled(TEXT), *TEXT, *[TEXT[0]] * 20_000]
     assert errors(tagger.refine(invented, mixed)) < 0.6 * errors(invented)
