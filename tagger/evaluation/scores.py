@@ -174,7 +174,9 @@ def _per_tag(gold: Any, predicted: Any, tags: list[str]) -> tuple[TagScore, ...]
     from sklearn.metrics import precision_recall_fscore_support
 
     used = np.union1d(gold, predicted)
-    columns = precision_recall_fscore_support(gold, predicted, labels=used, zero_division=0)
+    columns = precision_recall_fscore_support(
+        gold, predicted, labels=used, average=None, zero_division=0
+    )
     rows = (
         TagScore(tags[number], float(precision), float(recall), float(f1), int(tokens))
         for number, precision, recall, f1, tokens in zip(used, *columns, strict=True)

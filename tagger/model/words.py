@@ -21,8 +21,8 @@ class Words:
 
     def __init__(self, tokens: Sequence[str], lengths: Ints) -> None:
         self.starts = offsets_of(lengths)
-        if self.starts[-1] != len(tokens):
-            raise ValueError(f"the lengths add up to {self.starts[-1]}, for {len(tokens)} tokens")
+        if self.starts[-1] != len(tokens) or lengths.min(initial=0) < 0:
+            raise ValueError(f"the lengths must be 0 or more and add up to {len(tokens)} tokens")
         try:
             self.spelling_ids, firsts = number_distinct(hash_strings(tokens))
         except TypeError:

@@ -21,10 +21,11 @@ def fit_weights(features: Ints, answers: Bools, *, c: float, most: int) -> tuple
     present = features >= 0
     names, columns = np.unique(features[present], return_inverse=True)
     matrix = csr_matrix((np.ones(len(columns)), (np.nonzero(present)[0], columns)))
-    model = LogisticRegression(C=c, solver="liblinear", fit_intercept=False, random_state=0)
+    model = LogisticRegression(solver="liblinear", fit_intercept=False, random_state=0)
     with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model.fit(matrix, answers)
+        # This weight does the work of C, which scikit-learn 1.10 deprecates.
+        model.fit(matrix, answers, np.full(len(answers), c))
     weights = np.rint(model.coef_[0] * WEIGHT_SCALE).clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
     kept = np.sort(np.argsort(-np.abs(weights), kind="stable")[:most])
     kept = kept[weights[kept] != 0]

@@ -20,7 +20,7 @@ from tagger.training.counting import rounded
 LEAST_WORDS_PER_TAG = 3
 LEAST_SHARE_PER_TAG = 0.0005  # of the rare words: a tag below that only slows the fit
 LEAST_WORDS_PER_FEATURE = 2
-REGRESSION: dict[str, Any] = {"C": 0.7, "solver": "newton-cg", "tol": 3e-3}
+WORD_WEIGHT = 0.7  # against the L2 penalty: the C of a logistic regression
 
 NO_SPELLING = SpellingModel(
     np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, 0), "f4"), np.empty(0, "f4")
@@ -73,7 +73,8 @@ def regress(table: Any, tags: Ints, shares: Floats) -> tuple[Ints, Floats, Float
     with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
-        fit = LogisticRegression(**REGRESSION).fit(table.astype("f4"), tags, shares.astype("f4"))
+        fit = LogisticRegression(solver="newton-cg", tol=3e-3)
+        fit.fit(table.astype("f4"), tags, (WORD_WEIGHT * shares).astype("f4"))
     weights, bias = fit.coef_, fit.intercept_
     if len(fit.classes_) == 2:  # scikit-learn then scores the second tag against the first
         weights, bias = np.vstack([-weights, weights]) / 2, np.concatenate([-bias, bias]) / 2
