@@ -12,6 +12,8 @@ from tagger.lattice.arrays import offsets_of
 from tagger.model.hashing import EXACT, LOWER, UPPER, hash_strings, number_distinct, spell_out
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, keys_of
 
+_SHORTEST_STEM, _LONGEST_ENDING = 3, 10
+
 
 class Words:
     """Tokens as numbers: token i is the word `keys[ids[i]]`.
@@ -60,7 +62,7 @@ class Words:
         for sentence in np.flatnonzero(np.diff(tally) >= 3).tolist():
             ids = self.ids[self.starts[sentence] : self.starts[sentence + 1]]
             written = [keys[word] for word in ids.tolist()]
-            usual = [usual_casing.get(fold_case(key), "") for key in written]
+            usual = [_usual(key, usual_casing) for key in written]
             raised = [u for w, u in zip(written, usual, strict=True) if w[:1].isupper()][1:]
             ordinary = sum(map(str.islower, raised))
             if ordinary >= 2 and ordinary >= 0.5 * len(raised):
@@ -70,6 +72,17 @@ class Words:
         if added:
             self.keys = [*keys, *added]
             self.spellings = self.spellings.followed_by(spell_out(list(added)))
+
+
+def _usual(key: str, usual_casing: Mapping[str, str]) -> str:
+    """A new word is taken to be ordinary if it begins with an ordinary one."""
+    folded = fold_case(key)
+    if folded in usual_casing:
+        return usual_casing[folded]
+    for size in range(len(folded) - 1, max(_SHORTEST_STEM, len(folded) - _LONGEST_ENDING) - 1, -1):
+        if usual_casing.get(folded[:size], "").islower():
+            return key.replace("İ", "i").lower()
+    return ""
 
 
 @cache

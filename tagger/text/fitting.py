@@ -21,7 +21,7 @@ def fit_weights(features: Ints, answers: Bools, *, c: float, most: int) -> tuple
     present = features >= 0
     names, columns = np.unique(features[present], return_inverse=True)
     matrix = csr_matrix((np.ones(len(columns)), (np.nonzero(present)[0], columns)))
-    model = LogisticRegression(solver="liblinear", fit_intercept=False, random_state=0)
+    model = LogisticRegression(solver="newton-cg", tol=1e-6, fit_intercept=False)
     with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore", ConvergenceWarning)
         # This weight does the work of C, which scikit-learn 1.10 deprecates.

@@ -109,8 +109,14 @@ def test_records_are_read_lazily(toy):
 
 @pytest.mark.parametrize("recase", [str.title, str.upper, str.lower])
 def test_ordinary_words_keep_their_tags_in_any_casing(english, recase):
-    text = "The old farmer sells fresh apples at the market"
+    text = "The old farmer sells fresh vegetables at the market"
     assert tags_of(english, recase(text)) == "DT JJ NN VBZ JJ NNS IN DT NN"
+
+
+def test_a_new_word_in_a_headline_is_ordinary_if_it_begins_with_an_ordinary_one(english):
+    assert not {"waterers", "Waterers", "Zqorx"} & english.vocabulary.keys()
+    tags = tags_of(english, "The Old Man Sells Waterers To Zqorx")
+    assert tags == "DT JJ NN VBZ NNS IN NNP"
 
 
 def test_a_run_of_names_is_not_a_headline(english):
