@@ -45,7 +45,7 @@ def pose(
 ) -> Problem:
     unlabeled = histories.symbols.encode_many(unlabeled_sequences(sequences))
     labeled_counts = _labeled_counts(parameters, histories, labeled)
-    require_data(len(unlabeled.codes) + labeled_counts.emissions.sum())
+    require_data(float(len(unlabeled.codes) + labeled_counts.emissions.sum()))
     if isinstance(pseudo_counts, Mapping):
         _table_names(pseudo_counts, "pseudo_counts")
     else:

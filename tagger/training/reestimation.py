@@ -36,6 +36,11 @@ class Statistics(NamedTuple):
     pairs: Floats  # tag × tag: Σ ξ
     blocks: Floats  # the same for sub-states
 
+    @property
+    def tokens(self) -> float:
+        """With boundaries, and at least 1."""
+        return max(float(self.pairs.sum()), 1)
+
 
 def expect(model: Tagger, shards: Sequence[Shard], workers: Workers, *, wary: bool) -> Statistics:
     """The E-step. Its result has all entries, in order."""
@@ -105,9 +110,7 @@ def anchored_step(parameters: Parameters, statistics: Statistics) -> Parameters:
     substates += lexicon.substates
     lexicon = replace(lexicon, expected=expected, substates=substates)
     if parameters.smoothing.add_k is None:  # There P(w | t) is divided by A's own totals.
-        share = min(
-            WORTH, TRANSITION_RATIO * lexicon.labeled.sum() / max(statistics.pairs.sum(), 1)
-        )
+        share = min(WORTH, TRANSITION_RATIO * float(lexicon.labeled.sum()) / statistics.tokens)
         transitions = replace(
             transitions,
             pairs=transitions.pairs + share * statistics.pairs,
@@ -119,7 +122,7 @@ def anchored_step(parameters: Parameters, statistics: Statistics) -> Parameters:
 def textbook_step(parameters: Parameters, statistics: Statistics) -> Parameters:
     """A, B and π become the expected counts, normalised. Only what the text lacks is kept."""
     lexicon, transitions = parameters.lexicon, parameters.transitions
-    weight = np.float32(_OVERWHELMING / max(statistics.pairs.sum(), 1))
+    weight = np.float32(_OVERWHELMING / statistics.tokens)
     substates = weight * statistics.substates
     return replace(
         parameters,

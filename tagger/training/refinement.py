@@ -208,5 +208,6 @@ def _log_likelihood(model: Tagger, sample: list[Text]) -> float:
     for keys, lengths in sample:
         batch = model.decoder.prepare(keys, lengths, user_lexicon=model.user_lexicon)
         emissions = members.emissions(batch.rows, batch.row_weights)
-        total += log_likelihoods(batch.lattice, members.transitions, emissions).mean(axis=1).sum()
-    return float(total / max(1, sum(len(keys) for keys, _ in sample)))
+        scores = log_likelihoods(batch.lattice, members.transitions, emissions)
+        total += float(scores.mean(axis=1).sum())
+    return total / max(1, sum(len(keys) for keys, _ in sample))
