@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.cli.options import EncodingOption, LexiconOption, load_model, refuse_overwriting
+from tagger.cli.options import (
+    EncodingOption,
+    LexiconOption,
+    load_model,
+    refuse_overwriting,
+    tagset_of,
+)
 from tagger.errors import TaggerError
 
 if TYPE_CHECKING:
@@ -84,7 +90,7 @@ def evaluate(
         raise TaggerError("--preset says what --folds trains; add --folds, or leave it out")
     else:
         models = _load(names or ["en-penn"], lexicon, encoding)
-        corpus = read(tagset=tagset or _tagset_of(models), default_part="test")
+        corpus = read(tagset=tagset or tagset_of(models), default_part="test")
         report = _scored(models, corpus, from_text)
 
     if html:
@@ -100,18 +106,6 @@ def _load(names: Sequence[str], lexicon: Path | None, encoding: str) -> list["Ta
     if len({model.name for model in models}) < len(models):  # old/x.tagger and new/x.tagger
         return [replace(model, name=name) for model, name in zip(models, names, strict=True)]
     return models
-
-
-def _tagset_of(models: Sequence["Tagger"]) -> str | None:
-    from tagger.formats.tagsets import conllu_tagset
-
-    recorded = {model.tagset: model.name for model in models if model.tagset}
-    if len(recorded) > 1:
-        listed = ", ".join(f"{name} has {tagset}" for tagset, name in recorded.items())
-        raise TaggerError(f"the models' tagsets differ ({listed}); evaluate them one at a time")
-    tagset = next(iter(recorded), conllu_tagset(None, models[0].tags))
-    # CoNLL-U is read as upos anyway. Other corpora keep their tags, which a refusal can then list.
-    return None if tagset == "upos" else tagset
 
 
 def _scored(models: Sequence["Tagger"], corpus: "Corpus", from_text: bool) -> "Report":

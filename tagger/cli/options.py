@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -78,6 +78,19 @@ def load_model(
     if lexicon is None:
         return model
     return model.with_lexicon(read_lexicon(lexicon, model.tags, encoding))
+
+
+def tagset_of(models: Sequence["Tagger"]) -> str | None:
+    """The tagset in which to read a corpus that these models are scored on."""
+    from tagger.formats.tagsets import conllu_tagset
+
+    recorded = {model.tagset: model.name for model in models if model.tagset}
+    if len(recorded) > 1:
+        listed = ", ".join(f"{name} has {tagset}" for tagset, name in recorded.items())
+        raise TaggerError(f"the models' tagsets differ ({listed}); evaluate them one at a time")
+    tagset = next(iter(recorded), conllu_tagset(None, models[0].tags))
+    # CoNLL-U is read as upos anyway. Other corpora keep their tags, which a refusal can then list.
+    return None if tagset == "upos" else tagset
 
 
 def refuse_overwriting(

@@ -12,6 +12,7 @@ from tagger.cli.options import (
     SchedulerOption,
     load_model,
     open_workers,
+    tagset_of,
 )
 from tagger.cli.steps import (
     DevOption,
@@ -59,7 +60,6 @@ def refine(
     """
     from tagger.formats.corpus import read_corpus
     from tagger.formats.shards import unlabeled_shards
-    from tagger.formats.tagsets import conllu_tagset
     from tagger.model import model_path
     from tagger.training.progress import ShowingProgress
     from tagger.training.refinement import check_method, refine_shards
@@ -70,9 +70,8 @@ def refine(
     model = load_model(name)
     held_out = None
     if dev:
-        tagset = model.tagset or conllu_tagset(None, model.tags)
-        tagset_asked = None if tagset == "upos" else tagset  # CoNLL-U is read as upos anyway.
-        held_out = read_corpus(dev, tagset=tagset_asked, encoding=encoding, default_part="dev")
+        tagset = tagset_of([model])
+        held_out = read_corpus(dev, tagset=tagset, encoding=encoding, default_part="dev")
     with (
         open_workers(jobs, scheduler) as workers,
         unlabeled_shards(sources, kind=kind, encoding=encoding) as shards,
