@@ -1,7 +1,6 @@
 import json
 import pickle
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ from tagger.model import storage
 from tests import language
 
 SENTENCES = language.untagged(language.sentences(20, seed=5))
-RELEASED = Path(__file__).with_name("released")
 
 
 @pytest.fixture(scope="module")
@@ -49,15 +47,6 @@ def test_a_model_comes_back_whole(tmp_path, options, method):
     loaded = tagger.load(tmp_path / "model")
     assert loaded.describe() == model.describe() | {"name": "model"}
     assert list(map(loaded.tag_tokens, SENTENCES)) == list(map(model.tag_tokens, SENTENCES))
-
-
-def test_a_model_of_format_version_1_opens_whole():
-    model = tagger.load(RELEASED / "version-1.tagger")
-    recorded = json.loads((RELEASED / "version-1.json").read_text())
-    assert model.describe() == recorded["description"]
-    tokens = [t for sentence in model.tag_text(recorded["text"], confidence=True) for t in sentence]
-    assert [token.tag for token in tokens] == recorded["tags"]
-    assert [token.confidence for token in tokens] == pytest.approx(recorded["confidence"], abs=0.01)
 
 
 def flip(content):

@@ -1,0 +1,40 @@
+"""Models that a release saved, with what that release made of a text. Never remake them.
+
+Their corpora came from small invented grammars. A name starts with its format version.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import tagger
+
+RELEASED = sorted(Path(__file__).with_name("released").glob("*.tagger"))
+
+
+def assert_as_recorded(model, recorded):
+    tagged = model.tag_text(recorded["text"], confidence=True)
+    assert [" ".join(f"{t.text}/{t.tag}" for t in s) for s in tagged] == recorded["sentences"]
+    confidence = [token.confidence for sentence in tagged for token in sentence]
+    assert confidence == pytest.approx(recorded["confidence"], abs=0.01)
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_a_released_model_opens_whole_and_can_be_saved_again(path, tmp_path):
+    recorded = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    tagger.load(path).save(tmp_path / path.name)
+    for model in map(tagger.load, [path, tmp_path / path.name]):
+        assert model.describe().items() >= recorded["description"].items()
+        assert_as_recorded(model, recorded)
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_a_released_model_can_be_refined(path, tmp_path):
+    recorded = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    model = tagger.load(path)
+    text = [[token.text for token in sentence] for sentence in model.tag_text(recorded["text"])]
+    tagger.refine(model, text).save(tmp_path / "refined")
+    history = tagger.load(tmp_path / "refined").describe()["refined"]
+    assert history[:-1] == recorded["description"]["refined"]
+    assert history[-1]["tokens"] == sum(map(len, text))
