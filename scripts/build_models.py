@@ -10,8 +10,8 @@ import string
 from dataclasses import replace
 
 import tagger
-from tagger.formats.corpus import Corpus, TaggedSentence
-from tagger.model import model_path
+from tagger.api import model_path
+from tagger.corpora.corpus import Corpus, TaggedSentence
 
 TAGSETS = {"en-penn": "xpos", "en-upos": "upos"}
 

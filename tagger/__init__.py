@@ -7,30 +7,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tagger.api import Tagger as Tagger
+    from tagger.api import Token as Token
+    from tagger.api import load as load
+    from tagger.api.pos_tag import pos_tag as pos_tag
+    from tagger.api.pos_tag import pos_tag_sents as pos_tag_sents
+    from tagger.corpora.corpus import read_corpus as read_corpus
     from tagger.errors import TaggerError as TaggerError
     from tagger.evaluation import evaluate as evaluate
-    from tagger.formats.corpus import read_corpus as read_corpus
     from tagger.hmm import HMM as HMM
-    from tagger.integrations.pos_tag import pos_tag as pos_tag
-    from tagger.integrations.pos_tag import pos_tag_sents as pos_tag_sents
-    from tagger.model import Tagger as Tagger
-    from tagger.model import Token as Token
-    from tagger.model import load as load
-    from tagger.training import refine as refine
-    from tagger.training import train as train
+    from tagger.training.refine.steps import refine as refine
+    from tagger.training.train import train as train
 
 _HOMES = {
     "HMM": "tagger.hmm",
-    "Tagger": "tagger.model",
+    "Tagger": "tagger.api",
     "TaggerError": "tagger.errors",
-    "Token": "tagger.model",
+    "Token": "tagger.api",
     "evaluate": "tagger.evaluation",
-    "load": "tagger.model",
-    "pos_tag": "tagger.integrations.pos_tag",
-    "pos_tag_sents": "tagger.integrations.pos_tag",
-    "read_corpus": "tagger.formats.corpus",
-    "refine": "tagger.training",
-    "train": "tagger.training",
+    "load": "tagger.api",
+    "pos_tag": "tagger.api.pos_tag",
+    "pos_tag_sents": "tagger.api.pos_tag",
+    "read_corpus": "tagger.corpora.corpus",
+    "refine": "tagger.training.refine.steps",
+    "train": "tagger.training.train",
 }
 __all__ = list(_HOMES)
 

@@ -1,10 +1,15 @@
 """How kernels are compiled, and the types of the arrays that they take."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -15,26 +20,69 @@ Bools = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+@cache
+def source_digest() -> str:
+    digest = sha256()
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own cache watches only the kernel's file, so it misses a change to what that calls.
+
+    This one is stamped with all of the package's source, and its faults cost only a compilation.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        name = self._impl.filename_base
+        self._cache_file = IndexDataCacheFile(self.cache_path, name, source_digest())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # a full disk, or a damaged index that cannot be replaced
+            super().save_overload(signature, compiled)
+
+
+# Without Numba's runtime a kernel cannot allocate, but it counts no references to its arrays,
+# which makes it quicker both to compile and to call.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
 def kernel(function: Function) -> Function:
     """Compile for this processor on first call, and keep the result on disk.
 
-    Kernels release the GIL, do not check bounds, and divide by zero as NumPy does.
+    Kernels release the GIL, do not check bounds, and divide by zero as NumPy does. They make no
+    arrays: the caller gives them room for their results.
     """
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder is writable, so each run compiles afresh.
-        return cast(Function, numba.njit(**options)(function))
+    return _cached(function, _OPTIONS)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """A kernel that makes arrays of its own, where clarity counts for more than a call's cost."""
+    return _cached(function, _OPTIONS | {"_nrt": True})
+
+
+def _cached(function: Function, options: dict[str, Any]) -> Function:
+    dispatcher = numba.njit(nogil=True, **options)(function)
+    with suppress(RuntimeError):  # No folder is writable, so each run compiles afresh.
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
+def stage(function: Function) -> Function:
+    """A part of a kernel that only compiled code calls, and so needs no entry from Python."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def helper(function: Function) -> Function:
-    """A part of a kernel. It is inlined, as a call would count references to each of its arrays."""
-    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
-
-
-def reuse_freed_memory() -> None:
-    """glibc keeps freed memory up to twice the largest block yet freed, and this is one.
-
-    Otherwise each batch gets its arrays afresh from the system, which adds a fifth to its time.
-    """
-    np.empty(30 * 10**6, np.uint8)
+    """A small part of a kernel, inlined where it is called. Python can call it too."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))

@@ -1,16 +1,9 @@
-import hashlib
 import os
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-
-# Numba's cache misses edits to helpers in other files, so tests get one per state of the kernels.
-_sources = (path.read_bytes() for path in sorted((ROOT / "tagger").rglob("*.py")))
-_kernels = b"".join(text for text in _sources if b"@kernel" in text or b"@intrinsic" in text)
-_cache = ROOT / "build" / "numba" / hashlib.sha256(_kernels).hexdigest()[:12]
-os.environ.setdefault("NUMBA_CACHE_DIR", str(_cache))
+from tagger import TaggerError
 
 
 @pytest.hookimpl(wrapper=True)
@@ -71,3 +64,32 @@ def invented():
     from tests import language
 
     return tagger.train(language.sentences(400, seed=1))
+
+
+@pytest.fixture
+def read(tmp_path):
+    """read("a.tsv", content) is that corpus file as lists of (word, tag)."""
+
+    def read(name, content, **options):
+        from tagger import read_corpus
+
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return [list(zip(*sentence, strict=True)) for sentence in read_corpus(path, **options)]
+
+    return read
+
+
+@pytest.fixture
+def refusal(read):
+    """The message that such a file gets, which is one line that names it."""
+
+    def refusal(name, content, **options):
+        with pytest.raises(TaggerError) as caught:
+            read(name, content, **options)
+        message = str(caught.value)
+        assert name in message
+        assert "\n" not in message
+        return message
+
+    return refusal

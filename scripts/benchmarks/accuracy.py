@@ -7,7 +7,7 @@ from functools import partial
 import tagger
 from scripts.benchmarks.corpora import NAMES, percent_right, split, words_of
 from scripts.benchmarks.timing import print_table, seconds
-from tagger.model import Tagger
+from tagger.api import Tagger
 from tagger.model.settings import NO_PRUNING
 
 PRESETS = ("counts", "fast", "accurate")

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import tagger
-from tagger.formats.corpus import Corpus
+from tagger.corpora.corpus import Corpus
 
 # The source, with a gap for the part, and the tagset.
 _SPLITS = {

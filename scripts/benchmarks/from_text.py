@@ -11,9 +11,9 @@ from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 import tagger
 from scripts.benchmarks.timing import median_seconds, print_table
+from tagger.api.results import Token
+from tagger.corpora.corpus import Corpus
 from tagger.evaluation.from_text import TextScores, evaluate_from_text, score_pipeline
-from tagger.formats.corpus import Corpus
-from tagger.model.results import Token
 from tagger.text.sentences import running_text
 from tagger.text.tokenizer import Tokenizer
 

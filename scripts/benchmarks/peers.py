@@ -13,7 +13,7 @@ from nltk.tag import HiddenMarkovModelTagger, PerceptronTagger, TnT
 from rustling.perceptron_pos_tagger import AveragedPerceptron
 
 from scripts.benchmarks.corpora import words_of
-from tagger.formats.corpus import Corpus
+from tagger.corpora.corpus import Corpus
 
 Tagged = list[list[tuple[str, str]]]
 TagSents = Callable[[list[list[str]]], Tagged]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tagger
 from scripts.benchmarks.timing import print_table
-from tagger.model import BUNDLED
+from tagger.api import BUNDLED
 
 
 def run(quick: bool) -> None:

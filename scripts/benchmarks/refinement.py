@@ -13,12 +13,12 @@ import tagger
 from scripts.benchmarks.corpora import percent_right, split, words_of
 from scripts.benchmarks.long_text import measure
 from scripts.benchmarks.timing import print_table
-from tagger.formats import named
-from tagger.formats.corpus import Corpus
-from tagger.formats.shards import spooled_shards
-from tagger.model import Tagger
-from tagger.training.refinement import refine_shards
-from tagger.workers import LocalWorkers
+from tagger.api import Tagger
+from tagger.corpora import named
+from tagger.corpora.corpus import Corpus
+from tagger.files.shards import spooled_shards
+from tagger.files.workers import LocalWorkers
+from tagger.training.refine.steps import refine_shards
 
 Text = list[list[str]]
 

@@ -8,7 +8,7 @@ from scripts.benchmarks.charts import draw_speed
 from scripts.benchmarks.corpora import percent_right, split, words_of
 from scripts.benchmarks.peers import PEERS, TagSents
 from scripts.benchmarks.timing import median_seconds, print_table
-from tagger.formats.corpus import Corpus
+from tagger.corpora.corpus import Corpus
 
 PRESETS = ("counts", "fast", "accurate")
 SLOW_PEER, SLOW_SHARE = "NLTK HMM", 20  # It is timed on every twentieth sentence.

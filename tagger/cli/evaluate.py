@@ -19,9 +19,9 @@ from tagger.cli.options import (
 from tagger.errors import TaggerError
 
 if TYPE_CHECKING:
+    from tagger.api import Tagger
+    from tagger.corpora.corpus import Corpus
     from tagger.evaluation.report import Report
-    from tagger.formats.corpus import Corpus
-    from tagger.model import Tagger
 
 
 def evaluate(
@@ -76,7 +76,7 @@ def evaluate(
       tagger evaluate data/sample.tsv --folds 5
     """
     from tagger.atomic import atomic_write
-    from tagger.formats.corpus import read_corpus
+    from tagger.corpora.corpus import read_corpus
 
     refuse_overwriting(html, [source, lexicon, *(names or [])])
     read = partial(read_corpus, source, encoding=encoding)
@@ -120,6 +120,6 @@ def _scored(models: Sequence["Tagger"], corpus: "Corpus", from_text: bool) -> "R
 def _cross_validated(corpus: "Corpus", folds: int, preset: str) -> "Report":
     from tagger.evaluation import cross_validate
     from tagger.evaluation.report import Report
-    from tagger.training import train
+    from tagger.training.train import train
 
     return Report([cross_validate(partial(train, preset=preset, progress=True), corpus, folds)])

@@ -27,7 +27,7 @@ def info(
       tagger info
       tagger info -m brown.tagger --json
     """
-    from tagger.model.loading import model_path
+    from tagger.api.loading import model_path
 
     facts = load_model(model).describe()
     facts["file_bytes"] = model_path(model).stat().st_size

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tagger.errors import TaggerError
-from tagger.workers import LocalWorkers, Workers
+from tagger.files.workers import LocalWorkers, Workers
 
 if TYPE_CHECKING:
-    from tagger.model import Tagger
+    from tagger.api import Tagger
 
 ModelOption = Annotated[
     str,
@@ -60,7 +60,7 @@ def open_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
         return
     if jobs != 1:
         raise TaggerError("--jobs is for this machine and --scheduler for a cluster; give only one")
-    from tagger.integrations.dask import connect
+    from tagger.files.dask import connect
 
     # Dask logs a traceback for each lost connection, and ours is the message that helps.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
@@ -71,8 +71,8 @@ def open_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
 def load_model(
     name: str, lexicon: str | os.PathLike[str] | None = None, encoding: str = "utf-8"
 ) -> "Tagger":
-    from tagger.formats.lexicon import read_lexicon
-    from tagger.model import load
+    from tagger.api import load
+    from tagger.corpora.lexicon import read_lexicon
 
     model = load(name)
     if lexicon is None:

@@ -58,11 +58,11 @@ def refine(
       tagger refine reviews.txt -o reviews.tagger
       tagger refine letters/ -m mine.tagger -o better.tagger --dev checked.conllu
     """
-    from tagger.formats.corpus import read_corpus
-    from tagger.formats.shards import unlabeled_shards
-    from tagger.model import model_path
-    from tagger.training.progress import ShowingProgress
-    from tagger.training.refinement import check_method, refine_shards
+    from tagger.api import model_path
+    from tagger.corpora.corpus import read_corpus
+    from tagger.files.shards import unlabeled_shards
+    from tagger.training.refine.progress import ShowingProgress
+    from tagger.training.refine.steps import check_method, refine_shards
 
     check_method(method, steps)
     sources = sources or ["-"]

@@ -11,7 +11,7 @@ from tagger.cli.options import refuse_overwriting
 from tagger.errors import TaggerError
 
 if TYPE_CHECKING:
-    from tagger.training.refinement import Refinement, Step
+    from tagger.training.refine.steps import Refinement, Step
 
 DevOption = Annotated[
     str | None,

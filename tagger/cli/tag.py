@@ -24,8 +24,8 @@ from tagger.cli.options import (
 from tagger.errors import TaggerError
 
 if TYPE_CHECKING:
-    from tagger.formats.inputs import Input
-    from tagger.pipeline.results import Progress
+    from tagger.files.inputs import Input
+    from tagger.files.results import Progress
 
 logger = logging.getLogger(__name__)
 
@@ -80,8 +80,10 @@ def tag(
       tagger tag articles/ --format jsonl --jobs 4 -o tagged/
     """
     from tagger.atomic import atomic_write
-    from tagger.formats.inputs import find_inputs
-    from tagger.pipeline import FORMATS, Options, tag_to_folder, tag_to_stream
+    from tagger.files.folder import tag_to_folder
+    from tagger.files.inputs import find_inputs
+    from tagger.files.stream import tag_to_stream
+    from tagger.files.tagging import FORMATS, Options
 
     inputs = find_inputs(files or [], kind=kind, encoding=encoding)
     path = None if output in (None, "-") else Path(output)

@@ -15,7 +15,7 @@ from tagger.cli.steps import (
     conclude,
 )
 from tagger.errors import TaggerError
-from tagger.workers import LocalWorkers
+from tagger.files.workers import LocalWorkers
 
 
 def train(
@@ -58,12 +58,12 @@ def train(
       tagger train mine.conllu --unlabeled letters/ -o mine.tagger
       tagger train treebank --smoothing add-k -k 0.1 -o textbook.tagger
     """
+    from tagger.corpora.corpus import Corpus, read_corpus
     from tagger.evaluation import evaluate
-    from tagger.formats.corpus import Corpus, read_corpus
-    from tagger.formats.shards import unlabeled_shards
-    from tagger.training import supervised
-    from tagger.training.held_out import train_and_refine
-    from tagger.training.progress import ShowingProgress
+    from tagger.files.shards import unlabeled_shards
+    from tagger.training import train as supervised
+    from tagger.training.refine.held_out import train_and_refine
+    from tagger.training.refine.progress import ShowingProgress
 
     if k is not None and smoothing != "add-k":
         raise TaggerError("-k is the k of add-k; add --smoothing add-k, or leave it out")

@@ -10,7 +10,7 @@ import numpy as np
 from tagger.evaluation.tables import clipped, table
 
 if TYPE_CHECKING:
-    from tagger.model import Tagger
+    from tagger.api import Tagger
 
 _TAGS_IN_TEXT = 4
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from tagger.corpora.corpus import Corpus
 from tagger.errors import TaggerError
 from tagger.evaluation.predictions import name_of, refuse_another_tagset
-from tagger.formats.corpus import Corpus
 from tagger.text.sentences import WrittenSentence, running_text
 
 if TYPE_CHECKING:
-    from tagger.model import Tagger
-    from tagger.model.results import Token
+    from tagger.api import Tagger
+    from tagger.api.results import Token
 
 
 @dataclass(frozen=True)

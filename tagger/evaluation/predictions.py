@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.corpora.corpus import Corpus
 from tagger.errors import TaggerError
-from tagger.formats.corpus import Corpus
 
 if TYPE_CHECKING:
-    from tagger.model import Tagger
+    from tagger.api import Tagger
 
 MAX_FOREIGN_SHARE = 0.05  # of gold tokens whose tags the model lacks
 _BATCH_SENTENCES = 2000

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tagger.corpora.corpus import Corpus, as_corpus
 from tagger.errors import TaggerError
 from tagger.evaluation.predictions import (
     Predictions,
@@ -14,10 +15,9 @@ from tagger.evaluation.predictions import (
     predict,
     refuse_another_tagset,
 )
-from tagger.formats.corpus import Corpus, as_corpus
 
 if TYPE_CHECKING:
-    from tagger.model import Tagger
+    from tagger.api import Tagger
 
 
 @dataclass(frozen=True)

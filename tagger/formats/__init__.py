@@ -1,0 +1,1 @@
+"""A file for each format, which both reads and writes it."""

@@ -11,10 +11,12 @@ from tagger.text.sentences import WrittenSentence
 
 FORM, MISC, COLUMNS = 1, 9, 10
 TAG_COLUMN = {"upos": 3, "xpos": 4}
+ANNOTATIONS = {"lemma": 2, **TAG_COLUMN, "feats": 5}
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 _ROW = re.compile(r"[0-9]+(?:[-.][0-9]+)?\t(?:[^\t]*\t){7}[^\t]+\t\S")
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=(.*)")
+_ID_COMMENT = re.compile(r"#\s*sent_id\s*=(.*)")
 _PARAGRAPH_COMMENT = re.compile(r"#\s*new(?:doc|par)\b")
 
 
@@ -36,14 +38,19 @@ def read_conllu(
     lines: Sequence[str], name: str, tagset: str, *, first_line: int = 1, with_text: bool = True
 ) -> Iterator[ParsedSentence]:
     """Only real words: no multiword ranges and no empty nodes."""
-    column = TAG_COLUMN[tagset]
     marks_spacing = with_text and any("SpaceAfter=No" in line for line in lines)
     for index, rows in enumerate(_sentences(lines, name, first_line)):
         words = [sys.intern(row[FORM].strip()) for row in rows.words]
-        cells = (row[column].strip() for row in rows.words)
-        tags = [None if cell in (NO_TAG, "") else sys.intern(cell) for cell in cells]
+        columns = {name: _values(rows, index) for name, index in ANNOTATIONS.items()}
+        ids = (match[1].strip() for match in map(_ID_COMMENT.match, rows.comments) if match)
         written = _written(rows, index == 0, marks_spacing) if with_text else None
-        yield ParsedSentence(words, tags, rows.lines, written)
+        tags = list(columns[tagset])
+        yield ParsedSentence(words, tags, rows.lines, written, columns, next(ids, None))
+
+
+def _values(rows: _Rows, column: int) -> list[str | None]:
+    cells = (row[column].strip() for row in rows.words)
+    return [None if cell in (NO_TAG, "") else sys.intern(cell) for cell in cells]
 
 
 def _sentences(lines: Sequence[str], name: str, first_line: int) -> Iterator[_Rows]:

@@ -1,6 +1,6 @@
 """What every corpus reader gives, and how it complains."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tagger.errors import TaggerError
@@ -15,6 +15,9 @@ class ParsedSentence(NamedTuple):
     tags: list[str | None]
     lines: Sequence[int]  # where each word stands in its file
     written: WrittenSentence | None = None
+    # A value for each word under "lemma", "upos", "xpos" or "feats"; None where it is not given.
+    columns: Mapping[str, Sequence[str | None]] | None = None
+    sent_id: str | None = None
 
 
 def error_at(name: str, line: int, problem: str) -> TaggerError:

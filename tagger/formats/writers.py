@@ -89,7 +89,7 @@ def conllu(
     text: str | None,
 ) -> str:
     """`text` is the running text that the offsets point into, if there is one."""
-    words, _, starts, ends, lengths = sentences
+    words, _, starts, ends, lengths, _ = sentences
     words, lengths = _on_one_line(words), [length for length in lengths if length]
     bounds = list(pairwise(accumulate(lengths, initial=0)))
     if text is None:

@@ -6,12 +6,12 @@ Tables have a row for each step and a column for each state.
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
+from tagger.compiled import Floats, Ints, allocating_kernel
 from tagger.hmm.parameters import Parameters, Tables, log_normalize
 from tagger.hmm.products import log_product, workspace
 
 
-@kernel
+@allocating_kernel
 def forward(model: Tables, observed: Ints) -> Floats:
     """log α, where α_t(j) = P(o₀ … o_t, q_t = j)."""
     n = len(model.start)
@@ -28,7 +28,7 @@ def forward(model: Tables, observed: Ints) -> Floats:
     return log_alpha
 
 
-@kernel
+@allocating_kernel
 def backward(model: Tables, observed: Ints) -> Floats:
     """log β, where β_t(i) = P(o_{t+1} … o_{T−1} | q_t = i)."""
     n = len(model.start)
@@ -69,7 +69,7 @@ def pair_posteriors(model: Tables, observed: Ints, log_alpha: Floats, log_beta: 
     return np.exp(log_normalize(by_step)).reshape(log_xi.shape)
 
 
-@kernel
+@allocating_kernel
 def add_expected_counts(
     model: Tables, observed: Ints, log_beta: Floats, gamma: Floats, counts: Parameters
 ) -> None:

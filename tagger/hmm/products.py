@@ -18,7 +18,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from tagger.compiled import Floats, Ints, kernel
+from tagger.compiled import Floats, Ints, allocating_kernel
 
 WIDTH = 16
 
@@ -61,7 +61,7 @@ def _aligned(table: Floats) -> Floats:
     return room[first : first + table.size].reshape(table.shape)
 
 
-@kernel
+@allocating_kernel
 def workspace(n: int) -> Floats:
     """An `out` for n states. Products write whole strips, so it has room to spare after its end."""
     return np.empty(n + WIDTH)[:n]
@@ -125,7 +125,7 @@ product = _vectorized("values", 0.0, _add_product)
 max_product = _vectorized("log_values", -np.inf, _keep_larger_sum)
 
 
-@kernel
+@allocating_kernel
 def log_product(log_vector: Floats, matrix: Matrix, out: Floats) -> None:
     """Leave logs just for the product, and redo in logs each sum that comes out too small."""
     peak = log_vector.max()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
+from tagger.compiled import Floats, Ints, allocating_kernel
 from tagger.hmm.parameters import Parameters
 
 
@@ -12,7 +12,7 @@ def sample(parameters: Parameters, length: int, random: np.random.Generator) -> 
     return _walk(start, transitions, emissions, random.random((length, 2)))
 
 
-@kernel
+@allocating_kernel
 def _walk(start: Floats, transitions: Floats, emissions: Floats, dice: Floats) -> tuple[Ints, Ints]:
     observed, path = np.empty(len(dice), np.intp), np.empty(len(dice), np.intp)
     # q₀ ~ π,  q_t ~ a(q_{t−1}, ·),  o_t ~ b(q_t, ·)
@@ -22,7 +22,7 @@ def _walk(start: Floats, transitions: Floats, emissions: Floats, dice: Floats) -
     return observed, path
 
 
-@kernel
+@allocating_kernel
 def _draw(cumulative: Floats, uniform: float) -> int:
     """Never an outcome of probability zero, nor past the end of a row that sums to 0.9999999."""
     return int(np.searchsorted(cumulative, uniform * cumulative[-1], side="right"))

@@ -9,7 +9,7 @@ any product could underflow, and `inference` does that sequence again in logs.
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
+from tagger.compiled import Floats, Ints, allocating_kernel
 from tagger.hmm.parameters import Parameters, Tables
 from tagger.hmm.products import product, workspace
 
@@ -17,7 +17,7 @@ from tagger.hmm.products import product, workspace
 _SMALLEST_PRODUCT = 1e-250
 
 
-@kernel
+@allocating_kernel
 def forward(model: Tables, observed: Ints, alpha: Floats, scales: Floats) -> float:
     """Fill in α̂ and c, and return log P(O). Tables of one row are overwritten at each step."""
     n = len(model.start)
@@ -49,7 +49,7 @@ def forward(model: Tables, observed: Ints, alpha: Floats, scales: Floats) -> flo
     return log_likelihood
 
 
-@kernel
+@allocating_kernel
 def backward(model: Tables, observed: Ints, alpha: Floats, scales: Floats, beta: Floats) -> None:
     """Fill in β̂, after a forward pass that succeeded."""
     n = len(model.start)
@@ -66,7 +66,7 @@ def backward(model: Tables, observed: Ints, alpha: Floats, scales: Floats, beta:
         product(future, model.behind, leaving)
 
 
-@kernel
+@allocating_kernel
 def log_likelihoods(model: Tables, symbols: Ints, bounds: Ints) -> Floats:
     """log P(O) of each sequence of a batch."""
     alpha, scales = np.empty((1, len(model.start))), np.empty(1)
@@ -76,7 +76,7 @@ def log_likelihoods(model: Tables, symbols: Ints, bounds: Ints) -> Floats:
     return scores
 
 
-@kernel
+@allocating_kernel
 def add_expected_counts(
     model: Tables, symbols: Ints, bounds: Ints, alpha: Floats, beta: Floats, counts: Parameters
 ) -> Floats:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
+from tagger.compiled import Floats, Ints, allocating_kernel
 from tagger.hmm.alphabet import Batch
 from tagger.hmm.parameters import Tables
 from tagger.hmm.products import max_product, workspace
 
 
-@kernel
+@allocating_kernel
 def fill_delta(model: Tables, observed: Ints, log_delta: Floats) -> None:
     """Fill in log δ, where δ_t(j) is the highest P(q₀ … q_t, o₀ … o_t) of any path with q_t = j."""
     n = len(model.start)
@@ -23,7 +23,7 @@ def fill_delta(model: Tables, observed: Ints, log_delta: Floats) -> None:
         max_product(log_delta[t], model.ahead, arriving)
 
 
-@kernel
+@allocating_kernel
 def psi(log_transitions: Floats, log_delta: Floats, t: int, j: int) -> int:
     """ψ_t(j) = argmaxᵢ δ_{t−1}(i) a(i, j), or −1 if no path arrives in j.
 
@@ -37,7 +37,7 @@ def psi(log_transitions: Floats, log_delta: Floats, t: int, j: int) -> int:
     return best_state
 
 
-@kernel
+@allocating_kernel
 def backtrack(log_transitions: Floats, log_delta: Floats, path: Ints) -> None:
     """Fill in the best path that leads to the state in path[-1]."""
     # q_{t−1} = ψ_t(q_t)
@@ -52,7 +52,7 @@ def viterbi(model: Tables, batch: Batch) -> tuple[Ints, Floats]:
     return paths, _viterbi_each(model, batch.codes, batch.bounds, log_delta, paths)
 
 
-@kernel
+@allocating_kernel
 def _viterbi_each(
     model: Tables, symbols: Ints, bounds: Ints, log_delta: Floats, paths: Ints
 ) -> Floats:
@@ -77,7 +77,7 @@ def delta_table(model: Tables, observed: Ints) -> Floats:
     return log_delta
 
 
-@kernel
+@allocating_kernel
 def psi_table(log_transitions: Floats, log_delta: Floats) -> Ints:
     """All of ψ. The first step has no predecessor, so its row is −1."""
     table = np.full(log_delta.shape, -1)

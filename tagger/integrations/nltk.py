@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from nltk.tag.sequential import SequentialBackoffTagger
 
-from tagger.integrations.pos_tag import pos_tag_sents
-from tagger.model import Tagger
+from tagger.api import Tagger
+from tagger.api.pos_tag import pos_tag_sents
 
 
 class _LastSentence(NamedTuple):

@@ -7,8 +7,8 @@ from sklearn.base import BaseEstimator
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from tagger.formats.corpus import Corpus, TaggedSentence, as_corpus
-from tagger.training import train
+from tagger.corpora.corpus import Corpus, TaggedSentence, as_corpus
+from tagger.training.train import train
 
 Tags = Sequence[Sequence[str | None]]
 

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, reuse_freed_memory
+from tagger.compiled import Floats, Ints
 from tagger.lattice.arrays import Candidates, Lattice, add_boundaries, normalized, owners_of, sum_by
 from tagger.lattice.doubts import find_doubts, mean_gamma, mean_steps
 from tagger.lattice.forward_backward import posteriors
 from tagger.lattice.pruning import pruned_lattice
 from tagger.model.emissions import TagEmissions
-from tagger.model.hashing import spell_out
 from tagger.model.members import Members
 from tagger.model.parameters import Parameters
 from tagger.model.settings import Pruning
 from tagger.model.substates import Backoff, SubstateClasses
 from tagger.model.words import Words
 from tagger.text.keys import fold_case
+from tagger.words.hashing import spell_out
 
 Allowed = tuple[int, ...]  # the tags that a token may take
 _TEMPERATURE = 1.25
@@ -44,7 +44,6 @@ class Decoder:
     def __init__(self, parameters: Parameters, pruning: Pruning) -> None:
         lexicon, smoothing = parameters.lexicon, parameters.smoothing
         tag_counts = parameters.transitions.pairs.sum(axis=1)[:-1]
-        reuse_freed_memory()
         self.pruning = pruning if smoothing.add_k is None else pruning.widened()
         self.size = parameters.transitions.blocks.shape[1]
         self.tag_emissions = TagEmissions(lexicon, parameters.spelling, tag_counts, smoothing)

@@ -7,12 +7,12 @@ import numpy as np
 
 from tagger.compiled import Floats, Ints, kernel
 from tagger.lattice.arrays import Candidates, normalized, owners_of, take_ranges
-from tagger.model.features import features_of
-from tagger.model.hashing import FOLDED, Spellings, find
 from tagger.model.lexicon import Lexicon, TagCounts
-from tagger.model.relatives import Relatives
 from tagger.model.settings import Pruning, Smoothing
-from tagger.model.spelling import SpellingModel, softmax
+from tagger.words.features import features_of
+from tagger.words.guesser import SpellingModel, softmax
+from tagger.words.hashing import FOLDED, Spellings, find
+from tagger.words.relatives import Relatives
 
 _CELLS_AT_ONCE = 50_000  # of a word × tag table: it stays in the cache
 _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spoken for a word

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.compiled import Floats, Ints
 from tagger.lattice.arrays import offsets_of, owners_of, sum_by
-from tagger.model.hashing import EXACT, FOLDED, Spellings, find_all, hash_table, spell_out
+from tagger.words.hashing import EXACT, FOLDED, Spellings, find_all, hash_table, spell_out
 
 
 class TagCounts(NamedTuple):

@@ -7,9 +7,9 @@ from typing import Any
 from tagger.compiled import Ints
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
-from tagger.model.spelling import SpellingModel
 from tagger.model.transitions import TransitionCounts
 from tagger.text.conventions import Conventions
+from tagger.words.guesser import SpellingModel
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,9 @@ import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints, helper, kernel
 from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, store, total
-from tagger.model.hashing import EXACT, FOLDED, find, find_all, hash_table
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
+from tagger.words.hashing import EXACT, FOLDED, find, find_all, hash_table
 
 
 @helper

@@ -9,8 +9,8 @@ import numpy as np
 
 from tagger.compiled import Ints
 from tagger.lattice.arrays import offsets_of
-from tagger.model.hashing import EXACT, LOWER, UPPER, hash_strings, number_distinct, spell_out
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, keys_of
+from tagger.words.hashing import EXACT, LOWER, UPPER, hash_strings, number_distinct, spell_out
 
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 10
 

@@ -1,0 +1,1 @@
+"""Running text to sentences and tokens, as a corpus cuts them."""

@@ -6,6 +6,7 @@ Only keys are normalised. Tokens keep the user's characters.
 import unicodedata
 
 QUOTE, OPENING_QUOTE, CLOSING_QUOTE = '"', "``", "''"
+MARKUP = "\x01markup"  # the key of a token such as <i>, which its neighbours do not see
 
 INVISIBLE = "\u00ad\u200b\u2060\ufeff\ufe0e\ufe0f"
 _PLAIN = str.maketrans(

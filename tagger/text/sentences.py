@@ -12,6 +12,9 @@ class Sentences(NamedTuple):
     starts: Sequence[int]
     ends: Sequence[int]
     lengths: Sequence[int]  # tokens in each sentence; 0 keeps a blank line
+    # Multiword tokens, as (first word, how many words). Words that spell theirs out ("do", "n't")
+    # have their own spans. Others ("de", "le" for "du") all have the span of the whole token.
+    multiwords: Sequence[tuple[int, int]] = ()
 
 
 class WrittenSentence(NamedTuple):

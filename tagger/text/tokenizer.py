@@ -56,7 +56,7 @@ class Tokenizer:
         blocks = [(text, True)] if len(text) <= LONGEST_CHUNK else _blocks([text])
         columns: tuple[Any, ...] = ([], [], array("q"), array("q"), [])
         for batch in self._batches(blocks, lines):
-            for column, more in zip(columns, batch, strict=True):
+            for column, more in zip(columns, batch, strict=False):
                 column.extend(more)
         return Sentences(*columns)
 

@@ -7,8 +7,8 @@ from tagger.lattice.forward_backward import posteriors
 from tagger.model.decoder import Decoder
 from tagger.model.parameters import Parameters
 from tagger.model.settings import Pruning
-from tagger.training.counting import UNTAGGED, Tokens, build_lexicon, one_state_transitions
-from tagger.training.substates import SubstateLearner
+from tagger.training.baum_welch import SubstateLearner
+from tagger.training.counts import UNTAGGED, Tokens, build_lexicon, one_state_transitions
 
 STEPS = 4
 _PRUNING = Pruning(beam=0.01)

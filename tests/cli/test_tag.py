@@ -5,7 +5,7 @@ import json
 import pytest
 
 import tagger
-from tagger.formats import blocks
+from tagger.files import blocks
 
 TEXT = "The dog barked.\nShe opened\nthe café.\n\nWe left.\n"
 TAGGED = (

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 import tagger
+from tagger.corpora.corpus import Corpus, TaggedSentence
 from tagger.errors import TaggerError
 from tagger.evaluation.from_text import SpanScore, evaluate_from_text
-from tagger.formats.corpus import Corpus, TaggedSentence
 from tests.text.helpers import as_written
 
 PERFECT = SpanScore(1.0, 1.0, 1.0)

@@ -7,12 +7,12 @@ import pytest
 
 import tagger
 from tagger.cli import main
+from tagger.corpora.corpus import Corpus, TaggedSentence
 from tagger.evaluation import evaluate
 from tagger.evaluation.explanation import explain
 from tagger.evaluation.report import Report
 from tagger.evaluation.report_page import HEAT_MAP_TAGS, MAX_EXAMPLES, report_page
 from tagger.evaluation.trellis_page import trellis_page
-from tagger.formats.corpus import Corpus, TaggedSentence
 from tagger.formats.html import DOUBTFUL_BELOW
 from tagger.formats.tag_names import TAG_NAMES
 

@@ -7,10 +7,10 @@ import pytest
 
 import tagger
 from tagger import TaggerError
+from tagger.api import Seen
 from tagger.evaluation import compare, cross_validate, evaluate, predictions
 from tagger.evaluation.report import Report
 from tagger.evaluation.scores import Confusion, TagScore
-from tagger.model import Seen
 
 
 def tagged(*lines):

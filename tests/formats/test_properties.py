@@ -7,10 +7,10 @@ from contextlib import suppress
 import pytest
 
 from tagger import TaggerError
+from tagger.corpora.lexicon import read_lexicon
 from tagger.formats import writers
 from tagger.formats.conllu import read_conllu
 from tagger.formats.decoding import split_lines
-from tagger.formats.lexicon import read_lexicon
 from tagger.formats.slash import read_slash
 from tagger.formats.table import Layout, read_table
 from tagger.text.sentences import Sentences

@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from tagger import read_corpus
-from tagger.formats.corpus import MAX_TAGS
+from tagger.corpora.corpus import MAX_TAGS
 from tests.formats.samples import FILES, SENTENCES, as_conllu, as_slash, as_table
 
 WAYS_TO_SAVE = {

@@ -7,7 +7,7 @@ import pytest
 
 import tagger
 from tagger.errors import ModelFileError
-from tagger.model import storage
+from tagger.modelfile import archive
 from tests import language
 
 SENTENCES = language.untagged(language.sentences(20, seed=5))
@@ -25,8 +25,8 @@ def saved(small, tmp_path):
 
 
 def rewrite(path, change):
-    with np.load(path) as archive:
-        arrays = dict(archive)
+    with np.load(path) as saved:
+        arrays = dict(saved)
     metadata = json.loads(arrays["metadata"].tobytes())
     change(arrays, metadata)
     arrays["metadata"] = np.frombuffer(json.dumps(metadata).encode(), np.uint8)
@@ -89,8 +89,8 @@ def test_contents_are_checked_before_a_kernel_sees_them(saved, change, message):
 
 
 def test_a_file_past_the_size_limit_is_not_unpacked(saved, monkeypatch):
-    monkeypatch.setattr(storage, "MAX_UNPACKED_BYTES", 1000)
-    monkeypatch.setattr(storage, "_array", None)
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(archive, "_array", None)
     with pytest.raises(ModelFileError, match="past the limit"):
         tagger.load(saved)
 

@@ -3,7 +3,7 @@ from itertools import accumulate, product
 
 import pytest
 
-from tagger.formats.corpus import read_corpus
+from tagger.corpora.corpus import read_corpus
 from tagger.text.conventions import Conventions
 from tagger.text.learning import learn_conventions
 from tagger.text.sentences import WrittenSentence, running_text

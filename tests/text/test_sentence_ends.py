@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from tagger.formats.corpus import read_corpus
+from tagger.corpora.corpus import read_corpus
 from tests.text.helpers import grouped, tokenizer_for
 
 # A bar marks each end. It stands for a space, unless it follows a line break.

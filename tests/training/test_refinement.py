@@ -5,12 +5,12 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.formats.corpus import as_corpus
-from tagger.formats.shards import spooled_shards
-from tagger.training import unlabeled
-from tagger.training.held_out import set_aside, train_and_refine
-from tagger.training.refinement import refine_shards
-from tagger.workers import LocalWorkers
+from tagger.corpora.corpus import as_corpus
+from tagger.files.shards import spooled_shards
+from tagger.files.workers import LocalWorkers
+from tagger.training.refine import unlabeled
+from tagger.training.refine.held_out import set_aside, train_and_refine
+from tagger.training.refine.steps import refine_shards
 from tests import language
 
 TEXT = language.untagged(language.sentences(6000, seed=2))
@@ -155,8 +155,8 @@ def test_the_statistics_of_shards_add_up(invented, monkeypatch):
         return tagger.refine(invented, TEXT, method="textbook", steps=1).parameters
 
     whole = counts()
-    monkeypatch.setattr("tagger.formats.shards.BLOCK_CHARACTERS", 20_000)
-    monkeypatch.setattr("tagger.formats.shards.SHARD_CHARACTERS", 20_000)
+    monkeypatch.setattr("tagger.files.shards.BLOCK_CHARACTERS", 20_000)
+    monkeypatch.setattr("tagger.files.shards.SHARD_CHARACTERS", 20_000)
     with spooled_shards(TEXT) as shards:
         assert len(shards) > 10
     parts = counts()

@@ -1,0 +1,18 @@
+"""What a Python user calls: the `Tagger`, its results, and `pos_tag`."""
+
+from tagger.api.loading import BUNDLED, load, model_path
+from tagger.api.results import Decoding, Evidence, TaggedText, Token
+from tagger.api.tagger import Tagger
+from tagger.model.seen import Seen
+
+__all__ = [
+    "BUNDLED",
+    "Decoding",
+    "Evidence",
+    "Seen",
+    "TaggedText",
+    "Tagger",
+    "Token",
+    "load",
+    "model_path",
+]

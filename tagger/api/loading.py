@@ -1,0 +1,34 @@
+"""Finding a model by its name or path."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from tagger.api.tagger import Tagger
+from tagger.errors import ModelFileError
+from tagger.modelfile import archive
+
+BUNDLED = ("en-penn", "en-upos")
+PRETRAINED = Path(__file__).parents[1] / "pretrained"
+
+
+def load(model: str | os.PathLike[str] = BUNDLED[0]) -> Tagger:
+    """A bundled model by its name, or a saved one by its path."""
+    if model in BUNDLED:
+        return _bundled(model)
+    path = model_path(model)
+    if not path.is_file():
+        raise ModelFileError(
+            f"{path}: no such model file; give a file made by `tagger train`, "
+            f"or one of {', '.join(BUNDLED)}"
+        )
+    return Tagger(archive.read(path), path.name)
+
+
+def model_path(model: str | os.PathLike[str]) -> Path:
+    return PRETRAINED / f"{model}.tagger" if model in BUNDLED else Path(model)
+
+
+@cache
+def _bundled(name: str) -> Tagger:
+    return Tagger(archive.read(model_path(name)), name)

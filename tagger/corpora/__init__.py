@@ -1,0 +1,1 @@
+"""Tagged corpora from files and from NLTK: their parts, tagsets and checks."""

@@ -1,0 +1,95 @@
+"""Signs that a corpus was misread or mistyped."""
+
+import difflib
+import logging
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
+
+from tagger.corpora.documents import Document
+from tagger.errors import TaggerError
+from tagger.formats.parsed import error_at, excerpt
+from tagger.formats.table import misreading
+from tagger.formats.tagsets import FAMILIAR_TAGS, UPOS
+
+logger = logging.getLogger(__name__)
+
+_SAMPLE_TOKENS = 2000
+
+
+def check_tags(documents: Sequence[Document], tags: Counter[str]) -> None:
+    """Refuse tags that cannot be tags, and name those that look like slips."""
+    for document in documents:
+        _refuse_misreading(document)
+    refuse_mixed_tagsets({d.name: count_tags(s.tags for s in d.sentences) for d in documents})
+    for tag in tags:
+        if len(tag.split()) != 1 or not tag.isprintable():
+            problem = f"the tag {excerpt(tag)} holds a space or an invisible character; retype it"
+            raise error_at(*_first_use(tag, documents), problem)
+
+    commonest_spelling = {_bare(tag): tag for tag, _ in reversed(tags.most_common())}
+    standard, strays = sorted(UPOS & tags.keys()), _strays(tags)
+    for tag, count in tags.items():
+        meant = commonest_spelling[_bare(tag)]
+        if meant == tag and len(tag) > 2 and tag not in FAMILIAR_TAGS:
+            meant = next(iter(difflib.get_close_matches(tag.upper(), standard, 1, 0.74)), tag)
+        if count <= max(1, tags[meant] / 20) and 3 * count <= tags[meant]:
+            name, line = _first_use(tag, documents)
+            logger.warning(
+                f"{name}, line {line}: the tag {tag!r} is likely a slip for {meant!r} "
+                f"({count} against {tags[meant]} uses)"
+            )
+        elif tag in strays and tag.upper() not in FAMILIAR_TAGS:
+            problem = f"{excerpt(tag)} is unlike the other tags; mend or remove this line"
+            raise error_at(*_first_use(tag, documents), problem)
+
+
+def refuse_mixed_tagsets(tags_by_source: Mapping[str, Counter[str]]) -> None:
+    largest = max(tags_by_source, key=lambda name: tags_by_source[name].total(), default="")
+    for name, tags in tags_by_source.items():
+        shared = sum(count for tag, count in tags.items() if tag in tags_by_source[largest])
+        if tags.total() >= 20 and 4 * shared < tags.total():
+            examples = ", ".join(tag for tag, _ in tags.most_common(5))
+            raise TaggerError(
+                f"{name}: its tags ({examples}) are not those of {largest}; "
+                "give corpora in one tagset"
+            )
+
+
+def count_tags(tagged: Iterable[Iterable[str | None]]) -> Counter[str]:
+    return Counter(filter(None, chain.from_iterable(tagged)))
+
+
+def _strays(tags: Counter[str]) -> list[str]:
+    """A word or a number among well-known tags: a title, a total or a shifted cell."""
+    odd = [tag for tag in tags if tag != tag.upper() or tag[0].isdigit()]
+    is_well_known = 2 * sum(tags[tag] for tag in FAMILIAR_TAGS) > tags.total()
+    return odd if is_well_known and sum(tags[tag] for tag in odd) <= 2 else []
+
+
+def _refuse_misreading(document: Document) -> None:
+    tokens = (pair for s in document.sentences for pair in zip(s.words, s.tags, strict=True))
+    pairs = [(word, tag) for word, tag in islice(tokens, _SAMPLE_TOKENS) if tag]
+    if not pairs:
+        return
+    words, tags = zip(*pairs, strict=True)
+    problem = misreading(words, tags)
+    copies = sum(len(word) > 1 and word.islower() and word == tag for word, tag in pairs)
+    if not problem and len(set(tags)) > 3 and 4 * copies > len(pairs):
+        problem = "the tags repeat the words, as lemmas do; put the tag right after the word"
+    if problem:
+        raise error_at(document.name, document.sentences[0].lines[0], problem)
+
+
+def _bare(tag: str) -> str:
+    return unicodedata.normalize("NFKC", tag).upper().strip(".,;\"'") or tag
+
+
+def _first_use(tag: str, documents: Sequence[Document]) -> tuple[str, int]:
+    return next(
+        (document.name, sentence.lines[sentence.tags.index(tag)])
+        for document in documents
+        for sentence in document.sentences
+        if tag in sentence.tags
+    )

@@ -1,0 +1,279 @@
+"""Tagged corpora: from files and folders, from NLTK by name, or from Python lists."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar, overload
+
+from tagger.corpora import named
+from tagger.corpora.checks import check_tags, count_tags, refuse_mixed_tagsets
+from tagger.corpora.documents import Document, read_file, read_folder
+from tagger.errors import TaggerError
+from tagger.formats.parsed import TRACE, ParsedSentence
+from tagger.formats.tagsets import TAGSETS, UNIVERSAL, UPOS, is_lower_case_brown
+from tagger.text.sentences import WrittenSentence
+
+MAX_TAGS = 5000
+PARTS = ("train", "dev", "test", "all")
+
+_HELD_OUT = {8: "dev", 9: "test"}  # of every ten documents, counting from 0
+_BLOCK_SENTENCES = 100
+_BESIDE_SENTENCES = ("written", "columns", "origins")
+
+Item = TypeVar("Item")
+
+
+class TaggedSentence(NamedTuple):
+    words: Sequence[str]
+    tags: Sequence[str | None]  # None leaves a word untagged
+
+
+class Origin(NamedTuple):
+    """Where a sentence stands."""
+
+    file: str
+    lines: Sequence[int]  # of each word
+    sent_id: str | None
+
+
+Columns = Mapping[str, Sequence[str | None]]  # as in `ParsedSentence`
+
+
+@dataclass(frozen=True)
+class Corpus(Sequence[TaggedSentence]):
+    """Tagged sentences, with what a model records about them."""
+
+    sentences: Sequence[TaggedSentence] = field(repr=False)
+    tagset: str | None = None  # "upos", "xpos", "universal", or None for the corpus's own tags
+    sources: tuple[str, ...] = ()  # file names or corpus names, never full paths
+    written: Sequence[WrittenSentence | None] | None = field(default=None, repr=False)
+    columns: Sequence[Columns | None] | None = field(default=None, repr=False)
+    origins: Sequence[Origin | None] | None = field(default=None, repr=False)
+
+    def column(self, name: str) -> list[Sequence[str | None]] | None:
+        """Each sentence's "lemma", "upos", "xpos" or "feats", if any word has one. `_` is None."""
+        values = [
+            (columns or {}).get(name) or [None] * len(sentence.words)
+            for sentence, columns in zip(self, self.columns or (), strict=False)
+        ]
+        return values if any(map(any, values)) else None
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def __iter__(self) -> Iterator[TaggedSentence]:
+        return iter(self.sentences)
+
+    @overload
+    def __getitem__(self, index: int) -> TaggedSentence: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Corpus": ...
+    def __getitem__(self, index: int | slice) -> "TaggedSentence | Corpus":
+        if isinstance(index, slice):
+            return self.select(range(len(self))[index])
+        return self.sentences[index]
+
+    def select(self, indices: Iterable[int]) -> "Corpus":
+        indices = list(indices)
+        lists = {name: getattr(self, name) for name in ("sentences", *_BESIDE_SENTENCES)}
+        chosen: dict[str, Any] = {
+            name: items and [items[i] for i in indices] for name, items in lists.items()
+        }
+        return replace(self, **chosen)
+
+    @staticmethod
+    def join(corpora: Iterable["Corpus"]) -> "Corpus":
+        corpora = list(corpora)
+        sources = tuple(source for corpus in corpora for source in corpus.sources)
+        tagsets = sorted({corpus.tagset for corpus in corpora if corpus.tagset})
+        if len(tagsets) > 1:
+            raise TaggerError(
+                f"{', '.join(sources)}: the tagsets differ ({' and '.join(tagsets)}); "
+                "choose one with --tagset"
+            )
+        sentences = [sentence for corpus in corpora for sentence in corpus]
+        tags = [_count_tags(corpus) for corpus in corpora]
+        _refuse_too_many(sum(tags, Counter()), ", ".join(sources))
+        names = (", ".join(c.sources) or f"corpus {n}" for n, c in enumerate(corpora, 1))
+        refuse_mixed_tagsets(dict(zip(names, tags, strict=True)))
+        beside = (
+            _unless_empty([each for c in corpora for each in getattr(c, name) or [None] * len(c)])
+            for name in _BESIDE_SENTENCES
+        )
+        return Corpus(sentences, next(iter(tagsets), None), sources, *beside)
+
+
+def read_corpus(
+    source: str | os.PathLike[str],
+    *,
+    tagset: str | None = None,
+    encoding: str = "utf-8",
+    default_part: str = "all",
+) -> Corpus:
+    """Read a file, a folder or an NLTK corpus, or its :train, :dev or :test part.
+
+    `tagset` is "upos" (the default) or "xpos" for CoNLL-U, and "universal" maps Penn or Brown
+    tags to twelve. `default_part` is what a bare corpus name means; a bare path is read whole.
+    """
+    if tagset not in (None, *TAGSETS):
+        raise TaggerError(f"unknown tagset {tagset!r}; choose from {', '.join(TAGSETS)}")
+    place, part = _place_and_part(os.fspath(source))
+    path = Path(place)
+    if is_corpus_name(place):
+        part = part or default_part
+        label = f"{place}:{part}"
+        documents = _read_named(place, part)
+    elif place and path.exists():
+        label = path.resolve().name if path.is_dir() else path.name
+        label += f":{part}" if part else ""
+        if path.is_dir():
+            documents = _part_of(read_folder(path, tagset, encoding), part or "all")
+        else:
+            documents = _part_of([read_file(path, tagset, encoding)], part or "all")
+    else:
+        raise TaggerError(
+            f"{place}: no such file, folder or corpus; corpora by name include brown and treebank, "
+            "and their parts are :train, :dev, :test and :all"
+        )
+    return _assemble(documents, tagset, os.fspath(source), label)
+
+
+def is_corpus_name(source: str) -> bool:
+    """Whether this names an NLTK corpus. A file of the same name comes first."""
+    place, _ = _place_and_part(source)
+    return place in named.PACKAGES and not Path(place).exists()
+
+
+def as_corpus(sentences: Iterable[Any]) -> Corpus:
+    """Check and wrap (words, tags) pairs, or NLTK's lists of (word, tag). Traces are dropped."""
+    if isinstance(sentences, Corpus):
+        return sentences
+    if isinstance(sentences, str | os.PathLike):
+        raise TypeError(
+            f"expected tagged sentences; to read a corpus, call read_corpus({sentences!r})"
+        )
+    checked = [_as_sentence(sentence, number) for number, sentence in enumerate(sentences, 1)]
+    _refuse_too_many(_count_tags(checked), "the corpus")
+    return Corpus([sentence for sentence in checked if sentence.words])
+
+
+def _as_sentence(sentence: Any, number: int) -> TaggedSentence:
+    expected = f"sentence {number}: expected (words, tags) or a list of (word, tag)"
+    if not isinstance(sentence, Iterable) or isinstance(sentence, str):
+        raise TaggerError(expected)
+    items = list(sentence)
+    if not all(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
+        raise TaggerError(expected)
+    rows = [tuple(item) for item in items]
+    are_pairs = all(len(row) == 2 for row in rows)
+    # Two words make both forms two by two. NLTK's is then a list, or made of tuples.
+    is_nltk = not isinstance(sentence, tuple) or all(isinstance(item, tuple) for item in items)
+    if len(rows) == 2 and (isinstance(sentence, TaggedSentence) or not (are_pairs and is_nltk)):
+        if len(rows[0]) != len(rows[1]):
+            raise TaggerError(f"sentence {number}: {len(rows[0])} words but {len(rows[1])} tags")
+        rows = list(zip(*rows, strict=True))
+    elif not are_pairs:
+        raise TaggerError(expected)
+    for word, tag in rows:
+        if not (isinstance(word, str) and word and (tag is None or (isinstance(tag, str) and tag))):
+            raise TaggerError(
+                f"sentence {number}: {(word, tag)!r} is not a word and its tag; "
+                "both are non-empty strings, or the tag is None"
+            )
+    rows = [row for row in rows if row[1] != TRACE]
+    return TaggedSentence([word for word, _ in rows], [tag for _, tag in rows])
+
+
+def _place_and_part(source: str) -> tuple[str, str | None]:
+    place, _, part = source.rpartition(":")
+    return (
+        (place, part) if place and part in PARTS and not Path(source).exists() else (source, None)
+    )
+
+
+def _read_named(name: str, part: str) -> list[Document]:
+    def read(files: Iterable[str]) -> list[Document]:
+        return [Document(f"{name}/{f}", "nltk", list(named.read_document(name, f))) for f in files]
+
+    files = named.documents(name)
+    return read(_tenths(files, part)) if len(files) >= 10 else _part_of(read(files), part)
+
+
+def _tenths(items: Sequence[Item], part: str, block: int = 1) -> list[Item]:
+    return [
+        item
+        for index, item in enumerate(items)
+        if part in ("all", _HELD_OUT.get(index // block % 10, "train"))
+    ]
+
+
+def _part_of(documents: list[Document], part: str) -> list[Document]:
+    """Cut by document or, with under ten of those, by blocks of sentences."""
+    if len(documents) >= 10:
+        return _tenths(documents, part)
+    total = sum(len(document.sentences) for document in documents)
+    rounds = max(1, -(-total // (10 * _BLOCK_SENTENCES)))
+    chosen = set(_tenths(range(total), part, max(1, total // (10 * rounds))))
+    indices = iter(range(total))
+    return [
+        document._replace(sentences=[s for s in document.sentences if next(indices) in chosen])
+        for document in documents
+    ]
+
+
+def _assemble(documents: list[Document], tagset: str | None, name: str, label: str) -> Corpus:
+    parsed = [sentence for document in documents for sentence in document.sentences]
+    formats = {document.format for document in documents}
+    tags = _count_tags(parsed)
+    if not parsed:
+        raise TaggerError(f"{name}: no tagged sentences here; give a corpus with some")
+    if not tags:
+        other = "upos" if tagset == "xpos" else "xpos"
+        cure = f"try --tagset {other}" if "conllu" in formats else "tag some of the words"
+        raise TaggerError(f"{name}: every tag is _; {cure}")
+    _refuse_too_many(tags, name)
+    if formats != {"nltk"}:
+        check_tags(documents, tags)
+
+    if formats <= {"slash", "nltk"} and is_lower_case_brown(tags):
+        tags = _rename_tags(parsed, {tag: tag.upper() for tag in tags})
+    if tagset == "universal":
+        if not tags.keys() <= UNIVERSAL:
+            _rename_tags(parsed, named.universal_map(tags, name))
+    elif "conllu" in formats:
+        tagset = tagset or "upos"
+    elif tagset == "upos" and 2 * sum(tags[tag] for tag in UPOS) < tags.total():
+        examples = ", ".join(tag for tag, _ in tags.most_common(8))
+        raise TaggerError(
+            f"{name}: its tags ({examples}) are not in the tagset upos; use a CoNLL-U corpus, "
+            "or the corpus's own tagset"
+        )
+    written = _unless_empty([sentence.written for sentence in parsed])
+    columns = _unless_empty([sentence.columns for sentence in parsed])
+    origins = [Origin(d.name, s.lines, s.sent_id) for d in documents for s in d.sentences]
+    sentences = [TaggedSentence(sentence.words, sentence.tags) for sentence in parsed]
+    return Corpus(sentences, tagset, (label,), written, columns, origins)
+
+
+def _unless_empty(items: list[Item]) -> list[Item] | None:
+    return items if any(items) else None
+
+
+def _count_tags(sentences: Iterable[TaggedSentence | ParsedSentence]) -> Counter[str]:
+    return count_tags(sentence.tags for sentence in sentences)
+
+
+def _rename_tags(sentences: Sequence[ParsedSentence], names: Mapping[str, str]) -> Counter[str]:
+    for sentence in sentences:
+        sentence.tags[:] = [tag and names[tag] for tag in sentence.tags]
+    return _count_tags(sentences)
+
+
+def _refuse_too_many(tags: Counter[str], name: str) -> None:
+    if len(tags) > MAX_TAGS:
+        raise TaggerError(
+            f"{name}: {len(tags):,} different tags, and the limit is {MAX_TAGS:,}; "
+            "the likely cause is swapped columns, or lemmas in place of tags"
+        )

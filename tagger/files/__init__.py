@@ -1,0 +1,1 @@
+"""Finding, cutting and tagging files, here or on workers, and going on after a break."""

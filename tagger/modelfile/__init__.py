@@ -1,0 +1,1 @@
+"""The model file: the archive, and a reader for each version of the format."""

@@ -1,0 +1,75 @@
+"""Many strings in one buffer: how text passes between kernels with no object for each token."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import overload
+
+import numpy as np
+
+from tagger.compiled import Ints
+
+_NUL_INSIDE = b"\xff"  # UTF-8 never uses this byte
+
+
+class Packed(Sequence[str]):
+    """Each string is its UTF-8 and then a NUL. A NUL inside a string is written as 0xFF."""
+
+    def __init__(self, data: Ints, offsets: Ints | None = None) -> None:
+        """`data` is a writable array of uint8. Without `offsets`, they are found on first use."""
+        self.data = data
+        if offsets is not None:
+            self.offsets = offsets
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """String i and its NUL are data[offsets[i]:offsets[i + 1]]."""
+        return np.concatenate([[0], np.flatnonzero(self.data == 0) + 1])
+
+    @cached_property
+    def strings(self) -> list[str]:
+        data = self.data.tobytes()
+        if _NUL_INSIDE in data:
+            return [_unpacked(string) for string in data.split(b"\0")[:-1]]
+        return data.decode("utf-8", "surrogatepass").split("\0")[:-1]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.strings)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Packed": ...
+    def __getitem__(self, index: int | slice) -> "str | Packed":
+        if not isinstance(index, slice):
+            index = range(len(self))[index]
+            return _unpacked(self.data[self.offsets[index] : self.offsets[index + 1] - 1].tobytes())
+        start, stop, step = index.indices(len(self))
+        if step != 1:
+            return pack(self.strings[index])
+        offsets = self.offsets[start : max(start, stop) + 1]
+        return Packed(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Packed | list) and self.strings == list(other)
+
+    def __repr__(self) -> str:
+        return f"pack({self.strings!r})"
+
+
+def pack(strings: Sequence[str]) -> Packed:
+    if isinstance(strings, Packed):
+        return strings
+    text = "\0".join([*strings, ""])
+    if text.count("\0") == len(strings):
+        data = bytearray(text, "utf-8", "surrogatepass")
+    else:
+        encoded = (string.encode("utf-8", "surrogatepass") for string in strings)
+        data = bytearray().join(each.replace(b"\0", _NUL_INSIDE) + b"\0" for each in encoded)
+    return Packed(np.frombuffer(data, np.uint8))
+
+
+def _unpacked(data: bytes) -> str:
+    return data.replace(_NUL_INSIDE, b"\0").decode("utf-8", "surrogatepass")

@@ -1,0 +1,1 @@
+"""Refinement: Baum-Welch on text that has no tags."""

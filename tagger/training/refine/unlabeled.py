@@ -1,0 +1,134 @@
+"""Reading unlabelled text: its words, and the part of it that a model can safely learn from."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.api import Tagger
+from tagger.compiled import Bools, Ints
+from tagger.files.shards import Shard
+from tagger.files.workers import Workers
+from tagger.lattice.arrays import owners_of
+from tagger.lattice.forward_backward import log_likelihoods
+from tagger.lattice.viterbi import viterbi
+from tagger.model.decoder import Batch, Opinion
+from tagger.model.seen import lowest_hashes, sentence_hashes
+from tagger.text.keys import QUOTE, keys_of
+
+MOST_NEW_WORDS = 60_000  # that one refinement adds to a model
+LONGEST_NEW_WORD = 50  # characters
+
+_LONGEST_SENTENCE = 1_000  # tokens; a longer one is cut, which bounds the tables of α and β
+_STRETCH = 400  # tokens that are judged together
+_LEAST_KNOWN = 0.6  # of the share of known words that the model expects
+_SAMPLED_SHARDS = 4
+
+
+class Text(NamedTuple):
+    """Sentences laid end to end, none of them empty."""
+
+    keys: Sequence[str]
+    lengths: Ints
+
+
+class Census(NamedTuple):
+    counts: dict[str, int]  # of the model's words, and of the commonest new ones
+    tokens: int
+    sentence_hashes: Ints
+
+
+class Reading(NamedTuple):
+    batch: Batch
+    opinion: Opinion
+    usable: Bools  # of each sentence
+
+
+def take_census(model: Tagger, shards: Sequence[Shard], workers: Workers) -> Census:
+    old = set(model.parameters.lexicon.words)
+
+    def commonest(most_new: int) -> Counter[str]:
+        new = (word for word, _ in counts.most_common() if word not in old)
+        kept = old.union(islice(new, most_new))
+        return Counter({word: count for word, count in counts.items() if word in kept})
+
+    counts: Counter[str] = Counter()
+    tokens, hashes = 0, sentence_hashes([])
+    for more_counts, more_tokens, more_hashes in workers.map(_count, model, shards):
+        counts.update(more_counts)
+        if len(counts) > len(old) + 6 * MOST_NEW_WORDS:
+            counts = commonest(3 * MOST_NEW_WORDS)  # Only the order among rare words can suffer.
+        tokens, hashes = tokens + more_tokens, lowest_hashes(hashes, more_hashes)
+    return Census(commonest(MOST_NEW_WORDS), tokens, hashes)
+
+
+def _count(model: Tagger, shard: Shard) -> tuple[dict[str, int], int, Ints]:
+    counts: Counter[str] = Counter()
+    hashes = [sentence_hashes([])]
+    for sentences in shard.sentences(model.tokenizer):
+        keys = keys_of(list(sentences.keys))
+        counts.update(keys)
+        tokens = iter(keys)
+        hashes.append(sentence_hashes(list(islice(tokens, n)) for n in sentences.lengths if n))
+    kept = {w: n for w, n in counts.items() if 0 < len(w) <= LONGEST_NEW_WORD and w != QUOTE}
+    return kept, counts.total(), lowest_hashes(*hashes)
+
+
+def texts_of(model: Tagger, shard: Shard) -> Iterator[Text]:
+    most = _LONGEST_SENTENCE
+    for sentences in shard.sentences(model.tokenizer):
+        lengths = [min(most, n - cut) for n in sentences.lengths for cut in range(0, n, most)]
+        if lengths:
+            yield Text(sentences.keys, np.array(lengths, np.int64))
+
+
+def sample_of(model: Tagger, shards: Sequence[Shard]) -> list[Text]:
+    """A batch from each of a few shards, spread over the text."""
+    chosen = shards[:: max(1, -(-len(shards) // _SAMPLED_SHARDS))]
+    return list(chain.from_iterable(islice(texts_of(model, shard), 1) for shard in chosen))
+
+
+def readings(model: Tagger, shard: Shard, *, wary: bool = True) -> Iterator[Reading]:
+    """Forward-backward on each batch. Unless `wary`, every sentence counts as usable."""
+    for keys, lengths in texts_of(model, shard):
+        batch = model.decoder.prepare(keys, lengths, user_lexicon=model.user_lexicon)
+        opinion = model.decoder.weigh(batch)
+        usable = np.ones(len(lengths), bool)
+        if wary:
+            usable = _is_like_training_text(model, batch) & _is_fresh(batch, opinion)
+            sentences = (keys[a:b] for a, b in pairwise(batch.words.starts.tolist()))
+            usable &= ~model.has_seen(sentences).labeled
+        yield Reading(batch, opinion, usable)
+
+
+def _is_like_training_text(model: Tagger, batch: Batch) -> Bools:
+    """Not another language or all capitals, by its known words; not shuffled, by its likelihood."""
+    words, first = batch.words, model.decoder.first
+    frequencies = model.parameters.lexicon.frequencies
+    # Good-Turing: a new word is as likely as the share of tokens whose word was seen just once.
+    expected = 1 - np.count_nonzero(frequencies == 1) / frequencies.sum()
+    is_known = ((batch.places >= 0) & (frequencies[batch.places] > 0))[words.written]
+    sentence_of = owners_of(words.starts)
+    is_headline = np.bincount(sentence_of, words.ids != words.written) > 0
+    is_known &= ~is_headline[sentence_of]
+    surplus = np.bincount(sentence_of, is_known - _LEAST_KNOWN * expected)
+
+    # Above zero, the model explains the words better in their order than in no order.
+    emissions = first.emissions(batch.rows, batch.row_weights)
+    likelihood = log_likelihoods(batch.lattice, first.transitions, emissions)[:, 0]
+
+    stretch = words.starts[:-1] * max(1, len(sentence_of) // _STRETCH) // len(sentence_of)
+    is_good = (np.bincount(stretch, surplus) >= 0) & (np.bincount(stretch, likelihood) > 0)
+    usable: Bools = is_good[stretch] & ~is_headline
+    return usable
+
+
+def _is_fresh(batch: Batch, opinion: Opinion) -> Bools:
+    """Of a batch's sentences with the same tags only the first counts: the rest are form text."""
+    lattice = batch.lattice
+    tags = lattice.tags[viterbi(lattice, opinion.steps)]
+    patterns = [tags[a:b].tobytes() for a, b in pairwise(lattice.boundaries.tolist())]
+    first_use: dict[bytes, int] = {}
+    return np.array([first_use.setdefault(each, k) == k for k, each in enumerate(patterns)])

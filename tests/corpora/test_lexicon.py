@@ -1,0 +1,54 @@
+import pytest
+
+from tagger import TaggerError
+from tagger.corpora.lexicon import read_lexicon
+
+TAGS = ("NN", "VB", "MD", "NNP", ",", "#")
+
+
+@pytest.fixture
+def lexicon(tmp_path):
+    def lexicon(content):
+        (tmp_path / "words.txt").write_bytes(content.encode())
+        return read_lexicon(tmp_path / "words.txt", TAGS)
+
+    return lexicon
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "can MD NN\ncafé NN\n",
+        "can\tMD\tNN\ncafé\tNN\t\n",
+        "\ufeffcan\tMD NN \r\n\r\ncafé\tNN",
+        "can MD, NN\ncafé NN",
+        "can, MD, NN\ncafé; NN",
+        "can\tMD|NN\ncafé\tNN",
+        "word,tags\ncan,MD,NN\ncafé,NN,\n",
+        'word;tags\ncan;"MD NN"\ncafé;NN\n',
+        'Word\tTag\n"can"\t"MD"\ncafé\tNN\ncan\tNN\ncan\tMD\n',
+        "# My words\n#\n  can   MD NN\ncafé NN",
+    ],
+)
+def test_ways_to_write_it(lexicon, content):
+    assert lexicon(content) == {"can": ["MD", "NN"], "café": ["NN"]}
+
+
+def test_separators_can_be_words_and_tags(lexicon):
+    entries = {",": [","], ";": [","], "#": ["#"], '"': [","], "New York": ["NNP"]}
+    assert lexicon(', ,\n; ,\n# #\n" ,\nNew York\tNNP') == entries
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("fish vb", "the model has no tag 'vb'; did you mean VB?"),
+        ("fish NN VERB_", "the model has no tag 'VERB_'"),
+        ("fish", "'fish' has no tag"),
+        ("\tNN\tVB", "'NN\\tVB' has no word"),
+    ],
+)
+def test_a_bad_line_is_named(lexicon, line, problem):
+    with pytest.raises(TaggerError) as caught:
+        lexicon(f"can MD\n\n{line}\n")
+    assert f"words.txt, line 3: {problem}" in str(caught.value)

@@ -1,0 +1,72 @@
+"""Several processes, and runs that are interrupted."""
+
+import logging
+import os
+from itertools import count, islice
+
+import pytest
+
+from tagger import TaggerError
+from tagger.files.folder import tag_to_folder
+from tagger.files.inputs import find_inputs
+from tagger.files.tagging import Options
+from tagger.files.workers import LocalWorkers
+
+TEXT = "".join(f"The cat walked {n} times. A bird jumped.\n\n" for n in range(100))
+
+
+def test_two_jobs_give_the_bytes_of_one(tagged, block_size, tmp_path):
+    block_size(300)
+    (tmp_path / "a.txt").write_text(TEXT)
+    (tmp_path / "b.txt").write_text(TEXT.replace("\n", " "))
+    options = {"format": "conllu", "confidence": True}
+    assert tagged(tmp_path, workers=LocalWorkers(2), **options) == tagged(tmp_path, **options)
+
+
+def multiply(factor, number):
+    if number == 3:
+        logging.getLogger("tagger.text").warning("three")
+    return factor * number
+
+
+def test_results_and_notices_come_in_order_with_few_items_in_flight(caplog):
+    numbers = count()
+    results = LocalWorkers(2).map(multiply, 10, numbers)
+    assert list(islice(results, 50)) == list(range(0, 500, 10))
+    results.close()
+    assert next(numbers) <= 55
+    assert caplog.messages == ["three"]
+
+
+def die(status, _):
+    os._exit(status)
+
+
+def test_a_dead_worker_is_an_error_and_not_a_hang():
+    with pytest.raises(TaggerError, match="a worker process died"):
+        list(LocalWorkers(2).map(die, 1, range(9)))
+
+
+@pytest.mark.parametrize("change", [None, "input", "options"])
+def test_an_interrupted_file_goes_on_from_its_parts(
+    toy, tagged, block_size, tmp_path, caplog, change
+):
+    def interrupt(_):
+        if next(blocks_done) == 4:
+            raise KeyboardInterrupt
+
+    block_size(300)
+    source, out, blocks_done = tmp_path / "a.txt", tmp_path / "out", count()
+    source.write_text(TEXT)
+    inputs = find_inputs([str(source)], kind=None, encoding="utf-8")
+    with pytest.raises(KeyboardInterrupt):
+        tag_to_folder(toy, inputs, out, Options(format="conllu"), progress=interrupt)
+    assert not (out / "a.conllu").exists()
+
+    if change == "input":
+        source.write_text(TEXT.replace("cat", "dog"))
+    options = {"format": "conllu", "confidence": change == "options"}
+    tag_to_folder(toy, inputs, out, Options(**options))
+    assert ("skipped 4 parts" in caplog.text) == (change is None)
+    assert (out / "a.conllu").read_bytes() == tagged(source, **options)
+    assert [path.name for path in (out / ".tagger").iterdir()] == ["finished"]
