@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tagger.cli import evaluate, explain, info, refine, tag, train
+from tagger.cli.command import Command
 from tagger.startup import import_numba_without_scipy
 
 logger = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (tag.tag, train.train, refine.refine, evaluate.evaluate, explain.explain, info.info):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def _show_version(is_asked: bool) -> None:

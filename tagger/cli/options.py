@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ import typer
 
 from tagger.errors import TaggerError
 from tagger.files.workers import LocalWorkers, Workers
+from tagger.output import check_output
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
@@ -19,6 +19,27 @@ if TYPE_CHECKING:
 ModelOption = Annotated[
     str,
     typer.Option("--model", "-m", metavar="MODEL", help="A model file, or en-penn or en-upos."),
+]
+OverwriteOption = Annotated[
+    bool, typer.Option("--overwrite", help="Replace files that would otherwise be kept safe.")
+]
+WordColumnOption = Annotated[
+    str | None,
+    typer.Option(
+        "--word-column", metavar="C", help="A table's words: a heading, or a number from 1."
+    ),
+]
+TagColumnOption = Annotated[
+    str | None,
+    typer.Option("--tag-column", metavar="C", help="A table's tags: a heading, or a number from 1."),
+]
+TextColumnOption = Annotated[
+    str | None,
+    typer.Option(
+        "--text-column",
+        metavar="NAME",
+        help="The text of CSV, TSV or JSON Lines records. A column called text needs no option.",
+    ),
 ]
 EncodingOption = Annotated[
     str, typer.Option("--encoding", metavar="NAME", help="The encoding of the files to be read.")
@@ -93,31 +114,21 @@ def tagset_of(models: Sequence["Tagger"]) -> str | None:
     return None if tagset == "upos" else tagset
 
 
+def files_read(sources: Iterable[str | os.PathLike[str] | None]) -> Iterator[str | Path]:
+    """The files that these arguments stand for, as `tagger.output`'s checks want them."""
+    from tagger.formats.folders import Folder
+
+    for source in (os.fspath(each) for each in sources if each):
+        if not Path(source).exists():
+            source = source.rpartition(":")[0] or source  # corpus.conllu:train
+        if Path(source).is_dir():
+            with suppress(OSError):  # Whatever reads the folder will say what is wrong with it.
+                yield from Folder(Path(source)).files
+        else:
+            yield source
+
+
 def refuse_overwriting(
     output: str | os.PathLike[str] | None, inputs: Iterable[str | os.PathLike[str] | None]
 ) -> None:
-    """Before any long work: `output` must have a folder to go in, and be none of the inputs."""
-    from tagger.formats.folders import Folder
-
-    if output is None:
-        return
-    path = Path(output)
-    if path.is_dir():
-        raise TaggerError(f"{path} is a folder; name a file to write")
-    if not path.absolute().parent.is_dir():
-        raise TaggerError(f"{path}: there is no folder {path.parent}; make it first")
-    if not path.is_file():
-        return
-    for source in (os.fspath(each) for each in inputs if each):
-        if not Path(source).exists():
-            source = source.rpartition(":")[0] or source  # corpus.conllu:train
-        with suppress(OSError):  # Whatever reads the input will say what is wrong with it.
-            if source == "-":
-                statuses = [os.fstat(sys.stdin.fileno())]
-            else:
-                files = Folder(Path(source)).files if Path(source).is_dir() else [Path(source)]
-                statuses = [file.stat() for file in files]
-            if any(os.path.samestat(status, path.stat()) for status in statuses):
-                raise TaggerError(
-                    f"{path} is an input and would be overwritten; choose another name"
-                )
+    check_output(output, files_read(inputs))
