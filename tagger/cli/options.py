@@ -31,7 +31,9 @@ WordColumnOption = Annotated[
 ]
 TagColumnOption = Annotated[
     str | None,
-    typer.Option("--tag-column", metavar="C", help="A table's tags: a heading, or a number from 1."),
+    typer.Option(
+        "--tag-column", metavar="C", help="A table's tags: a heading, or a number from 1."
+    ),
 ]
 TextColumnOption = Annotated[
     str | None,

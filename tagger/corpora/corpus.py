@@ -111,16 +111,21 @@ def read_corpus(
     tagset: str | None = None,
     encoding: str = "utf-8",
     default_part: str = "all",
+    word_column: str | int | None = None,
+    tag_column: str | int | None = None,
 ) -> Corpus:
     """Read a file, a folder or an NLTK corpus, or its :train, :dev or :test part.
 
     `tagset` is "upos" (the default) or "xpos" for CoNLL-U, and "universal" maps Penn or Brown
     tags to twelve. `default_part` is what a bare corpus name means; a bare path is read whole.
+    A table's `word_column` and `tag_column` are each a heading, or a number from 1.
     """
     if tagset not in (None, *TAGSETS):
         raise TaggerError(f"unknown tagset {tagset!r}; choose from {', '.join(TAGSETS)}")
     place, part = _place_and_part(os.fspath(source))
     path = Path(place)
+    given = {"word_column": word_column, "tag_column": tag_column}
+    columns = {name: str(column) for name, column in given.items() if column is not None}
     if is_corpus_name(place):
         part = part or default_part
         label = f"{place}:{part}"
@@ -129,9 +134,9 @@ def read_corpus(
         label = path.resolve().name if path.is_dir() else path.name
         label += f":{part}" if part else ""
         if path.is_dir():
-            documents = _part_of(read_folder(path, tagset, encoding), part or "all")
+            documents = _part_of(read_folder(path, tagset, encoding, **columns), part or "all")
         else:
-            documents = _part_of([read_file(path, tagset, encoding)], part or "all")
+            documents = _part_of([read_file(path, tagset, encoding, **columns)], part or "all")
     else:
         raise TaggerError(
             f"{place}: no such file, folder or corpus; corpora by name include brown and treebank, "
