@@ -16,12 +16,13 @@ from tagger.cli.options import (
     JobsOption,
     LexiconOption,
     ModelOption,
+    OverwriteOption,
     SchedulerOption,
     load_model,
     open_workers,
-    refuse_overwriting,
 )
 from tagger.errors import TaggerError
+from tagger.output import check_output
 
 if TYPE_CHECKING:
     from tagger.files.inputs import Input
@@ -69,6 +70,7 @@ def tag(
     encoding: EncodingOption = "utf-8",
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Tag text, files or folders.
 
@@ -84,6 +86,7 @@ def tag(
     from tagger.files.inputs import find_inputs
     from tagger.files.stream import tag_to_stream
     from tagger.files.tagging import FORMATS, Options
+    from tagger.formats.folders import raise_all
 
     inputs = find_inputs(files or [], kind=kind, encoding=encoding)
     path = None if output in (None, "-") else Path(output)
@@ -95,7 +98,7 @@ def tag(
     if path is None:
         inputs = _without_standard_output(inputs)
     elif not is_folder:
-        refuse_overwriting(path, [model, lexicon, *(each.source for each in inputs)])
+        check_output(path, [model, lexicon, *(each.source for each in inputs)], overwrite=overwrite)
         suffix = path.suffix[1:].lower()
         suffix = _OTHER_SPELLINGS.get(suffix, suffix)
         format_ = format_ or (suffix if suffix in FORMATS else None)
@@ -107,16 +110,42 @@ def tag(
     with open_workers(jobs, scheduler) as workers, _progress_bar(inputs, path) as progress:
         if path is None:
             stdout = sys.stdout.buffer
-            tag_to_stream(tagger, inputs, stdout, options, workers=workers, progress=progress)
+            raise_all(
+                tag_to_stream(tagger, inputs, stdout, options, workers=workers, progress=progress)
+            )
         elif is_folder:
-            tag_to_folder(tagger, inputs, path, options, workers=workers, progress=progress)
+            tag_to_folder(
+                tagger,
+                inputs,
+                path,
+                options,
+                workers=workers,
+                progress=progress,
+                overwrite=overwrite,
+            )
         else:
             with atomic_write(path) as file:
-                tag_to_stream(tagger, inputs, file, options, workers=workers, progress=progress)
+                problems = tag_to_stream(
+                    tagger, inputs, file, options, workers=workers, progress=progress
+                )
+            _note_if_among_inputs(path, files or [])
+            raise_all(problems)
+
+
+def _note_if_among_inputs(path: Path, sources: Sequence[str]) -> None:
+    """So that the next run on that folder does not take this result for input."""
+    from tagger.formats.journal import Entry, Journal
+    from tagger.output import digest
+
+    folders = (Path(source).resolve() for source in sources if Path(source).is_dir())
+    if path.is_file() and any(map(path.resolve().is_relative_to, folders)):
+        Journal(path.parent).add(Entry(path.name, digest(path), "."))
 
 
 def _without_standard_output(inputs: Sequence["Input"]) -> list["Input"]:
     """Reading back what is being written would go on until the disk is full."""
+    if sys.stdout is None:
+        raise TaggerError("standard output is closed; name a file with -o")
     try:
         output = os.fstat(sys.stdout.fileno())
     except OSError:  # Standard output need not be a file at all.

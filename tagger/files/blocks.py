@@ -5,6 +5,8 @@ is cut inside, at a place that follows from its text alone. So the output is the
 number of jobs, and for a file or a pipe.
 """
 
+import os
+import stat
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -90,7 +92,7 @@ def read_blocks(input_: Input, *, eager: bool = True) -> Iterator[Block]:
             return
         with _open(input_.source) as file:
             chunks = decode_stream(file, input_.name, input_.encoding)
-            yield from _cut(input_, chunks, eager=eager and not file.seekable())
+            yield from _cut(input_, chunks, eager=eager and _is_pipe(file))
     except (TaggerError, OSError) as error:
         yield Block(input_, TaggerError(describe(error)))
 
@@ -98,8 +100,15 @@ def read_blocks(input_: Input, *, eager: bool = True) -> Iterator[Block]:
 def _open(source: str) -> BinaryIO:
     """Unbuffered, so that a read from a pipe gives what has come and does not wait for more."""
     if source == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise TaggerError("standard input is closed; name a file, or pipe text in")
         return open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
     return Path(source).open("rb", buffering=0)
+
+
+def _is_pipe(file: BinaryIO) -> bool:
+    """Not by `seekable`, which on Windows is true of pipes too."""
+    return not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
 
 
 def _corpus_as_table(name: str) -> Iterator[tuple[str, None]]:

@@ -1,30 +1,26 @@
-"""Tagging into a folder that mirrors the input, so that an interrupted run can go on.
-
-The folder's hidden records hold a journal of the finished files, and the finished parts of large
-files. Both are filed under a digest of the input's bytes, the model and the options.
-"""
+"""Tagging into a folder that mirrors the input. A rerun skips the files that are finished."""
 
 import hashlib
-import json
 import logging
-import os
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import groupby
 from pathlib import Path
 
 from tagger.api import Tagger
 from tagger.atomic import atomic_write
 from tagger.errors import TaggerError
-from tagger.files.blocks import BLOCK_CHARACTERS, Block, read_blocks
+from tagger.files.blocks import read_blocks
 from tagger.files.inputs import Input
 from tagger.files.results import Progress, check_job, tag_blocks
 from tagger.files.stream import open_output
-from tagger.files.tagging import Job, Options, Tagged
+from tagger.files.tagging import Job, Options
 from tagger.files.workers import LocalWorkers, Workers
-from tagger.formats.folders import RECORDS, identity
+from tagger.formats.folders import identity, raise_all
+from tagger.formats.journal import Entry, Journal
+from tagger.output import digest, may_replace_result
 
 logger = logging.getLogger(__name__)
 
@@ -39,89 +35,84 @@ def tag_to_folder(
     *,
     workers: Workers | None = None,
     progress: Progress | None = None,
+    overwrite: bool = False,
 ) -> None:
     """One file of results for each input. What an earlier run has finished is skipped."""
     job = Job(model, options or Options())
     check_job(job, inputs)
-    results = _Results(job, inputs, folder)
-    blocks = (block for each in inputs for block in results.unfinished_blocks(each))
-    try:
-        for tagged in tag_blocks(
-            job, blocks, workers or LocalWorkers(), progress, files=len(inputs)
-        ):
-            results.store(tagged)
-    finally:
-        if skipped := " and ".join(
-            f"{n:,} {what}{'s' * (n > 1)}" for what, n in results.skipped.items()
-        ):
-            logger.warning(f"{folder}: skipped {skipped} that an earlier run had finished")
+    names = _output_names(inputs, job.options, folder)
+    journal = Journal(folder)
+    settings = _short_hash((model.fingerprint, job.options, version("hmm-tagger")))
+    problems: dict[Input, str] = {}
+    with journal.locked():
+        due = dict(_unfinished(journal, names, settings, problems, overwrite))
+        blocks = (block for each in due for block in read_blocks(each, eager=False))
+        results = tag_blocks(job, blocks, workers or LocalWorkers(), progress, problems)
+        for input_, parts in groupby(results, lambda tagged: tagged.input):
+            path = folder / due[input_].name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(_Unfinished), atomic_write(path) as file:
+                with open_output(file, job.options.format_for([input_])) as output:
+                    for tagged in parts:
+                        output.write(tagged.output)
+                        if tagged.is_last:
+                            break
+                    else:
+                        raise _Unfinished
+                journal.add(due[input_]._replace(digest=digest(Path(file.name))))
+    raise_all(list(problems.values()))
 
 
-class _Results:
-    def __init__(self, job: Job, inputs: Sequence[Input], folder: Path) -> None:
-        self.skipped: Counter[str] = Counter()
-        self._folder, self._options = folder, job.options
-        self._names = _output_names(inputs, job.options, folder)
-        self._settings = (
-            job.model.fingerprint,
-            job.options,
-            version("hmm-tagger"),
-            BLOCK_CHARACTERS,
-        )
-        self._digests: dict[Input, str] = {}
-        (folder / RECORDS).mkdir(parents=True, exist_ok=True)
-        self._journal = folder / RECORDS / "finished"
-        self._journal.touch()
-        self._finished = set(self._journal.read_bytes().splitlines())
+class _Unfinished(Exception):
+    """The input failed part of the way through, so its draft is dropped."""
 
-    def unfinished_blocks(self, input_: Input) -> Iterator[Block]:
-        self._digests[input_] = self._digest(input_)
-        if self._entry(input_) in self._finished:
-            self.skipped["file"] += 1
-            return
-        for block in read_blocks(input_, eager=False):
-            # The last block is never a part: its arrival is the signal to join them.
-            if block.is_last or not self._part(input_, block.offset).exists():
-                yield block
-            else:
-                self.skipped["part"] += 1
 
-    def store(self, tagged: Tagged) -> None:
-        part = self._part(tagged.input, tagged.offset)
-        if not tagged.is_last:
-            part.parent.mkdir(exist_ok=True)
-            with atomic_write(part) as file:
-                file.write(tagged.output)
-            return
-        path = self._folder / self._names[tagged.input]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        format_ = self._options.format_for([tagged.input])
-        with atomic_write(path) as file, open_output(file, format_) as output:
-            pattern = f"{self._digests[tagged.input]}-*"
-            for earlier in sorted(part.parent.glob(pattern)) if tagged.offset else []:
-                output.write(earlier.read_bytes())
-            output.write(tagged.output)
-        with self._journal.open("ab") as journal:
-            journal.write(b"\n" + self._entry(tagged.input))  # a torn entry spoils no other
-        shutil.rmtree(part.parent, ignore_errors=True)
-
-    def _digest(self, input_: Input) -> str:
-        content = os.urandom(16)  # What cannot be read twice matches no earlier run.
+def _unfinished(
+    journal: Journal,
+    names: dict[Input, str],
+    settings: str,
+    problems: dict[Input, str],
+    overwrite: bool,
+) -> Iterator[tuple[Input, Entry]]:
+    """The inputs to tag, each with the entry that its result will get."""
+    entries, skipped, other_encodings = journal.entries(), 0, set()
+    for input_, name in names.items():
+        path = journal.folder / name
+        source, source_digest = input_.source, ""  # What cannot be read twice matches no other run.
         if input_.is_file:
-            with suppress(OSError), Path(input_.source).open("rb") as file:
-                content = hashlib.file_digest(file, "sha256").digest()
-        return _short_hash((content, input_.kind, input_.encoding, self._settings))
-
-    def _entry(self, input_: Input) -> bytes:
-        """The journal's line for this input, and for its result as it now stands."""
-        name = self._names[input_]
-        status = path.stat() if (path := self._folder / name).exists() else None
-        state = status and (status.st_size, status.st_mtime_ns)
-        return json.dumps([name, self._digests[input_], state]).encode()
-
-    def _part(self, input_: Input, offset: int) -> Path:
-        parts = self._folder / RECORDS / _short_hash(self._names[input_])
-        return parts / f"{self._digests[input_]}-{offset:016}"
+            source = journal.path_to(Path(input_.source))
+            with suppress(OSError):  # Reading it in earnest will say what is wrong.
+                source_digest = digest(Path(input_.source))
+        of_this_input = (
+            entry
+            for entry in entries.get(name, ())
+            if entry.source == source != "-" or entry.source_digest == source_digest != ""
+        )
+        old = next((e for e in of_this_input if may_replace_result(path, e.digest)), None)
+        if not (old or may_replace_result(path, None, overwrite=overwrite)):
+            problems[input_] = (
+                f"{path} was changed, or is not our result for {input_.name}, so it is kept; "
+                "choose another -o, or add --overwrite"
+            )
+            continue
+        is_same = old and path.exists() and old.source_digest == source_digest != ""
+        if old and is_same and old.encoding != input_.encoding and not overwrite:
+            # The new --encoding is meant for the files that failed, and would garble this one.
+            other_encodings.add(old.encoding)
+            input_ = input_._replace(encoding=old.encoding)
+        new = Entry(name, "", source, source_digest, input_.encoding, f"{settings} {input_.kind}")
+        if old and is_same and (old.encoding, old.settings) == (new.encoding, new.settings):
+            skipped += 1
+        else:
+            yield input_, new
+    if skipped:
+        files = f"{skipped:,} file{'s' * (skipped > 1)}"
+        logger.warning(f"{journal.folder}: skipped {files} that an earlier run had finished")
+    for encoding in sorted(other_encodings):
+        logger.warning(
+            f"{journal.folder}: files that an earlier run read as {encoding} stay so; "
+            "--overwrite reads them anew"
+        )
 
 
 def _output_names(inputs: Sequence[Input], options: Options, folder: Path) -> dict[Input, str]:
@@ -136,11 +127,11 @@ def _output_names(inputs: Sequence[Input], options: Options, folder: Path) -> di
     uses = Counter(short.values())
     names = {each: name(each, keep_suffix=uses[short[each]] > 1) for each in inputs}
     sources = {identity(Path(each.source)) for each in inputs if each.is_file}
-    owners: dict[str, Input] = {}
+    first_use: dict[str, Input] = {}
     for each, output in names.items():
         path = folder / output
-        if (owner := owners.setdefault(output, each)) != each:
-            problem = f"{owner.name} and {each.name} would both be written to {path}"
+        if (other := first_use.setdefault(output, each)) != each:
+            problem = f"{other.name} and {each.name} would both be written to {path}"
             raise TaggerError(f"{problem}; give the folder that holds them both")
         if path.exists() and identity(path) in sources:
             raise TaggerError(f"{path} is an input and would be overwritten; choose another -o")

@@ -7,17 +7,14 @@ from typing import NamedTuple
 
 from tagger.corpora.corpus import is_corpus_name
 from tagger.errors import TaggerError
-from tagger.formats.decoding import BYTE_ORDER_MARK, check_encoding, split_lines
+from tagger.formats.decoding import check_encoding
 from tagger.formats.folders import Folder, raise_all
-from tagger.formats.slash import looks_like_slash
-from tagger.formats.trees import looks_like_trees
 
 KINDS = ("text", "lines", "tokens", "tsv", "conllu")
 STANDARD_INPUT = "-"
 
 _KIND_BY_SUFFIX = {".conllu": "conllu", ".tsv": "tsv"}
 _DESCRIPTORS = ("/dev/stdin", "/dev/fd/", "/proc/")
-_HEAD_BYTES, _OPENING_CHARACTERS, _TELLING_CHARACTERS = 1 << 14, 200, 16
 
 
 class Input(NamedTuple):
@@ -64,7 +61,7 @@ def find_inputs(sources: Sequence[str], *, kind: str | None, encoding: str) -> l
         elif source and path.is_dir():
             folder = Folder(path)
             prefix = Path(path.resolve().name if len(sources) > 1 else "")
-            chosen = _untagged_files(folder, kind, encoding)
+            chosen = _files_of_kind(folder, kind)
             found = [
                 file(each, prefix / folder.name_of(each), is_in_folder=True) for each in chosen
             ]
@@ -80,59 +77,13 @@ def find_inputs(sources: Sequence[str], *, kind: str | None, encoding: str) -> l
     return list(inputs.values())
 
 
-def _untagged_files(folder: Folder, kind: str | None, encoding: str) -> list[Path]:
-    """Leave out earlier output, and a text's other formats."""
+def _files_of_kind(folder: Folder, kind: str | None) -> list[Path]:
+    """With --input, a folder that has files named as that kind gives only those."""
     kinds = {path: _KIND_BY_SUFFIX.get(path.suffix.lower(), "text") for path in folder.files}
     wanted = kind if kind in kinds.values() else "text"
-    first_kind: dict[str, str] = {}  # by the opening words
-    chosen = set()
-    for path in sorted(kinds, key=lambda path: (kinds[path] != "text", kinds[path])):
-        lines = _head(path, encoding)
-        opening = _opening(lines, kinds[path])
-        if kind and wanted in kinds.values() and kinds[path] != wanted:
-            folder.skip(path, f"not --input {kind}")
-        elif kinds[path] == "text" and kind != "tsv" and _is_tagged(lines):
-            folder.skip(path, "already tagged")
-        elif _repeats(opening, kinds[path], first_kind):
-            folder.skip(path, "the same text as another file")
-        else:
-            chosen.add(path)
-            first_kind.setdefault(opening, kinds[path])
+    others = [p for p in kinds if kind and wanted in kinds.values() and kinds[p] != wanted]
+    for path in others:
+        folder.skip(path, f"not --input {kind}")
+        del kinds[path]
     folder.report()
-    return [path for path in folder.files if path in chosen]
-
-
-def _repeats(opening: str, kind: str, first_kind: dict[str, str]) -> bool:
-    """Whether a file of another kind opens alike. One stream of output may go on to other texts."""
-    if kind == "text" or not opening:
-        return False
-    starts = [opening, *(opening[:length] for length in range(_TELLING_CHARACTERS, len(opening)))]
-    return any(first_kind.get(start, kind) != kind for start in starts)
-
-
-def _head(path: Path, encoding: str) -> list[str]:
-    try:
-        with path.open("rb") as file:
-            text = file.read(_HEAD_BYTES).decode(encoding, "replace")
-    except (OSError, UnicodeError):  # Reading it in earnest will say what is wrong.
-        return []
-    return split_lines(text.removeprefix(BYTE_ORDER_MARK))
-
-
-def _is_tagged(lines: Sequence[str]) -> bool:
-    sample = [line[:400] for line in lines[:10]]
-    tokens = "".join(sample).split()
-    # Dates and fractions have slashes too, but no tag is a number.
-    are_numbers = 2 * sum(token[-1].isdigit() for token in tokens) > len(tokens)
-    return (looks_like_slash(sample) and not are_numbers) or looks_like_trees(sample)
-
-
-def _opening(lines: Sequence[str], kind: str) -> str:
-    """The first characters of the words, which are the same in every format of a text."""
-    words = lines[:_OPENING_CHARACTERS] if kind == "text" else []
-    if kind != "text":
-        rows = [line.split("\t") for line in lines]
-        words = [row[0] for row in rows]
-        if kind == "conllu":
-            words = [row[1] for row in rows if len(row) > 1 and row[0].isdecimal()]
-    return "".join("".join(words)[: 8 * _OPENING_CHARACTERS].split())[:_OPENING_CHARACTERS]
+    return list(kinds)

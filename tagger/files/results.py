@@ -10,7 +10,6 @@ from tagger.files.inputs import Input
 from tagger.files.shards import pack
 from tagger.files.tagging import Job, Tagged, tag_shard
 from tagger.files.workers import Workers
-from tagger.formats.folders import raise_all
 from tagger.formats.writers import refuse_unfit_for_slash
 
 logger = logging.getLogger(__name__)
@@ -29,18 +28,19 @@ def check_job(job: Job, inputs: Sequence[Input]) -> None:
 
 
 def tag_blocks(
-    job: Job, blocks: Iterable[Block], workers: Workers, progress: Progress | None, *, files: int
+    job: Job,
+    blocks: Iterable[Block],
+    workers: Workers,
+    progress: Progress | None,
+    problems: dict[Input, str],
 ) -> Iterator[Tagged]:
-    """A file that fails does not stop the others. All are named at the end."""
-    problems: dict[Input, str] = {}
+    """A file that fails does not stop the others. It is entered in `problems`."""
     counts: Counter[str] = Counter()
     has_warned = False
     wanted = (block for block in blocks if block.input not in problems)
     for results in workers.map(tag_shard, job, pack(wanted, BLOCK_CHARACTERS)):
         for tagged in results:
             if tagged.problem:
-                if files == 1:
-                    raise TaggerError(tagged.problem)
                 problems.setdefault(tagged.input, tagged.problem)
             if tagged.input not in problems:
                 counts.update(tagged.counts)
@@ -48,7 +48,6 @@ def tag_blocks(
                 if progress:
                     progress(tagged.counts["characters"])
                 yield tagged
-    raise_all(list(problems.values()))
     if not has_warned:
         _warn_if_foreign(job, counts, _FEWEST_WORDS)
     _report_given_tags(counts)
@@ -56,6 +55,12 @@ def tag_blocks(
 
 def _warn_if_foreign(job: Job, counts: Counter[str], least_words: int) -> bool:
     is_foreign = counts["words"] >= least_words and 2 * counts["familiar"] < counts["words"]
+    if is_foreign:
+        # Good-Turing: in its own language a model meets new words as often as it met words once.
+        uses = [count for word, count in job.model.vocabulary.items() if word.isalpha()]
+        expected = uses.count(1) / max(sum(uses), 1)
+        unknown = counts["words"] - counts["familiar"]
+        is_foreign = unknown / counts["words"] > (1 + expected) / 2 and expected**unknown < 0.01
     if is_foreign:
         logger.warning(
             f"most words ({1 - counts['familiar'] / counts['words']:.0%}) are unknown to the model "

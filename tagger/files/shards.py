@@ -45,14 +45,23 @@ def pack(blocks: Iterable[Block], size: int) -> Iterator[Shard]:
 
 @contextmanager
 def unlabeled_shards(
-    sources: Sequence[str], *, kind: str | None = None, encoding: str = "utf-8"
+    sources: Sequence[str],
+    *,
+    kind: str | None = None,
+    encoding: str = "utf-8",
+    text_column: str | None = None,
 ) -> Iterator[list[Shard]]:
-    """Shards of files, folders, corpus names and "-". What can be read only once is spooled."""
+    """Shards of files, folders, corpus names and "-". What can be read only once is spooled.
+
+    A file that cannot be read is left out, and raises its error once the block has done its work.
+    """
     inputs = find_inputs(sources, kind=kind, encoding=encoding)
     with TemporaryDirectory(prefix="tagger-") as folder:
         blocks = _spooled((b for each in inputs for b in read_blocks(each, eager=False)), folder)
-        raise_all([str(b.content) for b in blocks if isinstance(b.content, TaggerError)])
-        yield list(pack(blocks, SHARD_CHARACTERS))
+        problems = {b.input: str(b.content) for b in blocks if isinstance(b.content, TaggerError)}
+        if (blocks := [block for block in blocks if block.input not in problems]) or not problems:
+            yield list(pack(blocks, SHARD_CHARACTERS))
+    raise_all(list(problems.values()))
 
 
 @contextmanager

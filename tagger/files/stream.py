@@ -13,6 +13,7 @@ from tagger.files.results import Progress, check_job, tag_blocks
 from tagger.files.tagging import Job, Options
 from tagger.files.workers import LocalWorkers, Workers
 from tagger.formats import html
+from tagger.formats.folders import raise_all
 from tagger.formats.writers import SENTENCE_NUMBER, conllu_comment
 
 
@@ -24,8 +25,11 @@ def tag_to_stream(
     *,
     workers: Workers | None = None,
     progress: Progress | None = None,
-) -> None:
-    """Write each block as soon as it is tagged. Several files, or a folder's, are named."""
+) -> list[str]:
+    """Write each block as soon as it is tagged. Several files, or a folder's, are named.
+
+    Returns the problems of the files that failed, or raises them if all did.
+    """
     options = options or Options()
     format_ = options.format_for(inputs)
     names_files = len(inputs) > 1 or any(each.is_in_folder for each in inputs)
@@ -33,13 +37,15 @@ def tag_to_stream(
     check_job(job, inputs)
     blocks = chain.from_iterable(map(read_blocks, inputs))
     named = None
+    problems: dict[Input, str] = {}
     with open_output(file, format_) as output:
-        for tagged in tag_blocks(
-            job, blocks, workers or LocalWorkers(), progress, files=len(inputs)
-        ):
+        for tagged in tag_blocks(job, blocks, workers or LocalWorkers(), progress, problems):
             if names_files and tagged.output.strip() and tagged.input != named:
                 output.name_file(named := tagged.input)
             output.write(tagged.output)
+        if len(problems) == len(inputs):
+            raise_all(list(problems.values()))
+    return list(problems.values())
 
 
 class Output:

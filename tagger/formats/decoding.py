@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tagger.errors import TaggerError
+from tagger.formats.compression import decompressed
 
 BYTE_ORDER_MARK = "\ufeff"
 CHUNK_BYTES = 1 << 16
@@ -66,7 +67,7 @@ def decode_stream(
 
 
 def read_lines(path: Path, encoding: str) -> list[str]:
-    with path.open("rb") as file:
+    with path.open("rb") as packed, decompressed(packed, str(path)) as file:
         text = "".join(chunk for chunk, _ in decode_stream(file, str(path), encoding))
     # Files joined end to end have a mark at the start of each.
     return [line.removeprefix(BYTE_ORDER_MARK) for line in split_lines(text)]
@@ -99,7 +100,9 @@ def _undecodable(
     if isinstance(error, UnicodeDecodeError):
         line += error.object[: error.start].decode(encoding, "replace").count("\n")
         what = f"byte 0x{error.object[error.start]:02x}"
-    cure = _wide_encoding(head) or "name the file's encoding, as in --encoding cp1252"
+    cure = _wide_encoding(head) or (
+        "name the file's encoding, as in --encoding cp1252, for this file alone"
+    )
     return TaggerError(f"{name}, line {line}: {what} is not valid {encoding}; {cure}")
 
 

@@ -1,4 +1,7 @@
-"""Walking a folder, and saying what was left out."""
+"""Walking a folder, for tagging and training alike, and saying what was left out.
+
+What is skipped follows from names and from our own journal, never from what a file holds.
+"""
 
 import logging
 import os
@@ -8,20 +11,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tagger.errors import TaggerError
+from tagger.formats.journal import Journal
 
 logger = logging.getLogger(__name__)
 
-# Tagging into a folder keeps its records under this name, which also marks it as output.
-RECORDS = ".tagger"
-
-_PAPERWORK = re.compile(
-    r"(readme|licen[cs]e|copying|changelog|contributing)([-_.].*)?|(?-i:CONTENTS|NOTICE)",
-    re.IGNORECASE,
+_DOCUMENTATION = re.compile(
+    r"(?i:readme|licen[cs]e|copying|changelog|contributing)(?i:\.(txt|md|rst))?|CONTENTS|NOTICE"
+    r"|cats\.txt|stats\.xml|eval\.log"  # beside Brown, and in every treebank of UD
 )
-_SYSTEM_FILE = re.compile(r"\..*|~\$.*|.*~|.*\.(bak|tmp)|Thumbs\.db|desktop\.ini|__MACOSX")
-_OTHER_SUFFIXES = frozenset({
-    ".json", ".jsonl", ".html", ".htm", ".xml", ".yaml", ".yml", ".toml", ".py", ".pyc", ".sh",
-    ".ipynb", ".tagger", ".npz", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".wav", ".mp4",
+_HIDDEN = re.compile(r"\..*|~\$.*|.*~|.*\.(bak|tmp)|Thumbs\.db|desktop\.ini|__MACOSX")
+_CODE_AND_MEDIA = frozenset({
+    ".json", ".yaml", ".yml", ".toml", ".py", ".pyc", ".sh", ".ipynb", ".tagger", ".npz", ".png",
+    ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".wav", ".mp4",
 })  # fmt: skip
 _NAMES_SHOWN = 12
 
@@ -33,7 +34,10 @@ class Folder:
         self.root = root
         self.files: list[Path] = []
         self._skipped: dict[str, list[str]] = defaultdict(list)
-        self._walk(root, {identity(root)})
+        self._seen = {identity(root)}
+        # Whoever names a folder of results wants them read, unless they lie among their inputs.
+        self._results = Journal(root).results(only_of_inputs_here=True)
+        self._walk(root)
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -43,21 +47,40 @@ class Folder:
 
     def report(self) -> None:
         for reason, names in self._skipped.items():
-            more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
-            shown = ", ".join(names[:_NAMES_SHOWN])
-            logger.warning(f"{self.root}: skipped {shown}{more} ({reason})")
+            logger.warning(f"{self.root}: skipped {listed(names)} ({reason})")
 
-    def _walk(self, folder: Path, seen: set[tuple[int, int]]) -> None:
+    def _walk(self, folder: Path) -> None:
         # Links come last, so that a file is known by its own name.
         for path in sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path.name)):
-            if reason := _reason_to_skip(path, seen):
+            if reason := self._reason_to_skip(path):
                 self.skip(path, reason)
                 continue
-            seen.add(identity(path))
+            self._seen.add(identity(path))
             if path.is_dir():
-                self._walk(path, seen)
+                self._results |= Journal(path).results()
+                self._walk(path)
             else:
                 self.files.append(path)
+
+    def _reason_to_skip(self, path: Path) -> str | None:
+        if _HIDDEN.fullmatch(path.name):
+            return "hidden or temporary"
+        if not (path.is_dir() or path.is_file()):
+            return "not an ordinary file"
+        if identity(path) in self._seen:
+            return "a link to what is already read"
+        if path.is_dir():
+            return None
+        if path in self._results:
+            return "earlier output"
+        if _DOCUMENTATION.fullmatch(path.name):
+            return "documentation"
+        return "code or media" if path.suffix.lower() in _CODE_AND_MEDIA else None
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+    return ", ".join(names[:_NAMES_SHOWN]) + more
 
 
 def describe(error: Exception) -> str:
@@ -67,25 +90,11 @@ def describe(error: Exception) -> str:
 
 
 def raise_all(problems: Sequence[str]) -> None:
-    """One error that names every unreadable file."""
+    """One error that names every file that failed."""
     if len(problems) > 1:
-        raise TaggerError("\n  ".join([f"{len(problems)} files cannot be read:", *problems]))
+        raise TaggerError("\n  ".join([f"{len(problems)} files were left out:", *problems]))
     if problems:
         raise TaggerError(problems[0])
-
-
-def _reason_to_skip(path: Path, seen: set[tuple[int, int]]) -> str | None:
-    if _SYSTEM_FILE.fullmatch(path.name):
-        return "hidden or temporary"
-    if not (path.is_dir() or path.is_file()):
-        return "not an ordinary file"
-    if identity(path) in seen:
-        return "a link to what is already read"
-    if path.is_dir():
-        return "earlier output" if (path / RECORDS).is_dir() else None
-    if _PAPERWORK.fullmatch(path.name):
-        return "documentation"
-    return "not text to be read" if path.suffix.lower() in _OTHER_SUFFIXES else None
 
 
 def identity(path: Path) -> tuple[int, int]:

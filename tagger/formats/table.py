@@ -107,6 +107,29 @@ def find_layout(lines: Sequence[str], name: str, separator: str = "\t") -> Layou
     return Layout(separator, word, tag, None, header, width, first_line if header else 0)
 
 
+def given_layout(
+    lines: Sequence[str], name: str, separator: str, word: str | None, tag: str | None
+) -> Layout:
+    """Each column is a heading, or a number from 1."""
+    rows = ((n, split_cells(line, separator)) for n, line in enumerate(lines, 1))
+    number, first = next(((n, cells) for n, cells in rows if cells), (0, []))
+
+    def index(column: str) -> int:
+        if column in first and not column.isdecimal():
+            return first.index(column)
+        if column.isdecimal() and 0 < int(column) <= len(first):
+            return int(column) - 1
+        raise error_at(name, number, f"no column {column!r}; there are {', '.join(first)}")
+
+    named = _named_layout(first, separator, [])
+    has_header = named or not all(column.isdecimal() for column in (word, tag) if column)
+    layout = (named or Layout(separator))._replace(width=len(first))
+    layout = layout._replace(
+        word=index(word) if word else layout.word, tag=index(tag) if tag else layout.tag
+    )
+    return layout._replace(header=tuple(first), header_line=number) if has_header else layout
+
+
 def read_table(
     lines: Sequence[str], name: str, layout: Layout, *, first_line: int = 1, needs_tags: bool = True
 ) -> Iterator[ParsedSentence]:

@@ -279,6 +279,26 @@ def test_another_language_gets_one_notice(run, times):
     assert "unknown to the model en-penn" in err
 
 
+def test_a_small_model_expects_many_new_words(run):
+    words = [
+        "keçiler",
+        "bahçede",
+        "gülleri",
+        "yedi",
+        "çocuklar",
+        "okulda",
+        "kitap",
+        "okudu",
+        "ve",
+        "bir",
+    ]
+    corpus = [[(word, "NOUN") for word in [*words, "ve", "bir"]]]
+    tagger.train(corpus, preset="counts").save("small.tagger")
+    text = "Kediler sokakta süt ve bir balık buldu.\n\n" * 100
+    assert run("tag", "-m", "small.tagger", stdin=text).err == ""
+    assert "unknown to the model" in run("tag", "-m", "small.tagger", stdin=TEXT * 100).err
+
+
 @pytest.mark.parametrize("text", ["Zorblat Quuxley", "1 22 333 4.5 %", "THE DOG ATE MY HOMEWORK"])
 def test_names_numbers_and_capitals_get_no_notice(run, text):
     assert run("tag", stdin=text).err == ""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -107,12 +108,81 @@ def test_a_rerun_sees_new_content_of_the_same_size_and_date(run):
     assert "cat/NN" in contents("out")["a.txt"]
 
 
-@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_text("The/DT")])
-def test_a_rerun_replaces_a_lost_result(run, damage):
+def test_a_rerun_replaces_a_lost_result(run):
     run("tag", "notes", "-o", "out/")
-    damage(Path("out/a.txt"))
+    Path("out/a.txt").unlink()
     run("tag", "notes", "-o", "out/")
     assert contents("out") == RESULTS
+
+
+@pytest.mark.parametrize("history", ["the user's own", "corrected", "of another input"])
+def test_only_our_untouched_result_of_the_same_input_is_replaced(run, history):
+    Path("other").mkdir()
+    Path("other/a.txt").write_text("Goats")
+    Path("out").mkdir()
+    if history != "the user's own":
+        run("tag", "notes" if history == "corrected" else "other", "-o", "out/")
+    if history != "of another input":
+        Path("out/a.txt").write_text("Goats/NNS\n")
+    status, _, err = run("tag", "notes", "-o", "out/")
+    assert (status, contents("out")) == (1, RESULTS | {"a.txt": "Goats/NNS\n"})
+    assert "out/a.txt was changed, or is not our result for notes/a.txt" in err
+    assert run("tag", "notes", "-o", "out/", "--overwrite").status == 0
+    assert contents("out") == RESULTS
+
+
+def test_results_stay_ours_when_the_project_is_copied(run, monkeypatch):
+    run("tag", "notes", "-o", "out/")
+    for name in ("notes", "out"):
+        shutil.copytree(name, f"copy/{name}", copy_function=shutil.copy)
+    monkeypatch.chdir("copy")
+    Path("notes/a.txt").write_text("We")
+    assert run("tag", "notes", "-o", "out/").status == 0
+    assert contents("out")["a.txt"] == "We/PRP\n"
+
+
+@pytest.mark.parametrize("change", [[], ["-m", "en-upos"]])
+def test_a_rerun_with_an_encoding_garbles_no_finished_file(run, change):
+    Path("notes/a.txt").write_bytes("café".encode())
+    Path("notes/old.txt").write_bytes("café".encode("cp1252"))
+    status, _, err = run("tag", "notes", "-o", "out/")
+    assert (status, "old.txt" in err, "a.txt" in err) == (1, True, False)
+    assert run("tag", "notes", "-o", "out/", "--encoding", "cp1252", *change).status == 0
+    assert [Path("out", name).read_text("utf-8")[:5] for name in ("a.txt", "old.txt")] == [
+        "café/", "café/",
+    ]  # fmt: skip
+
+
+def test_one_file_of_results_is_written_in_spite_of_a_pdf(run):
+    Path("notes/paper.pdf").write_bytes(b"%PDF-1.7")
+    status, _, err = run("tag", "notes", "-o", "all.txt")
+    assert (status, Path("all.txt").read_text()) == (1, "".join(RESULTS.values()))
+    assert "notes/paper.pdf: this is a PDF" in err
+
+
+def test_a_file_that_fails_late_leaves_no_result(run, monkeypatch):
+    monkeypatch.setattr("tagger.files.blocks.BLOCK_CHARACTERS", 10_000)
+    Path("notes/0.txt").write_bytes(b"We left.\n\n" * 8000 + b"\xff")
+    assert run("tag", "notes", "-o", "out/").status == 1
+    assert contents("out") == RESULTS
+
+
+def test_nothing_is_skipped_for_what_it_holds_or_for_a_name_that_is_only_alike(run):
+    names = {"license-plate-study.txt", "contributing-factors.txt", "answer.txt"}
+    for name in names:
+        Path("notes", name).write_text("N/A")
+    assert run("tag", "notes", "-o", "out/") == (0, "", "")
+    assert set(contents("out")) == names | set(RESULTS)
+
+
+def test_a_folder_that_once_took_results_is_still_read(run):
+    run("tag", "notes/sub", "--format", "tsv", "-o", "notes/sub/")
+    assert run("tag", "notes").out == "".join(RESULTS.values())
+
+
+def test_a_folder_of_results_is_a_corpus(run):
+    run("tag", "notes", "--format", "tsv", "-o", "out/")
+    assert [sentence.words[0] for sentence in read_corpus("out")] == ["The", "We"]
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,15 @@ def test_a_full_disk_is_an_error(tmp_path, run, options):
     assert (tmp_path / "out.txt").read_text() == "old"
 
 
+@pytest.mark.parametrize(("descriptor", "name"), [(0, "input"), (1, "output")])
+def test_a_closed_stream_gets_one_line(descriptor, name):
+    with started(preexec_fn=lambda: os.close(descriptor)) as process:
+        process.stdin.close()
+        status, message = ending(process)
+    assert (status, message.count("\n")) == (1, 1)
+    assert f"standard {name} is closed" in message
+
+
 def test_an_ascii_locale(tmp_path):
     (tmp_path / "Öl.txt").write_bytes("The café".encode())
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -3,13 +3,13 @@
 import logging
 import os
 from itertools import count, islice
+from threading import Thread
 
 import pytest
 
 from tagger import TaggerError
 from tagger.files.folder import tag_to_folder
 from tagger.files.inputs import find_inputs
-from tagger.files.tagging import Options
 from tagger.files.workers import LocalWorkers
 
 TEXT = "".join(f"The cat walked {n} times. A bird jumped.\n\n" for n in range(100))
@@ -47,26 +47,37 @@ def test_a_dead_worker_is_an_error_and_not_a_hang():
         list(LocalWorkers(2).map(die, 1, range(9)))
 
 
-@pytest.mark.parametrize("change", [None, "input", "options"])
-def test_an_interrupted_file_goes_on_from_its_parts(
-    toy, tagged, block_size, tmp_path, caplog, change
-):
+def test_an_interrupted_run_goes_on_from_the_finished_files(toy, block_size, tmp_path, caplog):
     def interrupt(_):
-        if next(blocks_done) == 4:
+        if (out / "a.txt").exists():
             raise KeyboardInterrupt
+
+    block_size(300)
+    out = tmp_path / "out"
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text(TEXT)
+    inputs = find_inputs([str(tmp_path)], kind=None, encoding="utf-8")
+    with pytest.raises(KeyboardInterrupt):
+        tag_to_folder(toy, inputs, out, progress=interrupt)
+    assert sorted(path.name for path in out.iterdir()) == [".tagger", "a.txt"]
+    tag_to_folder(toy, inputs, out)
+    assert "skipped 1 file" in caplog.text
+    assert (out / "b.txt").read_bytes() == (out / "a.txt").read_bytes()
+
+
+def test_a_second_run_into_a_folder_waits_for_the_first(toy, tagged, block_size, tmp_path, caplog):
+    def start_another(_):
+        if next(blocks_done) == 4:
+            second.start()
+            while second.is_alive() and "waiting for another run" not in caplog.text:
+                second.join(0.01)
 
     block_size(300)
     source, out, blocks_done = tmp_path / "a.txt", tmp_path / "out", count()
     source.write_text(TEXT)
     inputs = find_inputs([str(source)], kind=None, encoding="utf-8")
-    with pytest.raises(KeyboardInterrupt):
-        tag_to_folder(toy, inputs, out, Options(format="conllu"), progress=interrupt)
-    assert not (out / "a.conllu").exists()
-
-    if change == "input":
-        source.write_text(TEXT.replace("cat", "dog"))
-    options = {"format": "conllu", "confidence": change == "options"}
-    tag_to_folder(toy, inputs, out, Options(**options))
-    assert ("skipped 4 parts" in caplog.text) == (change is None)
-    assert (out / "a.conllu").read_bytes() == tagged(source, **options)
-    assert [path.name for path in (out / ".tagger").iterdir()] == ["finished"]
+    second = Thread(target=tag_to_folder, args=(toy, inputs, out))
+    tag_to_folder(toy, inputs, out, progress=start_another)
+    second.join()
+    assert (out / "a.txt").read_bytes() == tagged(source)
+    assert "waiting for another run" in caplog.text

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import random
 import tracemalloc
 from contextlib import suppress
@@ -18,6 +19,7 @@ from tagger.formats import decoding
 from tests.formats.samples import as_conllu, as_table
 from tests.formats.test_properties import mutated
 
+PIPE, _ = os.pipe()
 WORDS = ["the", "cat", "The", "dog.", "walked!", "e.g.", '"a', 'bird"', "café", "語", "🐐", "3.5"]
 
 
@@ -48,8 +50,9 @@ class Trickle(io.BytesIO):
     def read(self, size):
         return super().read(self.rng.randint(1, 30))
 
-    def seekable(self):
-        return False
+    def fileno(self):
+        """Like a pipe on Windows, it claims to be seekable and only its descriptor tells."""
+        return PIPE
 
 
 @pytest.mark.parametrize("kind", ["text", "lines", "tokens", "tsv", "conllu"])
@@ -170,6 +173,21 @@ def test_shards_of_a_pipe_can_be_read_again(toy, block_size, monkeypatch):
     monkeypatch.setattr(blocks, "_open", lambda _: Trickle(b"the cat\n" * 99, random.Random(0)))
     with unlabeled_shards(["-"], kind="tokens") as shards:
         assert words_of(shards, toy) == words_of(shards, toy) == ["the", "cat"] * 99
+
+
+def test_a_pipe_that_claims_to_be_seekable_is_answered_at_once(monkeypatch):
+    pipe = Trickle(b"the cat\n\n" * 99, random.Random(0))
+    monkeypatch.setattr(blocks, "_open", lambda _: pipe)
+    assert not next(blocks.read_blocks(*find_inputs(["-"], kind=None, encoding="utf-8"))).is_last
+
+
+def test_shards_leave_out_a_file_that_cannot_be_read_and_name_it_afterwards(toy, tmp_path):
+    (tmp_path / "a.txt").write_text("the cat")
+    (tmp_path / "b.pdf").write_text("%PDF-1.7")
+    words = []
+    with pytest.raises(TaggerError, match=r"b\.pdf"), unlabeled_shards([str(tmp_path)]) as shards:
+        words += words_of(shards, toy)
+    assert words == ["the", "cat"]
 
 
 def test_spooled_sentences_come_back_exactly(toy):
