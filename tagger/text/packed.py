@@ -1,6 +1,6 @@
 """Many strings in one buffer: how text passes between kernels with no object for each token."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
@@ -31,6 +31,24 @@ class Packed(Sequence[str]):
         if _NUL_INSIDE in data:
             return [_unpacked(string) for string in data.split(b"\0")[:-1]]
         return data.decode("utf-8", "surrogatepass").split("\0")[:-1]
+
+    def take(self, indices: Ints) -> "Packed":
+        starts = self.offsets[indices]
+        sizes = self.offsets[indices + 1] - starts
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        sources = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
+        return Packed(self.data[sources], offsets)
+
+    def replaced(self, indices: Ints, replacements: Iterable[Sequence[str]]) -> "Packed":
+        """A copy with some strings in place of each of these, whose indices rise."""
+        spans = zip(self.offsets[indices].tolist(), self.offsets[indices + 1].tolist(), strict=True)
+        data, copy, done = self.data.data, bytearray(), 0
+        for (start, end), strings in zip(spans, replacements, strict=True):
+            copy += data[done:start]
+            copy += b"".join(map(encoded, strings))
+            done = end
+        copy += data[done:]
+        return Packed(np.frombuffer(copy, np.uint8))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -66,9 +84,13 @@ def pack(strings: Sequence[str]) -> Packed:
     if text.count("\0") == len(strings):
         data = bytearray(text, "utf-8", "surrogatepass")
     else:
-        encoded = (string.encode("utf-8", "surrogatepass") for string in strings)
-        data = bytearray().join(each.replace(b"\0", _NUL_INSIDE) + b"\0" for each in encoded)
+        data = bytearray().join(map(encoded, strings))
     return Packed(np.frombuffer(data, np.uint8))
+
+
+def encoded(string: str) -> bytes:
+    """One string as `Packed` holds it."""
+    return string.encode("utf-8", "surrogatepass").replace(b"\0", _NUL_INSIDE) + b"\0"
 
 
 def _unpacked(data: bytes) -> str:

@@ -3,28 +3,62 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from tagger.compiled import Ints
+from tagger.text.packed import pack
+
+Numbers = Sequence[int] | Ints
+
 
 class Sentences(NamedTuple):
-    """A batch of sentences laid end to end, with one entry per token in all but `lengths`."""
+    """Sentences laid end to end, with an entry for each word in the first four fields."""
 
-    words: Sequence[str]  # the user's own characters
+    words: Sequence[str]  # the user's own characters, except in a contraction
     keys: Sequence[str]  # what to look up: the word, or the corpus's spelling of it in this place
-    starts: Sequence[int]
-    ends: Sequence[int]
-    lengths: Sequence[int]  # tokens in each sentence; 0 keeps a blank line
+    starts: Numbers
+    ends: Numbers
+    lengths: Numbers  # words in each sentence; 0 keeps a blank line
     # Multiword tokens, as (first word, how many words). Words that spell theirs out ("do", "n't")
-    # have their own spans. Others ("de", "le" for "du") all have the span of the whole token.
-    multiwords: Sequence[tuple[int, int]] = ()
+    # have their own spans. Those of a contraction ("de", "le") all have the span of the whole.
+    multiwords: Sequence[tuple[int, int]] | Ints = ()
+    contractions: Sequence[str] = ()  # each as it was written: "du"
+
+    def as_written(self) -> "tuple[Sentences, Ints | None]":
+        """The same with each contraction as one token, so that `text[start:end]` is every token.
+
+        Also gives the index of each token's first word, or None if there was no contraction.
+        """
+        if not self.contractions:
+            return self, None
+        starts, multiwords = np.asarray(self.starts), np.asarray(self.multiwords)
+        is_contraction = starts[multiwords[:, 0]] == starts[multiwords[:, 0] + 1]
+        is_kept = np.ones(len(starts), bool)
+        for first, count in multiwords[is_contraction].tolist():
+            is_kept[first + 1 : first + count] = False
+        kept = np.flatnonzero(is_kept)
+        multiwords = np.column_stack([kept.searchsorted(multiwords[:, 0]), multiwords[:, 1]])
+        written = ([contraction] for contraction in self.contractions)
+        tokens = Sentences(
+            pack(self.words).take(kept).replaced(multiwords[is_contraction, 0], written),
+            pack(self.keys).take(kept),
+            starts[kept],
+            np.asarray(self.ends)[kept],
+            np.diff(kept.searchsorted(np.cumsum(self.lengths)), prepend=0),
+            multiwords[~is_contraction],
+        )
+        return tokens, kept
 
 
 class WrittenSentence(NamedTuple):
     """A corpus sentence as running text."""
 
     text: str
-    # Where each word stands in `text`. The words of a multiword token that do not
-    # spell it out (French "du" for "de le") all have the span of the whole token.
+    # Where each word stands in `text`. The words of a contraction (French "du" for "de le")
+    # all have the span of the whole token.
     spans: Sequence[tuple[int, int]]
     starts_paragraph: bool
+    multiwords: Sequence[tuple[int, int]] = ()  # (first word, how many words)
 
 
 def running_text(sentences: Iterable[WrittenSentence]) -> tuple[str, list[int]]:

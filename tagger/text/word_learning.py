@@ -97,7 +97,7 @@ def splits_final_stop(sentences: Iterable[Sequence[str]], abbreviations: Iterabl
 
 def written_chunks(sentences: Iterable[tuple[Sequence[str], WrittenSentence]]) -> Chunks:
     chunks: Chunks = Counter()
-    for keys, (text, spans, _) in sentences:
+    for keys, (text, spans, *_) in sentences:
         first = 0
         for i, (start, end) in enumerate(spans):
             if i + 1 < len(spans) and spans[i + 1][0] <= end:
