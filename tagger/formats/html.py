@@ -1,35 +1,140 @@
-"""Tagged text as HTML: coloured by word class, with doubtful tokens marked.
+"""Tagged text as HTML: the text as it was typed, coloured by word class, with its tags below.
 
-These are plain strings and not templates, because they are written for every token of a stream.
+Tokens are plain inline elements, and the style sheet draws their tags. A browser therefore orders,
+copies and searches the text as if it were not tagged. There is no script.
 """
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 from importlib.resources import files
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, groupby, islice, pairwise, repeat
+from typing import Any, NamedTuple
+from unicodedata import category, east_asian_width
 from zlib import crc32
 
-from tagger.formats.tag_names import TAG_NAMES, WORD_CLASSES
+from tagger.formats.tag_names import WORD_CLASSES, meaning_of, word_class_of
+from tagger.text.sentences import Sentences
 
 DOUBTFUL_BELOW = 0.9
 NOTEBOOK_TOKENS = 2000  # a notebook keeps what it shows, and slows down on more
+COLUMN_LABELS = {"lemma": "lemma", "upos": "UPOS", "xpos": "XPOS", "feats": "features"}
 
-_CLASS_OF = {tag: word_class for word_class, tags in WORD_CLASSES.items() for tag in tags}
-# Brown's hundreds of tags begin with the two letters of their family.
-_BROWN_FAMILIES = {
-    "noun": "NN NR",
-    "name": "NP",
-    "verb": "VB",
-    "auxiliary": "BE DO HV MD",
-    "adjective": "JJ OD",
-    "adverb": "QL RB RN WQ WR",
-    "pronoun": "EX PN PP WP",
-    "determiner": "AB AP AT CD DT WD",
-    "connective": "CC CS IN RP TO",
-    "other": "FW UH",
-}
-_CLASS_OF_START = {s: name for name, starts in _BROWN_FAMILIES.items() for s in starts.split()}
+_TAG_JOINER = " + "  # between the tags of a multiword token
+_LONGEST_UNBROKEN = 20  # characters; a longer token may wrap
+_LONGEST_TAG = 16  # characters drawn under a word, as in tokens.css
+_TAG_LETTER = 0.38  # the width of each, in ems of the text
+
+_BLANK_LINE = re.compile(r"\r?\n[ \t]*\r?\n")
+_DOUBTFUL_TOKEN = re.compile(rb'<span (class="doubtful [^>]*)>')
+_TAGS_OF_TOKEN = re.compile(rb'<i data-tag="([^"]*)">')
+
+
+class _Word(NamedTuple):
+    text: str
+    tag: str
+    percent: int | None  # of confidence
+    columns: tuple[tuple[str, str | None], ...]
+
+
+def passage(
+    sentences: Sentences,
+    tags: Sequence[str],
+    confidence: Iterable[float] | None,
+    *,
+    text: str | None = None,
+    columns: Mapping[str, Sequence[str | None]] | None = None,
+) -> str:
+    """A stretch of a page. It may begin and end anywhere in a paragraph.
+
+    `text` is what the offsets point into, white space at its ends included. Without it, words are
+    joined by spaces and each sentence has a line.
+    """
+    starts, ends = list(sentences.starts), list(sentences.ends)
+    if text is None:
+        text, starts, ends = _spaced(sentences.words, sentences.lengths)
+    percents = repeat(None) if confidence is None else (int(100 * p) for p in confidence)
+    named = [zip(repeat(name), values) for name, values in (columns or {}).items()]
+    rows = zip(*named, strict=True) if named else repeat(())
+    words = map(_Word, sentences.words, tags, percents, rows)
+
+    pieces, position = [], 0
+    # The words of a multiword token, such as "de" and "le" for "du", share its offsets.
+    placed = zip(starts, ends, words, strict=True)
+    for (start, end), group in groupby(placed, lambda each: each[:2]):
+        token = _token(text[start:end], tuple(word for _, _, word in group))
+        pieces += _gap(text[position:start]), token
+        position = end
+    return "".join(pieces) + _gap(text[position:])
+
+
+class Page:
+    """Puts passages together in order, numbering their doubtful words and counting their tags."""
+
+    def __init__(self, title: str = "Tagged text") -> None:
+        self._title = title
+        self._doubtful = 0
+        self._tags: Counter[bytes] = Counter()
+
+    def start(self) -> bytes:
+        head = page_head(self._title, "text")
+        return _encoded(f'{head}<main class="hmm-tagger">\n<article class="text"><p>')
+
+    def heading(self, name: str) -> bytes:
+        return _encoded(f'</p>\n<h2 dir="auto">{escape(name)}</h2>\n<p>')
+
+    def add(self, passages: bytes) -> bytes:
+        self._tags.update(_TAGS_OF_TOKEN.findall(passages))
+        return _DOUBTFUL_TOKEN.sub(self._linked, passages)
+
+    def end(self) -> bytes:
+        """The counts are known only now. The style sheet shows them at the top."""
+        tags: Counter[str] = Counter()
+        for joined, count in self._tags.items():
+            for tag in unescape(joined.decode()).split(_TAG_JOINER):
+                tags[tag] += count
+        first = '<a href="#doubtful-1" tabindex="1">Go to the first</a>' if self._doubtful else ""
+        return _encoded(
+            f'</p></article>\n<header id="doubtful-{self._doubtful + 1}">\n'
+            f'<h1 dir="auto">{escape(self._title)}</h1>\n'
+            f'<p>Tokens: {self._tags.total():,}. <span class="chip doubtful">Under '
+            f"{DOUBTFUL_BELOW:.0%} sure: {self._doubtful:,}</span> {first}</p>\n"
+            '<p class="note hint">Tap a word, or reach it with Tab, for its details. '
+            'The <a href="#glossary" tabindex="1">glossary</a> explains the tags.</p>\n'
+            f"</header>\n{_glossary(tags)}</main>\n</body>\n</html>\n"
+        )
+
+    def _linked(self, token: re.Match[bytes]) -> bytes:
+        self._doubtful += 1
+        link = b'<a href="#doubtful-%d" aria-label="Next doubtful word"></a>' % (self._doubtful + 1)
+        return b'<span id="doubtful-%d" %b>%b' % (self._doubtful, token[1], link)
+
+
+def notebook_fragment(sentences: Sequence[Sequence[Any]], text: str | None) -> str:
+    """The start of sentences of `Token`s, with styles that touch nothing else on the page."""
+    tokens = list(islice(chain.from_iterable(sentences), NOTEBOOK_TOKENS))
+    stops = sorted({min(end, len(tokens)) for end in accumulate(map(len, sentences), initial=0)})
+    words = [token.text for token in tokens]
+    starts, ends = [token.start for token in tokens], [token.end for token in tokens]
+    lengths = [stop - start for start, stop in pairwise(stops)]
+    confidence = [token.confidence for token in tokens]
+    shown = passage(
+        Sentences(words, words, starts, ends, lengths),
+        [token.tag for token in tokens],
+        None if None in confidence else confidence,
+        text=text and text[: max(ends, default=0)],
+        columns={name: [getattr(token, name, None) for token in tokens] for name in COLUMN_LABELS},
+    )
+    more = sum(map(len, sentences)) - len(tokens)
+    rest = f"<p>… and {more:,} more tokens</p>" if more else ""
+    # Notebooks would otherwise typeset whatever stands between two dollar signs.
+    classes = "hmm-tagger tex2jax_ignore mathjax_ignore"
+    return (
+        f'<div class="{classes}">{_style("tokens")}'
+        f'<div class="text"><p>{shown}</p></div>{rest}</div>'
+    )
 
 
 def page_head(title: str, *styles: str) -> str:
@@ -43,87 +148,126 @@ def page_head(title: str, *styles: str) -> str:
     )
 
 
-def page_start() -> str:
-    legend = " ".join(f'<span class="chip {name}">{name}</span>' for name in WORD_CLASSES)
-    return (
-        f'{page_head("Tagged text")}<main class="hmm-tagger">\n<header class="legend">'
-        f'<span class="word-classes">{legend}</span> '
-        f'<span class="chip doubtful">under {DOUBTFUL_BELOW:.0%} sure</span></header>\n'
-    )
-
-
-def file_heading(name: str) -> str:
-    return f"<h2>{escape(name)}</h2>\n"
-
-
-def page_end() -> str:
-    return "</main>\n</body>\n</html>\n"
-
-
-def sentences_html(
-    words: Sequence[str],
-    tags: Sequence[str],
-    lengths: Sequence[int],
-    confidence: Sequence[float] | None,
-) -> str:
-    """A paragraph for each sentence. All but `lengths` have one entry per token."""
-    percents = [None] * len(words) if confidence is None else [int(100 * p) for p in confidence]
-    tokens = [
-        f"{before}{escape(word, quote=False)}{after}"
-        for word, (before, after) in zip(words, map(_markup, tags, percents), strict=True)
-    ]
-    return "".join(
-        f'<p class="sentence" dir="auto">{" ".join(tokens[start:end])}</p>\n'
-        for start, end in pairwise(accumulate(lengths, initial=0))
-    )
-
-
-def notebook_html(
-    words: Sequence[str],
-    tags: Sequence[str],
-    lengths: Sequence[int],
-    confidence: Sequence[float] | None,
-) -> str:
-    """The start of a text as a fragment whose styles touch nothing else on the page."""
-    shown = min(len(words), NOTEBOOK_TOKENS)
-    ends = sorted({min(end, shown) for end in accumulate(lengths, initial=0)})
-    text = sentences_html(
-        words[:shown],
-        tags[:shown],
-        [end - start for start, end in pairwise(ends)],
-        None if confidence is None else confidence[:shown],
-    )
-    rest = f"<p>… and {len(words) - shown:,} more tokens</p>" if shown < len(words) else ""
-    # Notebooks would otherwise typeset whatever stands between two dollar signs.
-    classes = "hmm-tagger tex2jax_ignore mathjax_ignore"
-    return f'<div class="{classes}">{_style("tokens")}{text}{rest}</div>'
-
-
+@lru_cache(maxsize=1 << 13)
 def colour_of(tag: str) -> str:
     """The style class of a tag. In other tagsets, tags that start alike share a colour."""
-    if word_class := _CLASS_OF.get(tag.upper()) or _CLASS_OF_START.get(tag[:2]):
+    if word_class := word_class_of(tag):
         return word_class
-    if not tag[:1].isalnum():
+    if tag == "O" or not tag[:1].isalnum():
         return "other"
-    colours = list(WORD_CLASSES)
-    return f"{colours[crc32(tag[:2].encode(errors='replace')) % len(colours)]} arbitrary"
+    family = tag[2:] if tag[1:2] == "-" else tag[:2]  # B-NP goes with I-NP
+    colours = [colour for colour in WORD_CLASSES if colour != "other"]
+    return colours[crc32(_encoded(family)) % len(colours)]
 
 
+@lru_cache(maxsize=1 << 13)
 def spelled_out(tag: str) -> str:
-    return f"{tag}: {TAG_NAMES[tag]}" if tag in TAG_NAMES else tag
+    meaning = meaning_of(tag)
+    return f"{tag}: {meaning}" if meaning else tag
+
+
+def _spaced(words: Sequence[str], lengths: Sequence[int]) -> tuple[str, list[int], list[int]]:
+    """Words as a text with a sentence on each line, and their offsets in it."""
+    remaining = iter(words)
+    lines, starts, position = [], [], 0
+    for length in lengths:
+        sentence = list(islice(remaining, length))
+        starts += list(accumulate((len(word) + 1 for word in sentence), initial=position))[:-1]
+        lines.append(" ".join(sentence) + "\n")
+        position += len(lines[-1])
+    ends = [start + len(word) for start, word in zip(starts, words, strict=True)]
+    return "".join(lines), starts, ends
+
+
+def _gap(text: str) -> str:
+    return text if text in (" ", "") else _BLANK_LINE.sub("</p>\n<p>", escape(text, quote=False))
 
 
 @lru_cache(maxsize=1 << 14)
-def _markup(tag: str, percent: int | None) -> tuple[str, str]:
-    """What goes before and after a word with this tag and confidence."""
-    classes, title = colour_of(tag), spelled_out(tag)
-    if percent is not None:
-        title += f" ({percent}% sure)"
-        if percent < 100 * DOUBTFUL_BELOW:
-            classes += " doubtful"
-    return f'<ruby class="{classes}" title="{escape(title)}">', f"<rt>{escape(tag)}</rt></ruby>"
+def _token(text: str, words: tuple[_Word, ...]) -> str:
+    tags = _TAG_JOINER.join(word.tag for word in words)
+    classes = colour_of(words[0].tag)
+    if any(word.percent is not None and word.percent < 100 * DOUBTFUL_BELOW for word in words):
+        classes = f"doubtful {classes}"
+    if len(text) > _LONGEST_UNBROKEN or "\n" in text:
+        classes += " long"
+    details = "\n".join(_details(word, is_part=len(words) > 1) for word in words)
+    # The tag takes up no room in the line, so a short word is padded to its width.
+    padding = (_TAG_LETTER * min(len(tags), _LONGEST_TAG) - _least_width(text)) / 2
+    style = f' style="--pad:{padding:.2f}em"' if padding > 0.05 else ""
+    return (
+        f'<span class="{classes}" tabindex="0" title="{escape(details)}"{style}>'
+        f'{escape(text, quote=False)}<i data-tag="{escape(tags)}"></i></span>'
+    )
+
+
+def _details(word: _Word, is_part: bool) -> str:
+    line = f"“{word.text}” " * is_part + spelled_out(word.tag)
+    if word.percent is not None:
+        line += f" ({word.percent}% sure)"
+    values = [
+        f"{COLUMN_LABELS[name]} {value.replace('|', ', ') if name == 'feats' else value}"
+        for name, value in word.columns
+        if value not in (None, "_")
+    ]
+    return f"{line}\n{' · '.join(values)}" if len(values) > 1 else line
+
+
+def _least_width(text: str) -> float:
+    """About the least that the text takes in any ordinary font, in ems."""
+
+    def width(character: str) -> float:
+        if category(character) in ("Mn", "Me", "Cf"):
+            return 0
+        if east_asian_width(character) in "WF":
+            return 1
+        has_full_width = character.isdigit() or character.lower() != character.upper()
+        return 0.5 if has_full_width and character not in "fijlrtIıİ" else 0.25
+
+    return sum(map(width, text[: 4 * _LONGEST_TAG]))
+
+
+def _glossary(tags: Counter[str]) -> str:
+    """The tags that are used, by word class and then commonest first."""
+    rows: dict[str | None, list[str]] = {name: [] for name in (*WORD_CLASSES, None)}
+    for tag, count in tags.most_common():
+        rows[word_class_of(tag)].append(
+            f'<tr><th scope="row"><span class="chip {colour_of(tag)}">{escape(tag)}</span></th>'
+            f"<td>{escape(meaning_of(tag) or '')}</td><td>{count:,}</td></tr>\n"
+        )
+    if rows[None]:
+        note = '<tr><td colspan="3" class="note">These colours stand for no word class.</td></tr>\n'
+        rows[None].insert(0, note)
+    table = "".join(chain.from_iterable(rows.values()))
+    return f'<aside id="glossary">\n<h2>Glossary</h2>\n<table>\n{table}</table>\n</aside>\n'
 
 
 def _style(*names: str) -> str:
     sheets = (files("tagger.formats") / "styles" / f"{name}.css" for name in names)
     return f"<style>\n{''.join(sheet.read_text('utf-8') for sheet in sheets)}</style>\n"
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+# UNTIL CALLERS SWITCH
+def page_start() -> str:
+    return Page().start().decode()
+
+
+def file_heading(name: str) -> str:
+    return Page().heading(name).decode()
+
+
+def page_end() -> str:
+    return Page().end().decode()
+
+
+def sentences_html(words: Any, tags: Any, lengths: Any, confidence: Any) -> str:
+    return passage(Sentences(words, words, (), (), lengths), tags, confidence)
+
+
+def notebook_html(words: Any, tags: Any, lengths: Any, confidence: Any) -> str:
+    text = sentences_html(words, tags, lengths, confidence)
+    return f'<div class="hmm-tagger">{_style("tokens")}<div class="text"><p>{text}</p></div></div>'
