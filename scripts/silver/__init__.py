@@ -1,0 +1,1 @@
+"""Making model-labelled text, for `tagger train --silver`."""
