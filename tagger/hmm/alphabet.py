@@ -49,7 +49,7 @@ def as_steps(steps: Any, what: str, s: int | None = None) -> Any:
     return as_sequence(steps, what if s is None else f"{what}[{s}]")
 
 
-class Batch(NamedTuple):
+class Sequences(NamedTuple):
     """Sequences laid end to end: number s is codes[bounds[s]:bounds[s + 1]]."""
 
     codes: Ints
@@ -116,24 +116,24 @@ class Alphabet:
         names: list[Any] = self._objects[codes].tolist()
         return names
 
-    def encode(self, sequence: Iterable[Hashable]) -> Batch:
+    def encode(self, sequence: Iterable[Hashable]) -> Sequences:
         return self._encode([as_steps(sequence, "the sequence")], None)
 
-    def encode_many(self, sequences: Iterable[Any], what: str = "sequences") -> Batch:
+    def encode_many(self, sequences: Iterable[Any], what: str = "sequences") -> Sequences:
         return self._encode(as_sequences(sequences, what), what)
 
-    def _encode(self, sequences: list[Any], what: str | None) -> Batch:
+    def _encode(self, sequences: list[Any], what: str | None) -> Sequences:
         bounds = np.array([0, *itertools.accumulate(map(len, sequences))], dtype=np.intp)
         if self._names_are_codes and bounds[-1] and all(map(_is_integer_array, sequences)):
             codes = np.concatenate(sequences, dtype=np.intp, casting="unsafe")
             if codes.min() >= 0 and codes.max() < len(self):
-                return Batch(codes, bounds, self, what)
+                return Sequences(codes, bounds, self, what)
         names = itertools.chain.from_iterable(sequences)
         try:
             codes = np.fromiter(map(self._codes.__getitem__, names), np.intp, bounds[-1])
         except (KeyError, TypeError):
             raise self._stranger_in(sequences, what) from None
-        return Batch(codes, bounds, self, what)
+        return Sequences(codes, bounds, self, what)
 
     def __contains__(self, name: object) -> bool:
         return _is_hashable(name) and name in self._codes

@@ -10,7 +10,7 @@ import numpy as np
 
 from tagger.compiled import Floats
 from tagger.hmm import inference
-from tagger.hmm.alphabet import Batch
+from tagger.hmm.alphabet import Sequences
 from tagger.hmm.histories import Histories
 from tagger.hmm.parameters import Parameters, log, normalize, tabulate
 
@@ -19,7 +19,7 @@ class Problem(NamedTuple):
     """All that stays the same from step to step."""
 
     histories: Histories
-    unlabeled: Batch
+    unlabeled: Sequences
     labeled_counts: Parameters
     pseudo_counts: Parameters
     frozen: Collection[str]
@@ -75,9 +75,9 @@ def m_step(parameters: Parameters, expected: Parameters, problem: Problem) -> Pa
     # a(i, j) ∝ Σ_t ξ_t(i, j)
     # b(i, k) ∝ Σ_t γ_t(i), over the steps with o_t = k
     tables = []
-    for place, name in enumerate(Parameters._fields):
-        counts = expected[place] + problem.labeled_counts[place] + problem.pseudo_counts[place]
-        old = parameters[place]
+    for index, name in enumerate(Parameters._fields):
+        counts = expected[index] + problem.labeled_counts[index] + problem.pseudo_counts[index]
+        old = parameters[index]
         tables.append(old if name in problem.frozen else normalize(counts, fallback=old))
     return Parameters(*tables)
 

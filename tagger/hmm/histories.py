@@ -13,7 +13,7 @@ import numpy as np
 
 from tagger.compiled import Floats, Ints
 from tagger.errors import TaggerError
-from tagger.hmm.alphabet import Alphabet, Batch
+from tagger.hmm.alphabet import Alphabet, Sequences
 from tagger.hmm.checks import whole_number
 from tagger.hmm.parameters import Parameters
 
@@ -50,9 +50,9 @@ class Histories:
     @cached_property
     def _moves(self) -> tuple[Ints, Ints]:
         """Indexes, into the expanded transitions, of each history followed by each state."""
-        place = {history: h for h, history in enumerate(self.names)}
+        index = {history: h for h, history in enumerate(self.names)}
         successors = [
-            [place[(*history, state)[-self.order :]] for state in self.states.names]
+            [index[(*history, state)[-self.order :]] for state in self.states.names]
             for history in self.names
         ]
         return np.arange(len(self))[:, None], np.array(successors)
@@ -87,7 +87,7 @@ class Histories:
         """A path of histories, in the user's own states."""
         return self.states.decode(path if self.order == 1 else self.last_state[path])
 
-    def along(self, paths: Batch) -> Ints:
+    def along(self, paths: Sequences) -> Ints:
         """The history at each step of paths of states."""
         position = np.arange(len(paths.codes)) - np.repeat(paths.bounds[:-1], np.diff(paths.bounds))
         # In the order above, history h spells h + 1 in base N with the digits 1 to N.

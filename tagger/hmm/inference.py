@@ -5,7 +5,7 @@ import numpy as np
 from tagger.compiled import Floats, Ints
 from tagger.hmm import forward_backward as in_logs
 from tagger.hmm import scaled
-from tagger.hmm.alphabet import Batch
+from tagger.hmm.alphabet import Sequences
 from tagger.hmm.checks import ImpossibleSequenceError
 from tagger.hmm.parameters import Parameters, Tables
 from tagger.hmm.products import log_product, workspace
@@ -13,7 +13,7 @@ from tagger.hmm.products import log_product, workspace
 _STEPS_AT_ONCE = 4096
 
 
-def log_likelihoods(model: Tables, batch: Batch) -> Floats:
+def log_likelihoods(model: Tables, batch: Sequences) -> Floats:
     """log P(O) of each sequence, which is −∞ for an impossible one."""
     scores = scaled.log_likelihoods(model, batch.codes, batch.bounds)
     for s in np.flatnonzero(np.isnan(scores)).tolist():
@@ -32,7 +32,7 @@ def last_alpha(model: Tables, observed: Ints) -> Floats:
     return log_alpha
 
 
-def posteriors(model: Tables, batch: Batch, s: int) -> Floats:
+def posteriors(model: Tables, batch: Sequences, s: int) -> Floats:
     """γ of sequence s."""
     observed = batch.sequence(s)
     alpha, scales = np.empty((len(observed), len(model.start))), np.empty(len(observed))
@@ -46,7 +46,7 @@ def posteriors(model: Tables, batch: Batch, s: int) -> Floats:
     return alpha
 
 
-def expected_counts(model: Tables, batch: Batch) -> tuple[Parameters, float]:
+def expected_counts(model: Tables, batch: Sequences) -> tuple[Parameters, float]:
     """The E-step: expected counts over all sequences, and the sum of their log-likelihoods."""
     emissions = np.zeros(model.emitting.shape).T
     counts = Parameters(np.zeros_like(model.start), np.zeros_like(model.transitions), emissions)
@@ -62,7 +62,7 @@ def expected_counts(model: Tables, batch: Batch) -> tuple[Parameters, float]:
     return counts, float(scores.sum())
 
 
-def possible_alpha(model: Tables, batch: Batch, s: int) -> Floats:
+def possible_alpha(model: Tables, batch: Sequences, s: int) -> Floats:
     """log α of sequence s, or an error that says where it becomes impossible."""
     log_alpha = in_logs.forward(model, batch.sequence(s))
     if len(log_alpha) and log_alpha[-1].max() == -np.inf:
@@ -74,6 +74,6 @@ def possible_alpha(model: Tables, batch: Batch, s: int) -> Floats:
     return log_alpha
 
 
-def require_possible(model: Tables, batch: Batch, scores: Floats) -> None:
+def require_possible(model: Tables, batch: Sequences, scores: Floats) -> None:
     for s in np.flatnonzero(scores == -np.inf).tolist():
         possible_alpha(model, batch, s)

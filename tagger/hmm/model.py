@@ -16,13 +16,14 @@ from tagger.atomic import atomic_write
 from tagger.compiled import Floats, Ints
 from tagger.errors import ModelFileError, TaggerError
 from tagger.hmm import checks, counting, fitting, forward_backward, inference, sampling, storage
-from tagger.hmm.alphabet import Alphabet, Batch, show
+from tagger.hmm.alphabet import Alphabet, Sequences, show
 from tagger.hmm.baum_welch import random_restart
 from tagger.hmm.filtering import Belief
 from tagger.hmm.histories import Histories
 from tagger.hmm.n_best import n_best
 from tagger.hmm.parameters import Parameters, Tables, log, log_normalize, tabulate
-from tagger.hmm.viterbi import delta_table, psi_table, viterbi
+from tagger.hmm.viterbi import delta_table, psi_table
+from tagger.hmm.windows import best_paths
 
 Names = Iterable[Hashable]
 Seed = int | np.random.Generator | None
@@ -98,10 +99,10 @@ class HMM:
     def _tables(self) -> Tables:
         return tabulate(self._histories.expand(self._parameters))
 
-    def _encode(self, observed: Names) -> Batch:
+    def _encode(self, observed: Names) -> Sequences:
         return self._histories.symbols.encode(observed)
 
-    def _encode_many(self, sequences: Iterable[Names]) -> Batch:
+    def _encode_many(self, sequences: Iterable[Names]) -> Sequences:
         return self._histories.symbols.encode_many(sequences)
 
     # Evaluation
@@ -133,7 +134,7 @@ class HMM:
         """γ, time by state: γ[t, i] = P(state i at t | observed)."""
         return self._posteriors(self._encode(observed), 0)
 
-    def _posteriors(self, batch: Batch, s: int) -> Floats:
+    def _posteriors(self, batch: Sequences, s: int) -> Floats:
         return self._histories.by_state(inference.posteriors(self._tables, batch, s))
 
     def pair_posteriors(self, observed: Names) -> Floats:
@@ -193,8 +194,8 @@ class HMM:
         spans = zip(itertools.pairwise(batch.bounds.tolist()), scores, strict=True)
         return [BestPath(paths[first:end], score) for (first, end), score in spans]
 
-    def _viterbi(self, batch: Batch) -> tuple[list[Any], list[float]]:
-        paths, scores = viterbi(self._tables, batch)
+    def _viterbi(self, batch: Sequences) -> tuple[list[Any], list[float]]:
+        paths, scores = best_paths(self._tables, batch)
         inference.require_possible(self._tables, batch, scores)
         return self._histories.decode(paths), scores.tolist()
 

@@ -51,7 +51,7 @@ def _cheapest_detours(
     losses = scores[steps, path[:-1], None] - scores
     losses[steps, path[:-1]] = np.inf
     cheapest = np.argpartition(losses, n, axis=None)[:n] if n < losses.size else range(losses.size)
-    for place in sorted(cheapest):
-        step, state = divmod(int(place), losses.shape[1])
+    for index in sorted(cheapest):
+        step, state = divmod(int(index), losses.shape[1])
         if losses[step, state] < np.inf:
             yield float(losses[step, state]), step, state

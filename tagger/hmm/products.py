@@ -6,7 +6,8 @@
 
 That is all a reader of the algorithms needs; the rest of this file is about speed. The matrix is
 cut into strips of 16 columns, so that a strip's 16 results stay in vector registers. Rows of zeros
-are left out of a strip, which makes sparse models cheap.
+are left out of a strip, which makes sparse models cheap. Rows are taken in pairs: with AVX-512 a
+strip is only two registers, and the processor would otherwise wait for each row's result.
 """
 
 from collections.abc import Callable
@@ -25,6 +26,8 @@ WIDTH = 16
 # Terms lost to underflow are below 1e-307, so they cannot affect a sum of at least this size.
 _TRUSTED_SUM = 1e-280
 
+Operation = Callable[[Any, Any, Any], Any]  # takes LLVM's builder and two vectors
+
 
 class Matrix(NamedTuple):
     """Strip s is values[bounds[s]:bounds[s + 1]]; `rows` says which row each piece came from."""
@@ -40,17 +43,16 @@ def pack(values: Floats, log_values: Floats) -> Matrix:
     n = len(values)
 
     def strips(table: Floats, zero: float) -> Floats:
-        padded = np.full((n, n + -n % WIDTH), zero)
-        padded[:, :n] = table
-        return padded.reshape(n, -1, WIDTH).swapaxes(0, 1)
+        padded = np.full((n + 1, n + -n % WIDTH), zero)
+        padded[:n, :n] = table
+        return padded.reshape(n + 1, -1, WIDTH).swapaxes(0, 1)
 
     log_strips = strips(log_values, -np.inf)
     kept = (log_strips > -np.inf).any(axis=2)
+    kept[:, n] = kept.sum(axis=1) % 2  # A row of zeros completes the last pair.
     strip, rows = np.nonzero(kept)
     bounds = np.searchsorted(strip, np.arange(len(log_strips) + 1))
-    return Matrix(
-        bounds, rows.copy(), _aligned(strips(values, 0.0)[kept]), _aligned(log_strips[kept])
-    )
+    return Matrix(bounds, rows % n, _aligned(strips(values, 0.0)[kept]), _aligned(log_strips[kept]))
 
 
 def _aligned(table: Floats) -> Floats:
@@ -67,7 +69,7 @@ def workspace(n: int) -> Floats:
     return np.empty(n + WIDTH)[:n]
 
 
-def _vectorized(field: str, zero: float, step: Callable[[Any, Any, Any, Any], Any]) -> Any:
+def _vectorized(field: str, zero: float, plus: Operation, times: Operation) -> Any:
     """A product for use in kernels, written in LLVM's vector types, which suit any processor.
 
     It is three times as fast as what Numba makes of the same two loops.
@@ -80,8 +82,8 @@ def _vectorized(field: str, zero: float, step: Callable[[Any, Any, Any, Any], An
             return context.make_array(kind)(context, builder, value)
 
         def member(name: str) -> Any:
-            place = Matrix._fields.index(name)
-            return array(signature.args[1][place], builder.extract_value(arguments[1], place))
+            index = Matrix._fields.index(name)
+            return array(signature.args[1][index], builder.extract_value(arguments[1], index))
 
         def item(source: Any, index: Any) -> Any:
             return builder.load(builder.gep(source.data, [index]))
@@ -90,19 +92,23 @@ def _vectorized(field: str, zero: float, step: Callable[[Any, Any, Any, Any], An
             first = builder.gep(source.data, [builder.mul(index, index.type(WIDTH))])
             return builder.bitcast(first, lanes.as_pointer())
 
-        vector, out = (array(signature.args[place], arguments[place]) for place in (0, 2))
+        vector, out = (array(signature.args[index], arguments[index]) for index in (0, 2))
         bounds, rows, values = member("bounds"), member("rows"), member(field)
         one = context.get_constant(types.intp, 1)
+
+        def term(index: Any) -> Any:
+            weight = item(vector, item(rows, index))
+            weights = builder.insert_element(ir.Constant(lanes, None), weight, one.type(0))
+            weights = builder.shuffle_vector(weights, weights, first_lane)
+            return times(builder, weights, builder.load(piece(values, index), align=8))
+
         total = cgutils.alloca_once(builder, lanes)
         with cgutils.for_range(builder, builder.sub(bounds.nitems, one)) as strip:
             builder.store(ir.Constant(lanes, [zero] * WIDTH), total)
             first, end = item(bounds, strip.index), item(bounds, builder.add(strip.index, one))
-            with cgutils.for_range(builder, end, start=first) as row:
-                weight = item(vector, item(rows, row.index))
-                weights = builder.insert_element(ir.Constant(lanes, None), weight, one.type(0))
-                weights = builder.shuffle_vector(weights, weights, first_lane)
-                entries = builder.load(piece(values, row.index), align=8)
-                builder.store(step(builder, builder.load(total), weights, entries), total)
+            with cgutils.for_range_slice(builder, first, end, one.type(2)) as (index, _):
+                pair = plus(builder, term(index), term(builder.add(index, one)))
+                builder.store(plus(builder, pair, builder.load(total)), total)
             builder.store(builder.load(total), piece(out, strip.index), align=8)
 
     def declare(_context: Any, vector: Any, matrix: Any, out: Any) -> Any:
@@ -112,17 +118,12 @@ def _vectorized(field: str, zero: float, step: Callable[[Any, Any, Any, Any], An
     return intrinsic(declare)
 
 
-def _add_product(builder: Any, total: Any, weights: Any, entries: Any) -> Any:
-    return builder.fadd(total, builder.fmul(weights, entries))
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
-def _keep_larger_sum(builder: Any, best: Any, weights: Any, entries: Any) -> Any:
-    candidate = builder.fadd(weights, entries)
-    return builder.select(builder.fcmp_ordered(">", candidate, best), candidate, best)
-
-
-product = _vectorized("values", 0.0, _add_product)
-max_product = _vectorized("log_values", -np.inf, _keep_larger_sum)
+product = _vectorized("values", 0.0, plus=ir.IRBuilder.fadd, times=ir.IRBuilder.fmul)
+max_product = _vectorized("log_values", -np.inf, plus=_larger, times=ir.IRBuilder.fadd)
 
 
 @allocating_kernel
@@ -139,7 +140,7 @@ def log_product(log_vector: Floats, matrix: Matrix, out: Floats) -> None:
             continue
         strip, lane = divmod(j, WIDTH)
         out[j] = -np.inf
-        for place in range(matrix.bounds[strip], matrix.bounds[strip + 1]):
-            term = log_vector[matrix.rows[place]] + matrix.log_values[place, lane]
+        for index in range(matrix.bounds[strip], matrix.bounds[strip + 1]):
+            term = log_vector[matrix.rows[index]] + matrix.log_values[index, lane]
             if term > -np.inf:
                 out[j] = np.logaddexp(out[j], term)
