@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
@@ -11,6 +13,13 @@ from tagger.corpora.corpus import Corpus, TaggedSentence, as_corpus
 from tagger.training.train import train
 
 Tags = Sequence[Sequence[str | None]]
+
+
+class TagLists(list[list[str]]):
+    """Each sentence's tags. NumPy sees one object a sentence, as `cross_val_predict` needs."""
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.fromiter(self, object, len(self))
 
 
 class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
@@ -37,9 +46,14 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         self.model_ = train(_corpus(X, y), **self.get_params())
         return self
 
-    def predict(self, X: Iterable[Sequence[str]]) -> list[list[str]]:
+    def predict(self, X: Iterable[Any]) -> TagLists:
+        """`X` holds lists of words, or tagged sentences, whose tags are ignored."""
         check_is_fitted(self)
-        return [[tag for _, tag in sentence] for sentence in self.model_.tag_sents(X)]
+        sentences = list(X)
+        if not isinstance(next((each[0] for each in sentences if len(each)), ""), str):
+            words = (sentence.words for sentence in as_corpus(sentences))  # It drops empty ones.
+            sentences = [next(words) if any(map(len, each)) else [] for each in sentences]
+        return TagLists([tag for _, tag in tagged] for tagged in self.model_.tag_sents(sentences))
 
     def score(self, X: Iterable[Any], y: Tags | None = None) -> float:
         """Accuracy over the tokens that have a tag."""
