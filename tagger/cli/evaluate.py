@@ -1,19 +1,22 @@
 """`tagger evaluate`"""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tagger.cli.options import (
     EncodingOption,
     LexiconOption,
+    OverwriteOption,
+    TagColumnOption,
+    WordColumnOption,
+    files_read,
     load_model,
-    refuse_overwriting,
     tagset_of,
 )
 from tagger.errors import TaggerError
@@ -43,16 +46,25 @@ def evaluate(
     ] = None,
     folds: Annotated[
         int | None,
-        typer.Option(metavar="K", min=2, help="Cross-validate on the whole corpus, with no MODEL."),
+        typer.Option(metavar="N", min=2, help="Cross-validate on the whole corpus, with no MODEL."),
     ] = None,
     preset: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="What --folds trains: counts, fast or accurate."),
     ] = None,
+    smoothing: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="How --folds smooths: spelling, add-k or none."),
+    ] = None,
+    k: Annotated[
+        float | None, typer.Option("--k", "-k", metavar="K", help="The k of add-k; by default 1.")
+    ] = None,
     tagset: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="upos, xpos or universal. By default, the model's."),
     ] = None,
+    word_column: WordColumnOption = None,
+    tag_column: TagColumnOption = None,
     from_text: Annotated[
         bool,
         typer.Option(
@@ -64,41 +76,73 @@ def evaluate(
         Path | None,
         typer.Option(metavar="FILE", help="Also write a page with the errors in their sentences."),
     ] = None,
+    errors: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.csv", help="Also write every error, with its file and line."),
+    ] = None,
     lexicon: LexiconOption = None,
     encoding: EncodingOption = "utf-8",
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Score models against a tagged corpus.
 
     \b
     Examples:
-      tagger evaluate data/sample.tsv --html report.html
+      tagger evaluate data/sample.tsv --html report.html --errors errors.csv
       tagger evaluate brown -m brown.tagger -m better.tagger
-      tagger evaluate data/sample.tsv --folds 5
+      tagger evaluate data/sample.tsv --folds 5 --smoothing add-k -k 0.1
     """
     from tagger.atomic import atomic_write
     from tagger.corpora.corpus import read_corpus
 
-    refuse_overwriting(html, [source, lexicon, *(names or [])])
-    read = partial(read_corpus, source, encoding=encoding)
+    _check_outputs(html, errors, list(files_read([source, lexicon, *(names or [])])), overwrite)
+    read = partial(
+        read_corpus, source, encoding=encoding, word_column=word_column, tag_column=tag_column
+    )
+    training = {"preset": preset, "smoothing": smoothing, "k": k}
+    training = {name: value for name, value in training.items() if value is not None}
     if folds:
         if names or lexicon or from_text:
             raise TaggerError(
                 "--folds trains models of its own; leave out -m, --lexicon and --from-text"
             )
-        report = _cross_validated(read(tagset=tagset), folds, preset or "accurate")
-    elif preset:
-        raise TaggerError("--preset says what --folds trains; add --folds, or leave it out")
+        if k is not None and smoothing != "add-k":
+            raise TaggerError("-k is the k of add-k; add --smoothing add-k, or leave it out")
+        report = _cross_validated(read(tagset=tagset), folds, training)
+    elif training:
+        option = next(iter(training))
+        raise TaggerError(f"--{option} says what --folds trains; add --folds, or leave it out")
     else:
         models = _load(names or ["en-penn"], lexicon, encoding)
         corpus = read(tagset=tagset or tagset_of(models), default_part="test")
-        report = _scored(models, corpus, from_text)
+        report = replace(
+            _scored(models, corpus, from_text), lexicon=lexicon.name if lexicon else None
+        )
 
+    if errors:
+        with atomic_write(errors) as file:
+            file.write(report.errors_csv().encode(errors="replace"))
     if html:
         from tagger.evaluation.report_page import report_page
 
+        page = report_page(report, errors.name if errors else None)
         with atomic_write(html) as file:
-            file.write(report_page(report).encode(errors="replace"))
+            file.write(page.encode(errors="replace"))
     print(json.dumps(report.to_json(), indent=2) if as_json else report.to_text())
+
+
+def _check_outputs(
+    html: Path | None, errors: Path | None, inputs: Sequence[str | Path], overwrite: bool
+) -> None:
+    from tagger.evaluation.report import CSV_START
+    from tagger.output import check_report_output
+
+    check_report_output(html, inputs, overwrite=overwrite)
+    check_report_output(errors, inputs, begins=CSV_START, overwrite=overwrite)
+    if html and errors and html.resolve() == errors.resolve():
+        raise TaggerError(f"{html}: --html and --errors name the same file; choose another name")
+    if errors and errors.suffix.lower() not in ("", ".csv"):
+        raise TaggerError(f"{errors}: --errors writes CSV; give a name that ends in .csv")
 
 
 def _load(names: Sequence[str], lexicon: Path | None, encoding: str) -> list["Tagger"]:
@@ -117,9 +161,9 @@ def _scored(models: Sequence["Tagger"], corpus: "Corpus", from_text: bool) -> "R
     return Report([evaluation.evaluate(model, corpus) for model in models], text_scores)
 
 
-def _cross_validated(corpus: "Corpus", folds: int, preset: str) -> "Report":
+def _cross_validated(corpus: "Corpus", folds: int, training: Mapping[str, Any]) -> "Report":
     from tagger.evaluation import cross_validate
     from tagger.evaluation.report import Report
     from tagger.training.train import train
 
-    return Report([cross_validate(partial(train, preset=preset, progress=True), corpus, folds)])
+    return Report([cross_validate(partial(train, progress=True, **training), corpus, folds)])

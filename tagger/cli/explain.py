@@ -9,8 +9,8 @@ from tagger.cli.options import (
     EncodingOption,
     LexiconOption,
     ModelOption,
+    OverwriteOption,
     load_model,
-    refuse_overwriting,
 )
 from tagger.errors import TaggerError
 
@@ -28,6 +28,7 @@ def explain(
     ] = None,
     lexicon: LexiconOption = None,
     encoding: EncodingOption = "utf-8",
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Show each word's candidate tags, the evidence for them, and the best paths.
 
@@ -38,8 +39,9 @@ def explain(
     """
     from tagger.atomic import atomic_write
     from tagger.evaluation import explanation
+    from tagger.output import check_report_output
 
-    refuse_overwriting(html, [model, lexicon])
+    check_report_output(html, [model, lexicon], overwrite=overwrite)
     tagger = load_model(model, lexicon, encoding)
     explanations = explanation.explain(tagger, " ".join(text), n_best)
     if not explanations:

@@ -1,5 +1,6 @@
 """How good a model is, and why it chose its tags: data first, then text and HTML."""
 
-from tagger.evaluation.scores import Comparison, Scores, compare, cross_validate, evaluate
+from tagger.evaluation.comparison import Comparison, compare
+from tagger.evaluation.scores import Scores, cross_validate, evaluate
 
 __all__ = ["Comparison", "Scores", "compare", "cross_validate", "evaluate"]

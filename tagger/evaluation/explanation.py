@@ -1,13 +1,13 @@
 """Why a model tagged a text as it did: each word's candidates and evidence, and the best paths."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from tagger.evaluation.tables import clipped, table
+from tagger.formats.html import COLUMN_LABELS
+from tagger.text.keys import fold_case
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
@@ -22,6 +22,7 @@ class ExplainedWord(NamedTuple):
     prior: Sequence[tuple[str, float]]  # P(tag | word), likeliest first
     source: str  # of the prior
     times_seen: int
+    columns: Mapping[str, str]  # lemma, upos, xpos and feats, if the model has more than its tags
 
     @property
     def evidence(self) -> str:
@@ -42,7 +43,11 @@ class Explanation(NamedTuple):
         ]
         paths = [["best paths", *(clipped(word.text) for word in self.words)]]
         paths += [[f"{probability(p):>6}", *tags] for tags, p in self.paths]
-        return f"{table(words, left=5)}\n\n{table(paths, left=len(paths[0]))}"
+        tables = [words, paths]
+        if names := self.words[0].columns:
+            rows = [[clipped(w.text), *w.columns.values()] for w in self.words]
+            tables.append([["word", *(COLUMN_LABELS[name] for name in names)], *rows])
+        return "\n\n".join(table(rows, left=len(rows[0])) for rows in tables)
 
 
 def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
@@ -51,15 +56,20 @@ def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
     keys = sentences.keys
     decoding = model.decode(keys, sentences.lengths, confidence=True)
     unsteered = replace(model, user_lexicon={}) if model.user_lexicon else model
-    words = model.decoder.prepare(keys, np.array(sentences.lengths, np.int64)).words
+    names = [name for name in COLUMN_LABELS if name in model.columns]
+    columns = model.annotate(sentences, decoding, names) if len(names) > 1 else {}
 
     def explained(i: int) -> ExplainedWord:
-        evidence = model.evidence(keys[i])
-        if words.ids[i] != words.written[i] and keys[i] not in model.user_lexicon:
+        written, used = keys[i], getattr(decoding, "keys", keys)[i]
+        if written in model.user_lexicon:
+            evidence = model.evidence(written)
+        elif used != written and fold_case(used) == fold_case(written):
             # In a headline the model looks a word up under its usual casing.
-            evidence = unsteered.evidence(words.keys[words.ids[i]])
+            evidence = unsteered.evidence(used)
             if evidence.count:
                 evidence = evidence._replace(source="another casing")
+        else:
+            evidence = model.evidence(used)
         return ExplainedWord(
             sentences.words[i],
             decoding.tags[i],
@@ -67,6 +77,7 @@ def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
             evidence.prior,
             evidence.source,
             evidence.count,
+            {name: values[i] for name, values in columns.items()},
         )
 
     return [

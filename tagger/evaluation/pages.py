@@ -5,7 +5,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tagger.evaluation.explanation import probability
-from tagger.evaluation.tables import clipped, percent
+from tagger.evaluation.tables import clipped, percent, points
 from tagger.formats.html import colour_of, page_head, spelled_out
 
 _templates = Environment(
@@ -19,6 +19,7 @@ _templates.filters.update(
     clipped=clipped,
     colour=colour_of,
     percent=percent,
+    points=points,
     probability=probability,
     spelled_out=spelled_out,
     thousands="{:,}".format,
@@ -26,5 +27,6 @@ _templates.filters.update(
 
 
 def render(name: str, title: str, **values: Any) -> str:
+    """The page that the template and the style sheet of this name make."""
     body = _templates.get_template(f"{name}.html").render(title=title, **values)
-    return f"{page_head(title, 'reports')}{body}\n</body>\n</html>\n"
+    return f"{page_head(title, 'tables', name)}{body}\n</body>\n</html>\n"

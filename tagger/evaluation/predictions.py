@@ -1,8 +1,9 @@
 """A model's tags for a corpus, token by token beside the corpus's own."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 
 from tagger.corpora.corpus import Corpus
 from tagger.errors import TaggerError
+from tagger.text.sentences import Sentences
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
 
-MAX_FOREIGN_SHARE = 0.05  # of gold tokens whose tags the model lacks
+MAX_FOREIGN_SHARE = 0.05  # of gold tokens with common tags that the model lacks
+_COMMON_USES = 10  # A tag is common if a corpus as large as the model's would have it this often.
 _BATCH_SENTENCES = 2000
 
 
@@ -34,15 +37,27 @@ class Predictions:
     seen_in_training: NDArray[np.bool_]
     seen_in_refinement: NDArray[np.bool_]
     checked_for_refinement: NDArray[np.bool_]
+    origins: NDArray[np.object_]  # an `Origin`, or None
+    written: NDArray[np.object_]  # a `WrittenSentence`, or None
+    # Under "lemma" and "feats": for each token 1 if it is right, 0 if wrong, NaN if not scored.
+    columns: Mapping[str, NDArray[np.float64]]
 
     @staticmethod
     def join(parts: Sequence["Predictions"]) -> "Predictions":
-        names = (field.name for field in fields(Predictions))
-        return Predictions(*(np.concatenate([getattr(p, name) for p in parts]) for name in names))
+        names = [field.name for field in fields(Predictions) if field.name != "columns"]
+        arrays = {name: np.concatenate([getattr(p, name) for p in parts]) for name in names}
+        shared = [name for name in parts[0].columns if all(name in p.columns for p in parts)]
+        columns = {name: np.concatenate([p.columns[name] for p in parts]) for name in shared}
+        return Predictions(**arrays, columns=columns)
 
-    @property
+    @cached_property
     def right(self) -> NDArray[np.bool_]:
         return np.asarray(self.gold == self.predicted)
+
+    @cached_property
+    def offsets(self) -> NDArray[np.int64]:
+        """Sentence i has the tokens from offsets[i] up to offsets[i + 1]."""
+        return np.concatenate([[0], np.cumsum(self.lengths)])
 
     def per_sentence(self, tokens: NDArray[np.bool_]) -> NDArray[np.int64]:
         """How many of the marked tokens each sentence has."""
@@ -50,32 +65,58 @@ class Predictions:
         return np.bincount(sentence_of[tokens], minlength=len(self.lengths))
 
 
-def predict(model: "Tagger", corpus: Corpus) -> Predictions:
-    """Tag the corpus's words. The model is not shown any of its tags."""
-    parts = []
-    for start in range(0, len(corpus), _BATCH_SENTENCES):
-        batch = corpus[start : start + _BATCH_SENTENCES]
-        words = list(chain.from_iterable(sentence.words for sentence in batch))
-        gold = list(chain.from_iterable(sentence.tags for sentence in batch))
-        lengths = [len(sentence.words) for sentence in batch]
-        decoding = model.decode(words, lengths, confidence=True)
-        seen = model.has_seen(sentence.words for sentence in batch)
-        parts.append(
-            Predictions(
-                words=_objects(words),
-                gold=_objects(gold),
-                predicted=_objects(decoding.tags),
-                baseline=_objects(model.most_frequent_tags(words)),
-                scored=np.array([tag is not None for tag in gold], dtype=bool),
-                known=np.asarray(decoding.known, dtype=bool),
-                confidence=np.asarray(decoding.confidence, dtype=np.float64),
-                lengths=np.array(lengths, dtype=np.int64),
-                seen_in_training=seen.labeled,
-                seen_in_refinement=seen.unlabeled,
-                checked_for_refinement=seen.checked,
-            )
-        )
-    return Predictions.join(parts)
+def predict(model: "Tagger", corpus: Corpus, columns: Sequence[str] = ()) -> Predictions:
+    """Tag the corpus's words, and check these further columns. The model sees only the words."""
+    starts = range(0, len(corpus), _BATCH_SENTENCES)
+    batches = (corpus[start : start + _BATCH_SENTENCES] for start in starts)
+    return Predictions.join([_predict(model, batch, columns) for batch in batches])
+
+
+def _predict(model: "Tagger", corpus: Corpus, columns: Sequence[str]) -> Predictions:
+    words = [word for sentence in corpus for word in sentence.words]
+    gold = [tag for sentence in corpus for tag in sentence.tags]
+    lengths = [len(sentence.words) for sentence in corpus]
+    decoding = model.decode(words, lengths, confidence=True)
+    sentences = Sentences(words, words, (), (), lengths)
+    annotated = model.annotate(sentences, decoding, columns) if columns else {}
+    # By sentence, since whether a quote opens or closes depends on those before it.
+    baseline = chain.from_iterable(model.most_frequent_tags(s.words) for s in corpus)
+    seen = model.has_seen(sentence.words for sentence in corpus)
+    return Predictions(
+        words=_objects(words),
+        gold=_objects(gold),
+        predicted=_objects(decoding.tags),
+        baseline=_objects(list(baseline)),
+        scored=np.array([tag is not None for tag in gold], dtype=bool),
+        known=np.asarray(decoding.known, dtype=bool),
+        confidence=np.asarray(decoding.confidence, dtype=np.float64),
+        lengths=np.array(lengths, dtype=np.int64),
+        seen_in_training=seen.labeled,
+        seen_in_refinement=seen.unlabeled,
+        checked_for_refinement=seen.checked,
+        origins=_objects(corpus.origins or [None] * len(corpus)),
+        written=_objects(corpus.written or [None] * len(corpus)),
+        columns={name: _marks(name, corpus, values) for name, values in annotated.items()},
+    )
+
+
+def _marks(name: str, corpus: Corpus, predicted: Sequence[str]) -> NDArray[np.float64]:
+    """As in UD's scorer, any lemma is right for a gold `_`, but in FEATS `_` means no features."""
+
+    def is_right(gold: str | None, found: str) -> bool:
+        if name == "lemma":
+            return gold in (None, found)
+        return set((gold or "_").split("|")) == set(found.split("|"))
+
+    marks: list[float] = []
+    values = list(predicted)
+    for sentence, columns in zip(corpus, corpus.columns or [None] * len(corpus), strict=True):
+        found = values[len(marks) : len(marks) + len(sentence.words)]
+        if columns is None:  # The sentence is from a file that has only words and tags.
+            marks += [np.nan] * len(found)
+        else:
+            marks += map(is_right, columns.get(name) or [None] * len(found), found)
+    return np.array(marks, dtype=np.float64)
 
 
 def count_gold_tags(corpus: Corpus) -> Counter[str]:
@@ -87,12 +128,24 @@ def count_gold_tags(corpus: Corpus) -> Counter[str]:
 
 
 def refuse_another_tagset(model: "Tagger", corpus: Corpus) -> None:
-    """Tagsets share many names, so the wrong one gives a score that looks real."""
+    """Tagsets share many names, so the wrong one gives a score that looks real.
+
+    A small model has not met every rare tag of its own tagset. What gives another tagset away is
+    a tag that the model would surely have met, or new tags for most of the words that it knows.
+    """
     counts = count_gold_tags(corpus)
     own = set(model.tags)
     foreign = Counter({tag: count for tag, count in counts.items() if tag not in own})
     share = foreign.total() / counts.total()
-    if share > MAX_FOREIGN_SHARE:
+    if share <= MAX_FOREIGN_SHARE:
+        return
+    # One use shows that a tag exists, but nothing of how common it is.
+    scale = sum(model.vocabulary.values()) / counts.total()
+    common = sum(count for count in foreign.values() if (count - 1) * scale >= _COMMON_USES)
+    pairs = (pair for sentence in corpus for pair in zip(*sentence, strict=True))
+    of_known = [tag in foreign for word, tag in pairs if tag and word in model.vocabulary]
+    is_mostly_foreign = np.mean(of_known) > 0.5 if of_known else share > 0.5
+    if is_mostly_foreign or common / counts.total() > MAX_FOREIGN_SHARE:
         listed = " ".join(tag for tag, _ in foreign.most_common(12))
         more = f" and {len(foreign) - 12} more" if len(foreign) > 12 else ""
         raise TaggerError(
@@ -109,4 +162,4 @@ def name_of(corpus: Corpus) -> str:
 
 
 def _objects(values: Sequence[Any]) -> NDArray[np.object_]:
-    return np.array(values, dtype=object)
+    return np.fromiter(values, dtype=object, count=len(values))

@@ -5,87 +5,115 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tagger.evaluation.comparison import Comparison
 from tagger.evaluation.pages import render
+from tagger.evaluation.predictions import Predictions
 from tagger.evaluation.report import Report
 from tagger.evaluation.scores import Confusion, Scores
-from tagger.evaluation.tables import clipped
+from tagger.evaluation.tag_errors import TagError, tag_error
 
 HEAT_MAP_TAGS = 22
 MAX_CONFUSIONS = 800  # above HEAT_MAP_TAGS², so that every cell of the map has its errors
-MAX_EXAMPLES = 3000
-_CONTEXT_WORDS = 15
+MAX_EXAMPLES = 3000  # for each model
+MAX_DIFFERENCES = 500  # tokens that only one of two models gets right, for each of them
+_SUREST = 10
 
 
-class Example(NamedTuple):
-    before: str
-    word: str
-    after: str
-    confidence: float
-    known: bool
+class Section(NamedTuple):
+    """One confusion of one model, with as many of its errors as there is room for."""
+
+    id: str
+    confusion: Confusion
+    errors: list[TagError]
 
 
 class Details(NamedTuple):
     """What the page shows of one model's errors."""
 
+    id: str
     scores: Scores
-    heat_map_tags: list[str]
-    heat_map_errors: int
-    confusions: list[Confusion]  # those that have examples, commonest first
-    place_of: dict[tuple[str, str], int]  # in `confusions`, by gold and predicted tag
-    examples: list[list[Example]]  # for each of `confusions`
+    sections: dict[tuple[str, str], Section]  # by gold and predicted tag, commonest first
+    errors: int
+    errors_on_map: int
+    surest: list[TagError]
 
 
-def report_page(report: Report) -> str:
+class Versus(NamedTuple):
+    """A later model against the first. Each list has the errors of the one that is wrong."""
+
+    model: str
+    comparison: Comparison
+    won: list[TagError]
+    lost: list[TagError]
+
+
+def report_page(report: Report, errors_file: str | None = None) -> str:
+    """`errors_file` names the CSV file that has all the errors, if one was written."""
+    first, confusions = report.scores[0], [c for s in report.scores for c in s.confusions]
+    # All heat maps share their tags and their scale, so that they can be compared by eye.
+    mapped = _most_confused(confusions)
     return render(
         "report",
-        f"Evaluation on {report.scores[0].corpus}",
+        f"Evaluation on {first.corpus}",
+        notes=report.notes(),
         headlines=report.headlines(),
-        models=[_details(scores) for scores in report.scores],
+        errors_file=errors_file,
+        heat_map_tags=sorted(mapped),
+        hottest=max((confusion.tokens for confusion in confusions), default=0),
+        models=[_details(f"model-{n}", s, mapped) for n, s in enumerate(report.scores, 1)],
+        comparisons=[
+            _versus(first.predictions, scores, comparison)
+            for scores, comparison in zip(report.scores[1:], report.comparisons, strict=True)
+        ],
     )
 
 
-def _details(scores: Scores) -> Details:
+def _most_confused(confusions: Sequence[Confusion]) -> set[str]:
     errors_of: Counter[str] = Counter()
-    for confusion in scores.confusions:
+    for confusion in confusions:
         errors_of[confusion.gold] += confusion.tokens
         errors_of[confusion.predicted] += confusion.tokens
-    mapped = {tag for tag, _ in errors_of.most_common(HEAT_MAP_TAGS)}
+    return {tag for tag, _ in errors_of.most_common(HEAT_MAP_TAGS)}
+
+
+def _details(id_: str, scores: Scores, mapped: set[str]) -> Details:
+    tagged = scores.predictions
+    wrong = _surest_first(tagged, tagged.scored & ~tagged.right)
+    tokens_of = defaultdict(list)
+    for token in wrong:
+        tokens_of[tagged.gold[token], tagged.predicted[token]].append(token)
+
     mapped_first = sorted(scores.confusions, key=lambda c: not {c.gold, c.predicted} <= mapped)
     confusions = sorted(mapped_first[:MAX_CONFUSIONS], key=lambda c: -c.tokens)
-    place_of = {(c.gold, c.predicted): place for place, c in enumerate(confusions)}
-    on_map = sum(c.tokens for c in confusions if {c.gold, c.predicted} <= mapped)
-    examples = _examples(scores, confusions)
-    return Details(scores, sorted(mapped), on_map, confusions, place_of, examples)
-
-
-def _examples(scores: Scores, confusions: Sequence[Confusion]) -> list[list[Example]]:
-    """Every error if there is room, or else the surest ones of each confusion."""
-    tagged = scores.predictions
-    ends = np.cumsum(tagged.lengths)
-
-    def example(i: int) -> Example:
-        sentence = np.searchsorted(ends, i, side="right")
-        start, end = ends[sentence] - tagged.lengths[sentence], ends[sentence]
-        first, last = max(start, i - _CONTEXT_WORDS), min(end, i + 1 + _CONTEXT_WORDS)
-        return Example(
-            before="… " * int(first > start) + " ".join(map(clipped, tagged.words[first:i])),
-            word=clipped(tagged.words[i]),
-            after=" ".join(map(clipped, tagged.words[i + 1 : last])) + " …" * int(last < end),
-            confidence=tagged.confidence[i],
-            known=tagged.known[i],
-        )
-
-    errors = np.flatnonzero(tagged.scored & ~tagged.right)
-    places = defaultdict(list)
-    for i in errors[np.argsort(-tagged.confidence[errors], kind="stable")]:
-        places[tagged.gold[i], tagged.predicted[i]].append(i)
-
     # The rarest confusions go first, and leave the room that they do not need to the others.
-    examples: list[list[Example]] = []
-    room = MAX_EXAMPLES
-    for waiting, confusion in zip(range(len(confusions), 0, -1), confusions[::-1], strict=True):
-        chosen = places[confusion.gold, confusion.predicted][: room // waiting]
-        examples.append([example(i) for i in chosen])
+    sections, room = [], MAX_EXAMPLES
+    for rank in range(len(confusions), 0, -1):
+        confusion = confusions[rank - 1]
+        chosen = tokens_of[confusion.gold, confusion.predicted][: room // rank]
+        errors = [tag_error(tagged, token) for token in chosen]
+        sections.append(Section(f"{id_}-{rank}", confusion, errors))
         room -= len(chosen)
-    return examples[::-1]
+    return Details(
+        id_,
+        scores,
+        {(s.confusion.gold, s.confusion.predicted): s for s in reversed(sections)},
+        errors=len(wrong),
+        errors_on_map=sum(c.tokens for c in confusions if {c.gold, c.predicted} <= mapped),
+        surest=[tag_error(tagged, token) for token in wrong[:_SUREST]],
+    )
+
+
+def _versus(first: Predictions, scores: Scores, comparison: Comparison) -> Versus:
+    def errors(wrong: Predictions, right: Predictions) -> list[TagError]:
+        tokens = _surest_first(wrong, right.right & ~wrong.right)
+        return [tag_error(wrong, token) for token in tokens[:MAX_DIFFERENCES]]
+
+    second = scores.predictions
+    return Versus(scores.model, comparison, errors(first, second), errors(second, first))
+
+
+def _surest_first(tagged: Predictions, marked: NDArray[np.bool_]) -> list[int]:
+    tokens = np.flatnonzero(marked)
+    return list(tokens[np.argsort(-tagged.confidence[tokens], kind="stable")])

@@ -1,11 +1,16 @@
-"""Scores as data. scikit-learn and SciPy load only once something is scored."""
+"""Scores as data. SciPy loads only once something is scored."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tagger.api.spans import find_spans, marks_spans
 from tagger.corpora.corpus import Corpus, as_corpus
 from tagger.errors import TaggerError
 from tagger.evaluation.predictions import (
@@ -15,18 +20,30 @@ from tagger.evaluation.predictions import (
     predict,
     refuse_another_tagset,
 )
+from tagger.evaluation.tag_errors import TagError, tag_error
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
+
+_LEFT_OUT_IF_NONE = ("lemma_accuracy", "feats_accuracy", "span_precision", "span_recall", "span_f1")
 
 
 @dataclass(frozen=True)
 class TagScore:
     tag: str
-    precision: float
-    recall: float
+    precision: float | None  # None if the model never gave this tag
+    recall: float | None  # None if the corpus never has it
     f1: float
     tokens: int  # that have this tag in the corpus
+
+
+@dataclass(frozen=True)
+class SpanTypeScore:
+    type: str
+    precision: float | None
+    recall: float | None
+    f1: float
+    spans: int  # of this type in the corpus
 
 
 @dataclass(frozen=True)
@@ -67,28 +84,41 @@ class Scores:
     sentences_seen_in_refinement: int
     sentences_checked_for_refinement: int  # a model keeps only a sample of a very long text
     unseen_accuracy: float | None  # on the sentences seen in neither
+    tokens_of_unknown_tags: int  # tags that the model lacks
+    lexicon_words: int  # in a user's lexicon that steered the model
+    # These are None unless the corpus and the model both have the column, or tags that mark spans.
+    lemma_accuracy: float | None
+    feats_accuracy: float | None
+    span_precision: float | None
+    span_recall: float | None
+    span_f1: float | None
+    per_span_type: tuple[SpanTypeScore, ...] = field(repr=False)  # commonest first
     per_tag: tuple[TagScore, ...] = field(repr=False)  # commonest first
     confusions: tuple[Confusion, ...] = field(repr=False)  # commonest first
     calibration: tuple[CalibrationBin, ...] = field(repr=False)
     predictions: Predictions = field(repr=False, compare=False)
 
+    @cached_property
+    def errors(self) -> list[TagError]:
+        """Every token with a wrong tag, in the corpus's order."""
+        tagged = self.predictions
+        return [tag_error(tagged, i) for i in np.flatnonzero(tagged.scored & ~tagged.right)]
+
     def to_json(self) -> dict[str, Any]:
         plain = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
-        tables = ("per_tag", "confusions", "calibration")
+        plain = {k: v for k, v in plain.items() if v is not None or k not in _LEFT_OUT_IF_NONE}
+        tables = ["per_span_type"] if self.per_span_type else []
+        tables += ["per_tag", "confusions", "calibration", "errors"]
         return plain | {name: [asdict(row) for row in getattr(self, name)] for name in tables}
-
-
-@dataclass(frozen=True)
-class Comparison:
-    difference: float  # the second model's accuracy less the first's
-    p_value: float
 
 
 def evaluate(model: "Tagger", sentences: Iterable[Any]) -> Scores:
     """Score a model on a corpus, on (words, tags) pairs, or on lists of (word, tag)."""
     corpus = as_corpus(sentences)
     refuse_another_tagset(model, corpus)
-    return _score(predict(model, corpus), model.name, name_of(corpus))
+    tagged = predict(model, corpus, _shared_columns(model, corpus))
+    unknown_tags = _count_unknown_tags(model, corpus)
+    return _score(tagged, model.name, name_of(corpus), unknown_tags, len(model.user_lexicon))
 
 
 def cross_validate(
@@ -97,10 +127,9 @@ def cross_validate(
     """Score every sentence with a model that `train` made from the other folds.
 
     Folds are runs of consecutive sentences. Shuffling would put each document's names and
-    topics on both sides, and flatter the model.
+    topics on both sides, and flatter the model. So would a sentence that recurs in another fold,
+    which is therefore left out of training.
     """
-    from sklearn.model_selection import KFold
-
     corpus = as_corpus(sentences)
     count_gold_tags(corpus)
     if not 2 <= folds <= len(corpus):
@@ -108,91 +137,123 @@ def cross_validate(
             f"{name_of(corpus)}: cannot cut {len(corpus):,} sentences into {folds} folds; "
             "ask for at least 2, and for no more than there are sentences"
         )
-    parts = [
-        predict(train(corpus.select(rest.tolist())), corpus.select(fold.tolist()))
-        for rest, fold in KFold(folds).split(np.arange(len(corpus)))
-    ]
-    return _score(Predictions.join(parts), f"{folds} folds", name_of(corpus))
+    texts = ["".join(sentence.words) for sentence in corpus]
+    parts, unknown_tags = [], 0
+    for indices in np.array_split(np.arange(len(corpus)), folds):
+        held_out = {texts[i] for i in indices}
+        rest = corpus.select(i for i, text in enumerate(texts) if text not in held_out)
+        if not rest:
+            raise TaggerError(
+                f"{name_of(corpus)}: one fold has all of its different sentences, which leaves "
+                "none to train on; remove the repeats, or ask for more folds"
+            )
+        model, fold = train(rest), corpus.select(indices.tolist())
+        parts.append(predict(model, fold, _shared_columns(model, corpus)))
+        unknown_tags += _count_unknown_tags(model, fold)
+    name, lexicon_words = f"{folds} folds", len(model.user_lexicon)
+    return _score(Predictions.join(parts), name, name_of(corpus), unknown_tags, lexicon_words)
 
 
-def compare(first: Scores, second: Scores) -> Comparison:
-    """Whether two models' scores on one corpus differ by more than chance."""
-    from tagger.evaluation.uncertainty import paired_p_value
-
-    a, b = first.predictions, second.predictions
-    if not all(np.array_equal(getattr(a, x), getattr(b, x)) for x in ("lengths", "words", "gold")):
-        raise TaggerError("a paired test needs the same sentences; score both on one corpus")
-    gains = b.per_sentence(b.right) - a.per_sentence(a.right)
-    return Comparison(second.accuracy - first.accuracy, paired_p_value(gains))
+def _shared_columns(model: "Tagger", corpus: Corpus) -> list[str]:
+    return [name for name in ("lemma", "feats") if name in model.columns and corpus.column(name)]
 
 
-def _score(tagged: Predictions, model: str, corpus: str) -> Scores:
-    from sklearn.metrics import accuracy_score
+def _count_unknown_tags(model: "Tagger", corpus: Corpus) -> int:
+    own = {None, *model.tags}
+    return sum(tag not in own for sentence in corpus for tag in sentence.tags)
 
+
+def _score(
+    tagged: Predictions, model: str, corpus: str, unknown_tags: int, lexicon_words: int
+) -> Scores:
     from tagger.evaluation.uncertainty import accuracy_interval
 
-    # scikit-learn is many times faster on numbers than on strings.
-    columns = [column[tagged.scored] for column in (tagged.gold, tagged.predicted, tagged.baseline)]
-    tags = sorted(set().union(*columns))
-    number_of = {tag: number for number, tag in enumerate(tags)}
-    gold, predicted, baseline = (np.array([number_of[tag] for tag in c]) for c in columns)
+    def accuracy_on(marked: NDArray[np.bool_]) -> float | None:
+        return _mean(tagged.right[tagged.scored & marked])
 
-    def accuracy_on(marked: Any) -> float | None:
-        chosen = marked[tagged.scored]
-        return float(accuracy_score(gold[chosen], predicted[chosen])) if chosen.any() else None
+    def accuracy_of(column: str) -> float | None:
+        marks = tagged.columns.get(column)
+        return None if marks is None else _mean(marks[tagged.scored & ~np.isnan(marks)])
 
+    gold, predicted = tagged.gold[tagged.scored], tagged.predicted[tagged.scored]
     tokens = tagged.per_sentence(tagged.scored)
     counted = tokens > 0
     tokens, right = tokens[counted], tagged.per_sentence(tagged.right)[counted]
     unseen = tagged.checked_for_refinement & ~tagged.seen_in_training & ~tagged.seen_in_refinement
     bins = _calibration(tagged)
+    is_right = gold == predicted
+    by_tag = Counter(gold), Counter(predicted), Counter(gold[is_right])
+    confusions = Counter(zip(gold[~is_right], predicted[~is_right], strict=True))
+    by_type = _count_spans(tagged)
+    spans = _precision_recall_f1(*(c.total() for c in by_type)) if any(by_type) else (None,) * 3
     return Scores(
         model=model,
         corpus=corpus,
         sentences=len(tokens),
         tokens=len(gold),
-        accuracy=float(accuracy_score(gold, predicted)),
+        accuracy=float(is_right.mean()),
         interval=accuracy_interval(right, tokens),
         known_accuracy=accuracy_on(tagged.known),
         unknown_tokens=int((tagged.scored & ~tagged.known).sum()),
         unknown_accuracy=accuracy_on(~tagged.known),
         sentence_accuracy=float(np.mean(right == tokens)),
-        baseline_accuracy=float(accuracy_score(gold, baseline)),
+        baseline_accuracy=float(np.mean(gold == tagged.baseline[tagged.scored])),
         calibration_error=sum(b.tokens * abs(b.accuracy - b.confidence) for b in bins) / len(gold),
         sentences_seen_in_training=int(tagged.seen_in_training[counted].sum()),
         sentences_seen_in_refinement=int(tagged.seen_in_refinement[counted].sum()),
         sentences_checked_for_refinement=int(tagged.checked_for_refinement[counted].sum()),
         unseen_accuracy=accuracy_on(np.repeat(unseen, tagged.lengths)),
-        per_tag=_per_tag(gold, predicted, tags),
-        confusions=_confusions(gold, predicted, tags),
+        tokens_of_unknown_tags=unknown_tags,
+        lexicon_words=lexicon_words,
+        lemma_accuracy=accuracy_of("lemma"),
+        feats_accuracy=accuracy_of("feats"),
+        span_precision=spans[0],
+        span_recall=spans[1],
+        span_f1=spans[2],
+        per_span_type=tuple(SpanTypeScore(*row) for row in _per_label(*by_type)),
+        per_tag=tuple(TagScore(*row) for row in _per_label(*by_tag)),
+        confusions=tuple(
+            Confusion(*pair, confusions[pair])
+            for pair in sorted(confusions, key=lambda pair: (-confusions[pair], pair))
+        ),
         calibration=bins,
         predictions=tagged,
     )
 
 
-def _per_tag(gold: Any, predicted: Any, tags: list[str]) -> tuple[TagScore, ...]:
-    from sklearn.metrics import precision_recall_fscore_support
-
-    used = np.union1d(gold, predicted)
-    columns = precision_recall_fscore_support(
-        gold, predicted, labels=used, average=None, zero_division=0
-    )
-    rows = (
-        TagScore(tags[number], float(precision), float(recall), float(f1), int(tokens))
-        for number, precision, recall, f1, tokens in zip(used, *columns, strict=True)
-    )
-    return tuple(sorted(rows, key=lambda row: -row.tokens))
+def _mean(values: NDArray[Any]) -> float | None:
+    return float(values.mean()) if len(values) else None
 
 
-def _confusions(gold: Any, predicted: Any, tags: list[str]) -> tuple[Confusion, ...]:
-    from sklearn.metrics import confusion_matrix
+def _precision_recall_f1(
+    gold: int, predicted: int, right: int
+) -> tuple[float | None, float | None, float]:
+    precision = right / predicted if predicted else None
+    recall = right / gold if gold else None
+    return precision, recall, 2 * right / (gold + predicted)
 
-    if np.array_equal(gold, predicted):
-        return ()
-    matrix = confusion_matrix(gold, predicted, labels=np.arange(len(tags)))
-    np.fill_diagonal(matrix, 0)
-    rows = (Confusion(tags[g], tags[p], int(matrix[g, p])) for g, p in np.argwhere(matrix))
-    return tuple(sorted(rows, key=lambda row: -row.tokens))
+
+def _per_label(
+    gold: Counter[str], predicted: Counter[str], right: Counter[str]
+) -> Iterator[tuple[str, float | None, float | None, float, int]]:
+    """The scores and the gold count of each tag or type of span, commonest first."""
+    for label in sorted(gold | predicted, key=lambda label: (-gold[label], label)):
+        yield label, *_precision_recall_f1(gold[label], predicted[label], right[label]), gold[label]
+
+
+def _count_spans(tagged: Predictions) -> tuple[Counter[str], Counter[str], Counter[str]]:
+    """The gold, predicted and right spans of each type, in sentences that are wholly tagged."""
+    gold: Counter[str] = Counter()
+    predicted: Counter[str] = Counter()
+    right: Counter[str] = Counter()
+    if marks_spans({*tagged.gold[tagged.scored], *tagged.predicted}):
+        for start, stop in pairwise(tagged.offsets):
+            if tagged.scored[start:stop].all():
+                wanted = set(find_spans(tagged.gold[start:stop]))
+                found = set(find_spans(tagged.predicted[start:stop]))
+                for counts, spans in (gold, wanted), (predicted, found), (right, wanted & found):
+                    counts.update(kind for kind, _, _ in spans)
+    return gold, predicted, right
 
 
 def _calibration(tagged: Predictions) -> tuple[CalibrationBin, ...]:

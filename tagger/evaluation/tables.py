@@ -19,7 +19,14 @@ def percent(share: float | None) -> str:
     return "n/a" if share is None else f"{share:.2%}"
 
 
+def points(difference: float) -> str:
+    """A difference of two shares, in percentage points."""
+    return f"{100 * difference:+z.2f}"
+
+
 def clipped(word: str, length: int = 40) -> str:
+    """A word as a label: on one line, and no longer than this."""
+    word = " ".join(word.split())
     return word if len(word) <= length else word[: length - 1] + "…"
 
 

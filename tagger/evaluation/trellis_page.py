@@ -1,83 +1,58 @@
-"""Explanations as one HTML page, with a drawing of each sentence's trellis."""
+"""Explanations as one HTML page, with a drawing of each sentence's trellis.
 
-from collections import defaultdict
+Each word is a column that draws its own half of the edges on either side. The browser can then
+size the columns and wrap them like words, and an edge goes on at the start of the next line.
+"""
+
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from tagger.evaluation.explanation import ExplainedWord, Explanation
 from tagger.evaluation.pages import render
-from tagger.evaluation.tables import clipped
+from tagger.formats.html import COLUMN_LABELS
 
-_CANDIDATES = 6  # drawn for a word, besides any other that a listed path takes
-# In pixels.
-_LETTER, _GAP, _TOP, _ROW = 8, 30, 82, 42
+_CANDIDATES = 5  # drawn for a word, besides any other that a listed path takes
 
 
-class Node(NamedTuple):
-    tag: str
-    posterior: float
-    x: float
-    y: float
-    width: float
+class Edge(NamedTuple):
+    chosen: bool
+    source: int  # the row of its node in the earlier column
+    target: int
 
 
 class Column(NamedTuple):
     word: ExplainedWord
-    x: float
-    nodes: dict[str, Node]
-
-
-class Edge(NamedTuple):
-    source: Node
-    target: Node
-    probability: float  # summed over the listed paths that take it
-    chosen: bool
-
-
-class Trellis(NamedTuple):
-    explanation: Explanation
-    columns: list[Column]
-    edges: list[Edge]
-    width: float
-    height: float
+    nodes: dict[str, float]  # each tag's posterior, likeliest first
+    incoming: list[Edge]
+    outgoing: list[Edge]
 
 
 def trellis_page(explanations: Sequence[Explanation], model: str) -> str:
-    return render("trellis", f"How {model} chose its tags", trellises=map(_lay_out, explanations))
+    return render(
+        "trellis",
+        f"How {model} chose its tags",
+        trellises=[(explanation, _columns(explanation)) for explanation in explanations],
+        labels=COLUMN_LABELS,
+    )
 
 
-def _lay_out(explanation: Explanation) -> Trellis:
-    words, paths = explanation
-    candidates = [
-        _candidates(word, [word.tag, *(tags[i] for tags, _ in paths)])
+def _columns(explanation: Explanation) -> list[Column]:
+    words = explanation.words
+    paths = [[word.tag for word in words], *(tags for tags, _ in explanation.paths)]
+    columns = [
+        Column(word, _candidates(word, [tags[i] for tags in paths]), [], [])
         for i, word in enumerate(words)
     ]
-    node_widths = [_LETTER * (max(map(len, tags)) + 7) for tags in candidates]
-    widths = [
-        _GAP + max(node_width, 1.2 * _LETTER * len(clipped(word.text)), 5 * len(word.evidence))
-        for word, node_width in zip(words, node_widths, strict=True)
-    ]
-    columns = []
-    for i, right in enumerate(accumulate(widths)):
-        x = right - widths[i] / 2
-        nodes = {
-            tag: Node(tag, posterior, x, _TOP + _ROW * row, node_widths[i])
-            for row, (tag, posterior) in enumerate(candidates[i].items())
-        }
-        columns.append(Column(words[i], x, nodes))
-
-    def steps(tags: Sequence[str]) -> list[tuple[Node, Node]]:
-        return list(pairwise(column.nodes[tag] for column, tag in zip(columns, tags, strict=True)))
-
-    probabilities: dict[tuple[Node, Node], float] = defaultdict(float)
-    for tags, probability in paths:
-        for step in steps(tags):
-            probabilities[step] += probability
-    chosen = set(steps([word.tag for word in words]))
-    edges = [Edge(*step, p, step in chosen) for step, p in probabilities.items()]
-    height = _TOP + _ROW * (max(map(len, candidates)) - 0.5)
-    return Trellis(explanation, columns, edges[::-1], sum(widths), height)
+    for i, (left, right) in enumerate(pairwise(columns)):
+        steps = {(tags[i], tags[i + 1]) for tags in paths}
+        chosen = left.word.tag, right.word.tag
+        sources, targets = list(left.nodes), list(right.nodes)
+        # Sorted, the chosen edge is drawn last and so on top.
+        edges = sorted(Edge((a, b) == chosen, sources.index(a), targets.index(b)) for a, b in steps)
+        left.outgoing.extend(edges)
+        right.incoming.extend(edges)
+    return columns
 
 
 def _candidates(word: ExplainedWord, on_paths: Sequence[str]) -> dict[str, float]:

@@ -12,7 +12,7 @@ from html import escape, unescape
 from importlib.resources import files
 from itertools import accumulate, chain, groupby, islice, pairwise, repeat
 from typing import Any, NamedTuple
-from unicodedata import category, east_asian_width
+from unicodedata import bidirectional, category, east_asian_width
 from zlib import crc32
 
 from tagger.formats.tag_names import WORD_CLASSES, meaning_of, word_class_of
@@ -26,6 +26,9 @@ _TAG_JOINER = " + "  # between the tags of a multiword token
 _LONGEST_UNBROKEN = 20  # characters; a longer token may wrap
 _LONGEST_TAG = 16  # characters drawn under a word, as in tokens.css
 _TAG_LETTER = 0.38  # the width of each, in ems of the text
+# These are not drawn under a mark, which they would push away from its word.
+_PUNCTUATION_TAGS = frozenset({"PUNCT", "PUNC", "HYPH", "-LRB-", "-RRB-"})
+_DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 
 _BLANK_LINE = re.compile(r"\r?\n[ \t]*\r?\n")
 _DOUBTFUL_TOKEN = re.compile(rb'<span (class="doubtful [^>]*)>')
@@ -60,11 +63,14 @@ def passage(
     rows = zip(*named, strict=True) if named else repeat(())
     words = map(_Word, sentences.words, tags, percents, rows)
 
-    pieces, position = [], 0
+    has_rtl = any(_DIRECTIONS.get(bidirectional(character)) == "rtl" for character in set(text))
+    pieces: list[str] = []
+    position = 0
     # The words of a multiword token, such as "de" and "le" for "du", share its offsets.
     placed = zip(starts, ends, words, strict=True)
     for (start, end), group in groupby(placed, lambda each: each[:2]):
-        token = _token(text[start:end], tuple(word for _, _, word in group))
+        touches = bool(text[start - 1 : start].strip()), bool(text[end : end + 1].strip())
+        token = _token(text[start:end], tuple(word for _, _, word in group), touches, has_rtl)
         pieces += _gap(text[position:start]), token
         position = end
     return "".join(pieces) + _gap(text[position:])
@@ -184,21 +190,35 @@ def _gap(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _token(text: str, words: tuple[_Word, ...]) -> str:
+def _token(text: str, words: tuple[_Word, ...], touches: tuple[bool, bool], has_rtl: bool) -> str:
+    """`touches` says whether other text comes right before it, and right after."""
     tags = _TAG_JOINER.join(word.tag for word in words)
     classes = colour_of(words[0].tag)
     if any(word.percent is not None and word.percent < 100 * DOUBTFUL_BELOW for word in words):
         classes = f"doubtful {classes}"
     if len(text) > _LONGEST_UNBROKEN or "\n" in text:
         classes += " long"
-    details = "\n".join(_details(word, is_part=len(words) > 1) for word in words)
     # The tag takes up no room in the line, so a short word is padded to its width.
-    padding = (_TAG_LETTER * min(len(tags), _LONGEST_TAG) - _least_width(text)) / 2
-    style = f' style="--pad:{padding:.2f}em"' if padding > 0.05 else ""
+    room = _TAG_LETTER * min(len(tags), _LONGEST_TAG) - _least_width(text)
+    if tags.upper() in _PUNCTUATION_TAGS and not any(map(str.isalnum, text)):
+        classes, room = f"{classes} bare", 0
+    if has_rtl and (direction := _DIRECTIONS.get(bidirectional(text[:1] or " "))):
+        classes += f" {direction}"
+    details = "\n".join(_details(word, is_part=len(words) > 1) for word in words)
     return (
-        f'<span class="{classes}" tabindex="0" title="{escape(details)}"{style}>'
-        f'{escape(text, quote=False)}<i data-tag="{escape(tags)}"></i></span>'
+        f'<span class="{classes}" tabindex="0" title="{escape(details)}"{_padding(room, touches)}>'
+        f'<i data-tag="{escape(tags)}"></i>{escape(text, quote=False)}</span>'
     )
+
+
+def _padding(room: float, touches: tuple[bool, bool]) -> str:
+    """The room goes on the side that has a space, so that "Do" and "n't" stay together."""
+    room = max(room, 0)
+    if room < 0.1 and not any(touches):
+        return ""
+    before = room / 2 if touches[0] == touches[1] else 0 if touches[0] else room
+    start, end = (0.08 if is_touched else 0.2 for is_touched in touches)
+    return f' style="padding-inline:{start + before:.2f}em {end + room - before:.2f}em"'
 
 
 def _details(word: _Word, is_part: bool) -> str:
