@@ -1,16 +1,56 @@
-"""Many short texts handled as one, since a call costs as much as tagging a thousand words."""
+"""From running text to tokens: long texts are tagged in parts, and short ones many at a time."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 
-from tagger.lattice.arrays import offsets_of
+from tagger.api.results import Token
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
-_GAP = "\n\n"  # No sentence goes on past a blank line.
+Tag = Callable[[Sentences], list[list[Token]]]  # gives a Token for each word
+
 _MOST_RECORDS = 1024
 _MOST_CHARACTERS = 200_000
+_PARAGRAPH_END = re.compile(r"\n[ \t\r]*+\n")
+
+
+def tag_text(tokenizer: Tokenizer, text: str, tag: Tag) -> list[list[Token]]:
+    if not isinstance(text, str):
+        raise TypeError(_not_text("tag_text takes one string", text))
+    if len(text) <= _MOST_CHARACTERS:
+        return _as_written(tokenizer.split(text), tag)
+    tagged: list[list[Token]] = []
+    start = 0
+    while start < len(text):
+        match = _PARAGRAPH_END.search(text, start + _MOST_CHARACTERS)
+        end = match.end() if match else len(text)
+        part = tokenizer.split(text[start:end])
+        starts, ends = np.add(part.starts, start), np.add(part.ends, start)
+        tagged += _as_written(part._replace(starts=starts, ends=ends), tag)
+        start = end
+    return tagged
+
+
+def tag_texts(
+    tokenizer: Tokenizer, records: Iterable[str], tag: Tag
+) -> Iterator[tuple[str, list[list[Token]]]]:
+    """Lazily, each record with its sentences."""
+    if isinstance(records, str):
+        raise TypeError("tag_texts takes many strings; for one string use tag_text")
+    return chain.from_iterable(_tag_group(tokenizer, group, tag) for group in groups_of(records))
+
+
+def _tag_group(
+    tokenizer: Tokenizer, records: list[str], tag: Tag
+) -> list[tuple[str, list[list[Token]]]]:
+    if len(records) == 1:
+        return [(records[0], tag_text(tokenizer, records[0], tag))]
+    split, counts = tokenizer.split_records(records)
+    sentences = iter(_as_written(split, tag))
+    return [(text, list(islice(sentences, n))) for text, n in zip(records, counts, strict=True)]
 
 
 def groups_of(records: Iterable[str]) -> Iterator[list[str]]:
@@ -19,7 +59,7 @@ def groups_of(records: Iterable[str]) -> Iterator[list[str]]:
     size, most = 0, 1
     for record in records:
         if not isinstance(record, str):
-            raise TypeError(f"a record must be a string, not {type(record).__name__}")
+            raise TypeError(_not_text("a record must be a string", record))
         if group and size + len(record) > _MOST_CHARACTERS:
             yield group
             group, size = [], 0
@@ -32,14 +72,33 @@ def groups_of(records: Iterable[str]) -> Iterator[list[str]]:
         yield group
 
 
+def _as_written(split: Sentences, tag: Tag) -> list[list[Token]]:
+    """A contraction is one token, with what the model says of its first word."""
+    tagged = tag(split)
+    if not split.contractions:
+        return tagged
+    written = iter(split.contractions)
+    merged = []
+    for words in tagged:
+        tokens: list[Token] = []
+        for i, word in enumerate(words):
+            if not tokens or word.start != tokens[-1].start:
+                is_contraction = i + 1 < len(words) and words[i + 1].start == word.start
+                tokens.append(word._replace(text=next(written)) if is_contraction else word)
+        merged.append(tokens)
+    return merged
+
+
+def _not_text(rule: str, value: object) -> str:
+    message = f"{rule}, not {type(value).__name__}"
+    if isinstance(value, list | tuple):
+        return f"{message}; for a list of words use tag, and for many texts tag_texts"
+    if isinstance(value, bytes):
+        return f"{message}; decode it first"
+    if value is None or isinstance(value, float) or type(value).__name__ == "NAType":
+        return f'{message}; give "" for a missing text, as fillna("") does in pandas'
+    return message
+
+
 def split_together(tokenizer: Tokenizer, records: list[str]) -> tuple[Sentences, list[int]]:
-    """All their sentences, with offsets within each record, and how many each record has."""
-    split = tokenizer.split(_GAP.join(records))
-    origins = offsets_of(np.array([len(record) + len(_GAP) for record in records]))
-    starts, ends = np.array(split.starts, np.int64), np.array(split.ends, np.int64)
-    owners = np.searchsorted(origins, starts, "right") - 1
-    firsts = offsets_of(np.array(split.lengths, np.int64))[:-1]
-    counts = np.bincount(owners[firsts], minlength=len(records))
-    shift = origins[owners]
-    split = split._replace(starts=(starts - shift).tolist(), ends=(ends - shift).tolist())
-    return split, counts.tolist()
+    return tokenizer.split_records(records)

@@ -28,6 +28,11 @@ class Conventions:
     endings: Mapping[str, int] = field(default_factory=dict)  # letters to cut off an unknown word
     segmenter: Mapping[str, int] = field(default_factory=dict)  # weights; see unspaced.py
 
+    # Multiword tokens; see multiwords.py
+    junctions: tuple[str, ...] = ()  # where words that touch are one token: "A|'A" for "it's"
+    contractions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # "du": ("de", "le")
+    contraction_weights: Mapping[str, int] = field(default_factory=dict)  # "des" may be one word
+
     # Sentences
     starters: tuple[str, ...] = ()  # capitalised mostly because they open a sentence: "The"
     cues: tuple[str, ...] = ()  # the words that the sentence-end classifier tells apart
@@ -40,10 +45,10 @@ class Conventions:
     @classmethod
     def from_json(cls, data: Any) -> "Conventions":
         """Check every value, since a model file may come from anywhere."""
-        if not isinstance(data, dict) or data.keys() != _CHECKS.keys():
+        if not isinstance(data, dict) or not _VERSION_1 <= data.keys() <= _CHECKS.keys():
             raise _damaged("list of fields")
-        for name, is_valid in _CHECKS.items():
-            if not is_valid(data[name]):
+        for name, value in data.items():
+            if not _CHECKS[name](value):
                 raise _damaged(name)
         if len(data["end_features"]) != len(data["end_weights"]):
             raise _damaged("end_weights")
@@ -102,8 +107,16 @@ _CHECKS: dict[str, Check] = {
     "fused": _table_of(_list_of(_is_entry, least=2)),
     "endings": _table_of(_integer(0, LONGEST_ENTRY)),
     "segmenter": _table_of(_integer(-LARGEST_WEIGHT, LARGEST_WEIGHT)),
+    "junctions": _list_of(_is_entry),
+    "contractions": _table_of(_list_of(_is_entry, least=2)),
+    "contraction_weights": _table_of(_integer(-LARGEST_WEIGHT, LARGEST_WEIGHT)),
     "starters": _list_of(_is_entry),
     "cues": _list_of(_is_entry),
     "end_features": _list_of(_integer(0, 2**32 - 1)),
     "end_weights": _list_of(_integer(-LARGEST_WEIGHT, LARGEST_WEIGHT)),
 }
+# The fields that every model file has. Any other must have a default that changes nothing.
+_VERSION_1 = frozenset(
+    ["enclitics", "proclitics", "abbreviations", "splits_final_stop", "joints", "fused",
+     "endings", "segmenter", "starters", "cues", "end_features", "end_weights"]
+)  # fmt: skip

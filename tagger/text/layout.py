@@ -4,54 +4,41 @@ In hard-wrapped text a dash or a number may come to stand at the start of a line
 opens an item only after a colon, or just below a line that starts alike.
 """
 
-from typing import NamedTuple
+from typing import Any
 
-import numpy as np
-
-from tagger.compiled import Ints
+from tagger.compiled import kernel
 from tagger.text.roles import Role
-from tagger.text.scanner import Tokens
-from tagger.text.shapes import IS_STOP, Shape
+from tagger.text.shapes import NUMBER, STOPS, Shape, any_of
+from tagger.text.tokens import PADDING
 
-REACH = 48  # tokens in a heading, or from one item to the next
+_REACH = 48  # tokens in a heading, or from one item to the next
 _MOST_LINES = 3  # from one item to the next
+_BULLET, _HEADING = int(Role.BULLET), int(Role.HEADING)
+_COLON, _RULE = any_of(Shape.COLON), any_of(Shape.RULE)
 
 
-class Layout(NamedTuple):
-    """Gaps, each by the number of the token before it."""
-
-    ends: Ints
-    markers: Ints  # a sentence is never just "2."
-
-
-def layout_of(tokens: Tokens) -> Layout:
-    lines, shapes, roles = tokens.lines, tokens.shapes, tokens.roles
-    marks = np.flatnonzero((roles >= Role.BULLET) | (shapes == Shape.RULE))
-    if not len(marks):
-        return Layout(marks, marks)
-    breaks = np.diff(lines, prepend=lines[0] - 2, append=lines[-1] + 2)  # before each token
-    rules = marks[(shapes[marks] == Shape.RULE) & (breaks[marks] > 0) & (breaks[marks + 1] > 0)]
-
-    marks = marks[roles[marks] >= Role.BULLET]
-    leading = marks[breaks[marks] > 0]
-    headings = leading[roles[leading] == Role.HEADING]
-    below_headings = np.searchsorted(lines, lines[headings], side="right")
-    below_headings = below_headings[below_headings - headings <= REACH]
-
-    paragraphs = np.cumsum(breaks > 1)[leading]
-    is_item = shapes[leading - 1] == Shape.COLON
-    is_item[1:] |= (
-        (np.diff(leading) <= REACH)
-        & (np.diff(lines[leading]) <= _MOST_LINES)
-        & (np.diff(paragraphs) == 0)
-        & (np.diff(shapes[leading] == Shape.NUMBER) == 0)
-    )
-    starts = np.concatenate([leading[is_item], headings, below_headings, rules, rules + 1])
-
-    is_first = (breaks[marks] > 1) | IS_STOP[shapes[marks - 1]] | (roles[marks - 1] == Role.HEADING)
-    markers = np.concatenate([starts[: is_item.sum()], headings, marks[is_first]])
-    touches_next = np.append(tokens.starts[1:] == tokens.ends[:-1], False)
-    for _ in range(2):  # "(b)" is three tokens
-        markers = np.concatenate([markers, markers[touches_next[markers]] + 1])
-    last = len(lines) - 1
-    return Layout(starts[(starts > 0) & (starts <= last)] - 1, markers[markers < last])
+@kernel
+def follow_layout(rows: Any, count: int) -> None:
+    heading = item = -_REACH - 1  # the last row that opened a line with "#", or with any marker
+    lines = 0  # since that item
+    for r in range(PADDING, count - PADDING):
+        row, before = rows[r], rows[r - 1]
+        if row.breaks:
+            lines += 1 if row.breaks == 1 else _MOST_LINES + 1
+            before.ends |= r - heading <= _REACH
+            heading = r if row.role == _HEADING else -_REACH - 1
+            if row.bit == _RULE and rows[r + 1].breaks:  # "*****" on a line of its own
+                before.ends = row.ends = True
+        if row.role >= _BULLET:
+            opens = (row.breaks > 1) | (before.bit & STOPS != 0) | (before.role == _HEADING)
+            if row.breaks:
+                is_near = (r - item <= _REACH) & (lines <= _MOST_LINES)
+                is_alike = (rows[max(item, 0)].bit == NUMBER) == (row.bit == NUMBER)
+                if (is_near & is_alike) | (before.bit == _COLON) | (row.role == _HEADING):
+                    before.ends = opens = True
+                item, lines = r, 0
+            # A sentence is never just "2." or "(b)".
+            for i in range(r, r + 3 * opens):
+                rows[i].ends = rows[i + 1].breaks > 1
+                if rows[i + 1].spaced or rows[i].ends:
+                    break

@@ -12,10 +12,9 @@ from tagger.text import word_learning
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.fitting import fit_weights
 from tagger.text.keys import fold_case, key_of
-from tagger.text.scanner import Scanner
-from tagger.text.sentence_ends import Gaps, by_rule, features
+from tagger.text.multiwords import learn_contractions, learn_junctions
 from tagger.text.sentences import WrittenSentence, running_text
-from tagger.text.short_forms import join_stops
+from tagger.text.tokenizer import Tokenizer
 from tagger.text.unspaced import learn_segmenter
 
 _MOST_STARTERS = 500
@@ -44,6 +43,7 @@ def learn_conventions(
     chunks.update(word_learning.guessed_chunks(unshown, pairs, enclitics))
     segmenter = learn_segmenter(keyed, counts)
     endings = {} if segmenter else word_learning.endings(chunks, counts)
+    contractions, contraction_weights = learn_contractions(shown)
     conventions = Conventions(
         enclitics=enclitics,
         proclitics=proclitics,
@@ -53,6 +53,9 @@ def learn_conventions(
         fused={} if segmenter else word_learning.fused(chunks, counts, habitual=bool(endings)),
         endings=endings,
         segmenter=segmenter,
+        junctions=learn_junctions(shown),
+        contractions=contractions,
+        contraction_weights=contraction_weights,
         starters=_starters(keyed, counts),
     )
     texts = [text for _, text in shown[:_MOST_WRITTEN_SENTENCES]]
@@ -83,14 +86,9 @@ def _with_end_classifier(
     cued = replace(conventions, cues=tuple(filter(_CUE.fullmatch, common)))
 
     text, starts = running_text(written)
-    tokens = join_stops(Scanner(cued, counts).scan(text))
-    if not tokens.words:
-        return conventions
-    gaps = Gaps(tokens)
-    verdicts, learnable = by_rule(gaps)
-    answers = np.isin(tokens.starts[gaps.after + 1], starts)[learnable]
+    features, next_starts = Tokenizer(cued, counts).end_examples(text)
+    answers = np.isin(next_starts, starts)
     if min(answers.sum(), (~answers).sum()) < _FEWEST_END_EXAMPLES:
         return conventions
-    rows = features(gaps, verdicts).T[learnable]
-    kept, weights = fit_weights(rows, answers, c=0.4, most=_MOST_END_WEIGHTS)
+    kept, weights = fit_weights(features, answers, c=0.4, most=_MOST_END_WEIGHTS)
     return replace(cued, end_features=tuple(kept.tolist()), end_weights=tuple(weights.tolist()))

@@ -27,15 +27,20 @@ _PATH = r"""
     (?<![^("'`]) (?: [A-Z]:\\ | ~/ | \.{1,2}/ | / (?= [\w.-]{1,40}+ / \w ) )
     (?: \.?+ [\w/\\-] )++
 """
+ADDRESS = f"{_URL} | {_EMAIL} | {_PATH}"
+HANDLE = r"""  # a mention or a hashtag
+    [@\#] (?= [\d_]{0,20}+ \p{L} ) \w++ (?: [-@] \w++ | \. \p{Ll} \w*+ )*+
+"""
 
 PIECE = regex.compile(
     rf"""
-    (?P<address> {_URL} | {_EMAIL} | {_PATH} )
+    (?P<address> {ADDRESS} )
+  | (?P<handle> {HANDLE} (?: '\p{{L}}++ )? )
   | (?P<number> [-+]? \d (?: \.\d{{1,20}}+ )? [eE][-+] \d{{1,3}}+ (?!{_LETTER}) )
   | (?P<emoticon> (?: [:;=] [-']? (?: \)+ | \(+ | [DPp] ) | \^_*+\^ | <3 ) (?!{_LETTER}) )
   | (?P<word>  # a symbol before it, runs of letters or digits with joiners, and a symbol after
         (?: (?<!{_LETTER}) (?: [\p{{Sc}}\#@'+-] | (?<![^(\p{{Sc}}]) \. )
-            (?! {_URL} | {_EMAIL} | {_PATH} ) )?
+            (?! {ADDRESS} ) )?
         {_LETTER}++ (?: (?: [-/'`&.,:@+_·׳״] | \.- ) (?! https?:// | {_RAISED} ) {_LETTER}++ )*+
         (?: [%/] | \.(?!\.) | '(?!') | \+\+?+(?!\+) | \# )?
     )

@@ -1,10 +1,10 @@
 """Words and marks with a part to play in finding sentences, whatever the corpus.
 
-No corpus shows every abbreviation, and few show dialogue or lists, so these are listed. The words
+No corpus shows every abbreviation, and few show lists, so these are listed. The words
 are English. In another language they seldom match, and what the corpus shows counts first.
 """
 
-from enum import IntEnum, auto
+from enum import IntEnum
 
 import regex
 
@@ -26,14 +26,13 @@ CAPITALISED_FORMS = TITLES | _words("""jan feb apr aug sep sept oct nov dec fig 
 
 class Role(IntEnum):
     NONE = 0
-    LABEL = auto()  # an abbreviation before a number: "No. 5"
-    UNIT = auto()  # an abbreviation between a number and lower case: "3 in. wide"
-    SAYING = auto()  # '"Why?" Ann asked'
-    PRONOUN = auto()  # '"Why?" Nobody answered'
-    ET_CETERA = auto()  # no name follows it in the same sentence
-    EXCLAMATION = auto()
-    BULLET = auto()  # the first token of "-", "2." or "(b)"
-    HEADING = auto()  # "##"
+    LABEL = 1  # an abbreviation before a number: "No. 5"
+    UNIT = 2  # an abbreviation between a number and lower case: "3 in. wide"
+    ET_CETERA = 3  # no name follows it in the same sentence
+    EXCLAMATION = 4
+    PRONOUN = 5  # its capital makes it no name: '"Why?" Nobody answered.'
+    BULLET = 6  # the first token of "-", "2." or "(b)"
+    HEADING = 7  # "##"
 
 
 _WORDS_BY_ROLE = {
@@ -41,12 +40,8 @@ _WORDS_BY_ROLE = {
         sect tab tel""",
     Role.UNIT: """cc cm ft gal gm hr hrs in kg km lb lbs mg mi min mins ml mm ms oz qt sq tbsp tsp
         yd""",
-    Role.SAYING: """added answered asked asks barked begged bellowed called cried cries demanded
-        echoed enquired exclaimed gasped growled hissed inquired insisted interrupted murmured
-        muttered pleaded protested repeated replied replies retorted roared said says screamed
-        shouted shouts shrieked snapped stammered suggested urged whispered whispers wondered
-        yelled""",
-    Role.PRONOUN: "he she we you they nobody none neither somebody someone everybody everyone",
+    Role.PRONOUN: """he she we you they me him her us them nobody none somebody someone everybody
+        everyone""",
     Role.ET_CETERA: "etc.",
     Role.EXCLAMATION: "!",
 }
@@ -55,7 +50,7 @@ ROLES |= {f"{word}.": Role.UNIT for word in _WORDS_BY_ROLE[Role.UNIT].split()}
 
 _NUMBERING = r"\d{1,2}(?:\.\d{1,2}){0,2}|[a-hA-H]|[ivx]{1,4}|[IVX]{1,4}"
 MARKER = regex.compile(rf"(?P<heading>#{{1,6}})|[-*+•‣◦▪●|]|\(?(?:{_NUMBERING})[.)]")
-# What may trail the last stop of a sentence: a footnote's mark, or the end of emphasis.
+# What may trail the last stop of a sentence: a footnote's mark.
 TRAILER = regex.compile(
-    r"""(?r)(?<=[.?!]["'”’)]{0,2})(?:\[\w{1,3}\]|[¹²³⁰⁴-⁹†‡*_]){1,8}["'”’)]{0,2}$"""
+    r"""(?r)(?<=[.?!]["'”’)]{0,2})(?:\[\w{1,3}\]|[¹²³⁰⁴-⁹†‡]){1,8}["'”’)]{0,2}$"""
 )

@@ -1,54 +1,56 @@
 """What kind of token this is, as far as the end of a sentence is concerned."""
 
 from collections.abc import Container, Mapping
-from enum import IntEnum, auto
+from enum import IntEnum
 
-import numpy as np
-
-from tagger.compiled import Bools
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE
 from tagger.text.patterns import DOTTED, PIECE, STOP
 from tagger.text.roles import LINKS, TITLES
 
 
 class Shape(IntEnum):
+    """Model files hold hashes of these numbers, so none may ever change or be added to."""
+
     NOTHING = 0  # beyond the edge of the paragraph
-    LOWER = auto()
-    UNKNOWN_LOWER = auto()  # and short, so perhaps an abbreviation
-    STARTER = auto()  # "The"
-    CAPITALISED = auto()  # "Green", which is commoner in lower case
-    NAME = auto()
-    UNKNOWN_NAME = auto()
-    CAPITALS = auto()
-    CASELESS = auto()
-    NUMBER = auto()
-    ADDRESS = auto()
-    EMOTICON = auto()
-    INITIAL = auto()  # "J."
-    ABBREVIATION = auto()  # "etc."
-    DOTTED = auto()  # "U.S."
-    TITLE = auto()  # "Dr.", "e.g.": it leads on to the next word
-    FULL_STOP = auto()
-    OTHER_STOP = auto()  # "?", "!!", "।"
-    WIDE_STOP = auto()  # "。", which needs no space after it
-    ELLIPSIS = auto()
-    COMMA = auto()
-    COLON = auto()
-    DASH = auto()
-    OPENER = auto()
-    CLOSER = auto()
-    LONE_QUOTE = auto()  # with a space on both sides, so it may open or close
-    RULE = auto()  # "*****"
-    SYMBOL = auto()
+    LOWER = 1
+    UNKNOWN_LOWER = 2  # and short, so perhaps an abbreviation
+    STARTER = 3  # "The"
+    CAPITALISED = 4  # "Green", which is commoner in lower case
+    NAME = 5
+    UNKNOWN_NAME = 6
+    CAPITALS = 7
+    CASELESS = 8
+    NUMBER = 9
+    ADDRESS = 10
+    EMOTICON = 11
+    INITIAL = 12  # "J."
+    ABBREVIATION = 13  # "etc."
+    DOTTED = 14  # "U.S."
+    TITLE = 15  # "Dr.", "e.g.": it leads on to the next word
+    FULL_STOP = 16
+    OTHER_STOP = 17  # "?", "!!", "।"
+    WIDE_STOP = 18  # "。", which needs no space after it
+    ELLIPSIS = 19
+    COMMA = 20
+    COLON = 21
+    DASH = 22
+    OPENER = 23
+    CLOSER = 24
+    LONE_QUOTE = 25  # with a space on both sides, so it may open or close
+    RULE = 26  # "*****"
+    SYMBOL = 27
 
 
-def any_of(*shapes: Shape) -> Bools:
-    """A table to be indexed by shapes."""
-    return np.isin(np.arange(len(Shape)), shapes)
+def any_of(*shapes: Shape) -> int:
+    """A set of shapes, a bit for each, which kernels test with `&`."""
+    return sum(1 << shape for shape in shapes)
 
 
-IS_STOP = any_of(Shape.FULL_STOP, Shape.OTHER_STOP, Shape.WIDE_STOP)
-IS_LOWER = any_of(Shape.LOWER, Shape.UNKNOWN_LOWER)
+STOPS = any_of(Shape.FULL_STOP, Shape.OTHER_STOP, Shape.WIDE_STOP)
+LOWER_CASE = any_of(Shape.LOWER, Shape.UNKNOWN_LOWER)
+NOTHING = any_of(Shape.NOTHING)
+NUMBER = any_of(Shape.NUMBER)
+FULL_STOP = any_of(Shape.FULL_STOP)
 
 _TELLING_VOCABULARY = 2_000  # words; a smaller one lacks ordinary short words too
 _MARKS = (
@@ -86,6 +88,10 @@ def shape_of(word: str, key: str, vocabulary: Mapping[str, int], starters: Conta
             return Shape.RULE if len(key) > 2 else Shape.SYMBOL
         if key.lower() == key.upper() and any(map(str.isdigit, key)):
             return Shape.NUMBER
+    return shape_of_word(key, vocabulary, starters)
+
+
+def shape_of_word(key: str, vocabulary: Mapping[str, int], starters: Container[str]) -> Shape:
     if not key[0].isupper():
         if key.lower() == key.upper():
             return Shape.CASELESS

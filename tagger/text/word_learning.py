@@ -97,14 +97,14 @@ def splits_final_stop(sentences: Iterable[Sequence[str]], abbreviations: Iterabl
 
 def written_chunks(sentences: Iterable[tuple[Sequence[str], WrittenSentence]]) -> Chunks:
     chunks: Chunks = Counter()
-    for keys, (text, spans, *_) in sentences:
-        first = 0
-        for i, (start, end) in enumerate(spans):
+    for keys, written in sentences:
+        first, spans = 0, written.spans
+        for i, (_, end) in enumerate(spans):
             if i + 1 < len(spans) and spans[i + 1][0] <= end:
                 continue
             tokens = tuple(keys[first : i + 1])
-            is_respelt = first < i and spans[first] == (start, end)
-            chunks[text[start:end] if is_respelt else "".join(tokens), tokens] += 1
+            if len(set(spans[first : i + 1])) == len(tokens):  # no contraction
+                chunks["".join(tokens), tokens] += 1
             first = i + 1
     return chunks
 
@@ -136,7 +136,7 @@ def joints(chunks: Chunks) -> dict[str, bool]:
     """The contexts in which the corpus overrules the default, or a more general context."""
     examples = []
     for (text, tokens), count in chunks.items():
-        if text.isalpha() or text != "".join(tokens):
+        if text.isalpha():
             continue
         cuts = set(accumulate(map(len, tokens)))
         for match in PIECE.finditer(text):
@@ -172,7 +172,7 @@ def _letter_splits(chunks: Chunks) -> Counter[tuple[str, tuple[str, ...]]]:
     splits: Counter[tuple[str, tuple[str, ...]]] = Counter()
     for (text, tokens), count in chunks.items():
         letters = tuple(fold_case(token) for token in tokens if token.isalpha())
-        word = "".join(letters) if text == "".join(tokens) else fold_case(text)
+        word = "".join(letters)
         is_one_run = word in fold_case(text) and word.isalpha()
         if len(letters) > 1 and is_one_run and max(map(len, (word, *letters))) <= LONGEST_ENTRY:
             splits[word, letters] += count
@@ -203,7 +203,7 @@ def endings(chunks: Chunks, counts: Counter[str]) -> dict[str, int]:
     splits = {
         word: len(parts[-1])
         for word, parts in _letter_splits(chunks)
-        if word == "".join(parts) and len(parts[0]) >= SHORTEST_STEM
+        if len(parts[0]) >= SHORTEST_STEM
     }
     if 25 * len(splits) < len(cut_of):  # a few typos, not a habit of the language
         return {}

@@ -17,9 +17,7 @@ SHORTEST_STEM = 2
 
 # What to look up in place of a mark that the corpus never uses.
 _STAND_INS = {"[": "(", "{": "(", "]": ")", "}": ")", "–": "--", "«": QUOTE, "»": QUOTE}
-_ALSO_WORDS = frozenset(
-    ["no", "in", "art", "fig"]
-)  # only their neighbours tell; see short_forms.py
+_ALSO_WORDS = frozenset(["no", "in", "art", "fig"])  # their neighbours tell; see tokens.py
 _ELIDED = regex.compile(r"(?i)'(?:n'|tis|twas|twere|twill|til)")
 _QUOTES = frozenset([QUOTE, CLOSING_QUOTE, "'"])
 _CONSONANTS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")  # "Mfg."
@@ -35,7 +33,12 @@ class WordSplitter:
         self._abbreviations = frozenset(conventions.abbreviations)
         self._folded_abbreviations = frozenset(map(fold_case, conventions.abbreviations))
         self._segmenter = Segmenter(conventions.segmenter, vocabulary)
-        self._opening_single = "`" if 20 * self.count("`") > self.count("'") else "'"
+        # A corpus that writes ' for both single quotes cannot tell them apart, but " it can.
+        self._single_quotes = ("'", "'")
+        if 20 * self.count("`") > self.count("'"):
+            self._single_quotes = ("`", "'")
+        elif self.count(OPENING_QUOTE) or self.count(QUOTE):
+            self._single_quotes = (OPENING_QUOTE, CLOSING_QUOTE)
 
     def split(self, chunk: str) -> list[tuple[str, str]]:
         """Each token with its key. The tokens spell the chunk exactly."""
@@ -49,12 +52,6 @@ class WordSplitter:
         """Only letters, which are their own key, and in a script with spaces."""
         return text.isalpha() and (
             text.isascii() or (not self._conventions.segmenter and key_of(text) == text)
-        )
-
-    def stays_whole(self, word: str) -> bool:
-        """A quick test that `split` would not cut this plain word."""
-        return fold_case(word) not in self._conventions.fused and (
-            not self._conventions.endings or word in self._vocabulary
         )
 
     def count(self, word: str) -> int:
@@ -85,17 +82,19 @@ class WordSplitter:
         """Split the plain spelling, and make the same cuts in the user's characters."""
         characters = CHARACTER.findall(chunk)
         plain = [plain_spelling(character) for character in characters]
-        place = dict(
+        written_end = dict(
             zip(accumulate(map(len, plain)), accumulate(map(len, characters)), strict=True)
         )
         ends = accumulate(map(len, self._split_plain("".join(plain))))
-        return _cut(chunk, [place[end] for end in ends if end in place])
+        return _cut(chunk, [written_end[end] for end in ends if end in written_end])
 
     def _split_plain(self, chunk: str) -> Iterator[str]:
         end = 0
         while match := PIECE.match(chunk, end):
             piece, end = match[0], match.end()
-            if match.lastgroup != "word":
+            if match.lastgroup == "handle":
+                yield from self._split_clitics(piece)
+            elif match.lastgroup != "word":
                 yield piece
             elif self._conventions.segmenter and UNSPACED.search(piece):
                 for part in _cut(piece, self._segmenter.cuts(piece)):
@@ -190,7 +189,7 @@ class WordSplitter:
         key = key_of(word)
         if key in self._vocabulary:
             return key
-        # French "du" cannot be cut into "de le", so it is looked up as the first of the two.
+        # Models of format version 1 list French "du" here, to be looked up as "de".
         if parts := self._conventions.fused.get(fold_case(key)):
             return key if "".join(parts) == fold_case(key) else parts[0]
         return key[:-1] + "g" if self._drops_its_g(key) else _STAND_INS.get(key, key)
@@ -210,10 +209,12 @@ class WordSplitter:
                 opens = words[i] == "“"
             else:
                 opens = i < first or (before_word and not has_letters[i - 1])
-            if key == "'":
-                keys[i] = self._opening_single if opens else key
-            else:
+            if key != "'":
                 keys[i] = OPENING_QUOTE if opens else CLOSING_QUOTE
+            elif not opens and keys[i - 1][-1] in "sSxXzZ" and key_of(words[0]) != "'":
+                continue  # perhaps a possessive
+            elif not (opens and words[i] == "’"):  # which stands for lost letters: "’cause"
+                keys[i] = self._single_quotes[not opens]
         return keys
 
 

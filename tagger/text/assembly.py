@@ -1,0 +1,131 @@
+"""Copy the tokens out of the cache into sentences, and make the decisions that need those."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from tagger.compiled import Ints, kernel, stage
+from tagger.text.chunks import (
+    CLOSES_QUOTE,
+    CLOSING_MARKUP,
+    CONTRACTION,
+    GIVES_STOP,
+    HEADER,
+    JOINS,
+    OPENS_QUOTE,
+)
+from tagger.text.shapes import STOPS, Shape
+from tagger.text.tokens import JOINED_STOP
+
+# The rows of `numbers`.
+WORD_OFFSETS, KEY_OFFSETS, STARTS, ENDS, LENGTHS, MULTIWORDS = range(6)
+
+_HEADER_BYTES = HEADER.itemsize
+_LONE_QUOTE = int(Shape.LONE_QUOTE)
+_STOP, _APOSTROPHE = b".'"
+_BLOCK = 16  # bytes
+
+
+@kernel
+def assemble(
+    tokens: Any,
+    count: int,
+    rows: Any,
+    headers: Any,
+    data: Ints,
+    paragraph: int,
+    longest: int,
+    words: Ints,
+    keys: Ints,
+    numbers: Ints,
+) -> tuple[int, int, int, int, int]:
+    """Returns how many words, bytes of words, bytes of keys, sentences and multiword tokens.
+
+    `paragraph` line breaks end a sentence. If that is 1, each blank line is an empty sentence.
+    A contraction is listed as a multiword token of one word.
+    """
+    word_offsets, key_offsets = numbers[WORD_OFFSETS], numbers[KEY_OFFSETS]
+    starts, ends = numbers[STARTS], numbers[ENDS]
+    lengths, multiwords = numbers[LENGTHS], numbers[MULTIWORDS]
+    n = w = k = sentences = m = 0
+    first = 0  # word of this sentence
+    cut = 0  # where it ends, once a word follows; markup such as "</i>" moves this on
+    quote = last_shape = 0
+    for t in range(count):
+        token = tokens[t]
+        header = headers[token.header]
+        flags, r, at = header.flags, token.row, token.header + _HEADER_BYTES
+        if r == JOINED_STOP:
+            n, w, k = n - 1, w - 1, k - 1
+        else:
+            starts_anew = token.breaks >= paragraph
+            if starts_anew | (n - first >= longest):
+                cut = n
+            if cut > first and (r >= 0) | starts_anew | (n - first >= longest):
+                lengths[sentences] = cut - first
+                sentences += 1
+                first, quote, last_shape = cut, 0, 0
+            if paragraph == 1:
+                sentences += max(token.breaks - (t > 0), 0)
+            word_offsets[n], key_offsets[n], starts[n] = w, k, token.start
+        _copy(data, at, words, w, header.word_bytes)
+        _copy(data, at + header.word_bytes, keys, k, header.key_bytes)
+        w += header.word_bytes
+        k += header.key_bytes
+        ends[n] = end = token.start + header.size
+        n += 1
+        if r < 0:
+            cut += (cut == n - 1 > first) & (flags & CLOSING_MARKUP != 0)
+            continue
+
+        if header.shape == _LONE_QUOTE:
+            # With no word beside it, it closes the quotation that is open, or ends the sentence.
+            closes = quote == OPENS_QUOTE if quote else (1 << last_shape) & STOPS != 0
+            quote = CLOSES_QUOTE if closes else OPENS_QUOTE
+            if closes:
+                keys[k - 3] = keys[k - 2] = _APOSTROPHE
+        elif flags & (OPENS_QUOTE | CLOSES_QUOTE):
+            quote = flags & (OPENS_QUOTE | CLOSES_QUOTE)
+        last_shape = header.shape
+
+        if flags & CONTRACTION:
+            multiwords[m], multiwords[m + 1] = n - 1, 1
+            m += 2
+        elif flags & JOINS and n - 1 > first:
+            if m == 0 or multiwords[m - 2] + multiwords[m - 1] < n - 1:
+                multiwords[m], multiwords[m + 1] = n - 2, 1
+                m += 2
+            multiwords[m - 1] += 1
+
+        if rows[r].ends:
+            if flags & GIVES_STOP and words[w - 2] == _STOP:
+                words[w - 2] = words[w] = keys[k - 2] = keys[k] = 0
+                words[w - 1] = keys[k - 1] = _STOP
+                word_offsets[n], key_offsets[n] = w - 1, k - 1
+                ends[n - 1], starts[n], ends[n] = end - 1, end - 1, end
+                n, w, k = n + 1, w + 1, k + 1
+            cut = n
+    word_offsets[n], key_offsets[n], lengths[sentences] = w, k, n - first
+    return n, w, k, sentences + (n > first), m // 2
+
+
+@stage
+def _copy(source: Ints, start: int, target: Ints, at: int, size: int) -> None:
+    """In whole blocks, so that most words take one step. Both arrays need slack at their ends."""
+    for done in range(0, size, _BLOCK):
+        _copy_block(source, start + done, target, at + done)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _copy_block(_: Any, source: Any, start: Any, target: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def address(array: int) -> Any:
+            view = context.make_array(signature.args[array])(context, builder, arguments[array])
+            return builder.gep(view.data, [arguments[array + 1]])
+
+        cgutils.raw_memcpy(builder, address(2), address(0), ir.IntType(64)(_BLOCK), 1)
+
+    return types.void(source, types.int64, target, types.int64), generate

@@ -1,0 +1,213 @@
+"""All that can be known of a chunk, a run of text between spaces, without its neighbours.
+
+Kernels read it as bytes: for each token a HEADER, then the word and the key as `Packed` holds them.
+"""
+
+import struct
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from tagger.text import markup
+from tagger.text.conventions import LONGEST_ENTRY, Conventions
+from tagger.text.keys import (
+    CLOSING_QUOTE,
+    INVISIBLE,
+    MARKUP,
+    OPENING_QUOTE,
+    fold_case,
+    key_of,
+)
+from tagger.text.multiwords import junction
+from tagger.text.packed import encoded
+from tagger.text.roles import MARKER, ROLES, TRAILER, Role
+from tagger.text.shapes import Shape, shape_of, shape_of_word
+from tagger.text.words import WordSplitter
+
+HEADER = np.dtype(
+    [
+        ("gap", "u4"),  # characters of whitespace before the token, inside its chunk
+        ("size", "u4"),  # characters
+        ("word_bytes", "u4"),
+        ("key_bytes", "u4"),
+        ("cue", "u4"),  # its number in `Conventions.cues`, from 1, or 0
+        ("shape", "u1"),
+        ("role", "u1"),
+        ("flags", "u1"),
+    ]
+)
+_header = struct.Struct("=5I3B").pack
+
+# Flags
+SPACED = 1  # something that counts as a space stands before it, inside its chunk
+IS_MARKUP = 2
+CLOSING_MARKUP = 4
+JOINS = 8  # it is one multiword token with the word before it
+CONTRACTION = 16  # it may stand for several words
+GIVES_STOP = 32  # "B." at the end of a sentence is "B" and "."
+OPENS_QUOTE = 64
+CLOSES_QUOTE = 128
+
+_OPENING, _CLOSING = '"“(', '.,;:?!)"”'
+_DUMMY = "0" * (LONGEST_ENTRY + 1)  # no convention can apply to it
+_MOST_MARKS = 3
+_QUOTE_FLAGS = {OPENING_QUOTE: OPENS_QUOTE, CLOSING_QUOTE: CLOSES_QUOTE}
+_RUN = regex.compile(r"[^\s\x1c-\x1f]+")
+
+
+class Piece(NamedTuple):
+    """A token of a chunk."""
+
+    start: int
+    end: int
+    key: str
+    shape: int
+    role: int = 0
+    flags: int = 0
+
+
+class ChunkAnalyser:
+    def __init__(self, conventions: Conventions, vocabulary: Mapping[str, int]) -> None:
+        self._conventions = conventions
+        self._vocabulary = vocabulary
+        self._splitter = WordSplitter(conventions, vocabulary)
+        self._starters = frozenset(conventions.starters)
+        self._junctions = frozenset(conventions.junctions)
+        self._cues = {cue: number for number, cue in enumerate(conventions.cues, 1)}
+        self._special = {*conventions.fused, *conventions.contractions}
+        self._heads: dict[str, bytes] = {"": b""}
+        self._tails: dict[str, bytes] = {"": b""}
+
+    def analyse(self, chunk: str) -> bytes:
+        """What `in_full` gives, but quickly for a word that is bare or has marks round it."""
+        word = chunk.lstrip(_OPENING).rstrip(_CLOSING)
+        if not self._splitter.is_plain(word):
+            return self.in_full(chunk)
+        if word == chunk:
+            return self._plain_word(word)
+        head, _, tail = chunk.partition(word)
+        if (
+            max(len(head), len(tail)) > _MOST_MARKS
+            or (len(word) <= 4 and MARKER.fullmatch(chunk))
+            or (tail[:1] == "." and self._may_own_stop(word, tail))
+        ):
+            return self.in_full(chunk)
+        if head not in self._heads:
+            self._heads[head] = b"".join(list(self._records(head + _DUMMY))[:-1])
+        if tail not in self._tails:
+            self._tails[tail] = b"".join(list(self._records(_DUMMY + tail))[1:])
+        return self._heads[head] + self._plain_word(word) + self._tails[tail]
+
+    def in_full(self, chunk: str) -> bytes:
+        return b"".join(self._records(chunk))
+
+    def _may_own_stop(self, word: str, tail: str) -> bool:
+        return tail[1:2] in (",", ";") or self._splitter.is_abbreviation(word + ".")
+
+    def _plain_word(self, word: str) -> bytes:
+        folded = fold_case(word)
+        if folded in self._special or (self._conventions.endings and word not in self._vocabulary):
+            return self.in_full(word)
+        shape = shape_of_word(word, self._vocabulary, self._starters)
+        data = word.encode() + b"\0"
+        cue, role = self._cues.get(folded, 0), ROLES.get(folded, 0)
+        return _header(0, len(word), len(data), len(data), cue, shape, role, 0) + data + data
+
+    def _records(self, chunk: str) -> Iterator[bytes]:
+        has_markup = markup.MAY_HAVE_MARKUP.search(chunk)
+        done = 0
+        for start, end, key, shape, role, flags in (
+            self._with_markup(chunk) if has_markup else self._pieces(chunk)
+        ):
+            word = encoded(chunk[start:end])
+            # `assemble` turns this into the closing quote, which is as long, where it must.
+            data = encoded(OPENING_QUOTE if shape == Shape.LONE_QUOTE else key)
+            cue = self._cues.get(fold_case(key), 0)
+            sizes = start - done, end - start, len(word), len(data)
+            yield _header(*sizes, cue, shape, role, flags) + word + data
+            done = end
+
+    def _pieces(self, run: str) -> list[Piece]:
+        """The tokens of a run of text with no whitespace or markup."""
+        if not run.strip(INVISIBLE):
+            return [_markup(0, len(run), is_closing=True)]
+        marker = MARKER.fullmatch(run)
+        trailer = None if run[-1].isalpha() else TRAILER.search(run)
+        pieces: list[Piece] = []
+        start = 0
+        for word, key in self._splitter.split(run):
+            piece = self._piece(start, word, key)
+            if marker and not start:
+                piece = piece._replace(role=Role.HEADING if marker["heading"] else Role.BULLET)
+            if trailer and start >= trailer.start():
+                piece = piece._replace(shape=Shape.CLOSER)
+            if pieces and self._joins(pieces[-1], piece):
+                piece = piece._replace(flags=piece.flags | JOINS)
+            pieces.append(piece)
+            start = piece.end
+        return pieces
+
+    def _piece(self, start: int, word: str, key: str) -> Piece:
+        shape, folded = shape_of(word, key, self._vocabulary, self._starters), fold_case(key)
+        flags = 0
+        if folded in self._conventions.contractions:
+            flags = CONTRACTION
+        elif key in _QUOTE_FLAGS and key_of(word) != "'":
+            flags = _QUOTE_FLAGS[key]
+        elif shape == Shape.INITIAL or (
+            shape == Shape.ABBREVIATION and self._conventions.splits_final_stop
+        ):
+            flags = GIVES_STOP
+        return Piece(start, start + len(word), key, shape, ROLES.get(folded, 0), flags)
+
+    def _joins(self, left: Piece, right: Piece) -> bool:
+        is_contraction = (left.flags | right.flags) & CONTRACTION
+        return not is_contraction and junction(left.key, right.key) in self._junctions
+
+    def _with_markup(self, chunk: str) -> list[Piece]:
+        """Split the chunk as its reader sees it, and make the same cuts in what was written."""
+        reading = markup.read(chunk, self._splitter.count)
+        pieces = [_markup(*each) for each in reading.markup]
+        markup_starts = {each.start for each in reading.markup}
+        for run in _RUN.finditer(reading.text):
+            for piece in self._pieces(run[0]):
+                start, end = run.start() + piece.start, run.start() + piece.end
+                # Markup inside a word cuts it.
+                cuts = [i for i in range(start + 1, end) if _parted(reading, i, markup_starts)]
+                for first, last in pairwise([start, *cuts, end]):
+                    word = reading.text[first:last]
+                    part = self._piece(0, word, key_of(word)) if cuts else piece
+                    flags = part.flags | (SPACED if first == run.start() > 0 else 0)
+                    if first and reading.ends[first - 1] < reading.starts[first]:
+                        flags &= ~JOINS
+                    span = {"start": reading.starts[first], "end": reading.ends[last - 1]}
+                    pieces.append(part._replace(flags=flags, **span))
+        return _covering(chunk, sorted(pieces))
+
+
+def _markup(start: int, end: int, is_closing: bool) -> Piece:
+    flags = IS_MARKUP | (CLOSING_MARKUP if is_closing else 0)
+    return Piece(start, end, MARKUP, Shape.NOTHING, Role.NONE, flags)
+
+
+def _parted(reading: markup.Reading, index: int, markup_starts: set[int]) -> bool:
+    """Whether markup stands between this character and the one before."""
+    return not markup_starts.isdisjoint(range(reading.ends[index - 1], reading.starts[index]))
+
+
+def _covering(chunk: str, pieces: list[Piece]) -> list[Piece]:
+    """Give what is in no token yet, such as "&nbsp;", to the word before it, or else to markup."""
+    covering: list[Piece] = []
+    done = 0
+    for piece in [*pieces, _markup(len(chunk), len(chunk), is_closing=False)]:
+        for start, end in (run.span() for run in _RUN.finditer(chunk, done, piece.start)):
+            if start == done > 0 and not covering[-1].flags & IS_MARKUP:
+                covering[-1] = covering[-1]._replace(end=end)
+            else:
+                covering.append(_markup(start, end, is_closing=False))
+        covering.append(piece)
+        done = piece.end
+    return covering[:-1]
