@@ -91,7 +91,7 @@ class Tokenizer:
         if len(sentences.lengths) > breaks + 1:
             _log.warning("a line of over %d tokens was cut into several", LONGEST_LINE)
         blank = np.zeros(max(last_breaks - (tokens > 0), 0), np.int64)
-        return self._expanded(sentences._replace(lengths=np.append(sentences.lengths, blank)))
+        return self._expanded(sentences._replace(lengths=np.append(sentences.lengths, blank).astype(int).tolist()))
 
     def split_records(self, records: Sequence[str]) -> tuple[Sentences, list[int]]:
         """All their sentences, with offsets within each record, and how many each record has."""
@@ -100,7 +100,7 @@ class Tokenizer:
         origins = np.array(list(accumulate(sizes, initial=0)))
         first_words = np.searchsorted(sentences.starts, origins)
         shifts = np.repeat(origins[:-1], np.diff(first_words))
-        counts = np.diff(np.cumsum(sentences.lengths).searchsorted(first_words, "right"))
+        counts = np.diff(np.cumsum(sentences.lengths, dtype=int).searchsorted(first_words, "right"))
         starts, ends = sentences.starts - shifts, sentences.ends - shifts
         return sentences._replace(starts=starts, ends=ends), counts.tolist()
 
@@ -150,7 +150,7 @@ class Tokenizer:
             Packed(keys[:key_bytes], numbers[assembly.KEY_OFFSETS, : count + 1]),
             numbers[assembly.STARTS, :count],
             numbers[assembly.ENDS, :count],
-            numbers[assembly.LENGTHS, :sentences],
+            numbers[assembly.LENGTHS, :sentences].tolist(),
             numbers[assembly.MULTIWORDS, : 2 * multiwords].reshape(-1, 2),
         )
 
