@@ -8,6 +8,7 @@ from tagger import TaggerError
 from tagger.corpora.corpus import as_corpus
 from tagger.files.shards import spooled_shards
 from tagger.files.workers import LocalWorkers
+from tagger.privacy import storable_words
 from tagger.training.refine import unlabeled
 from tagger.training.refine.held_out import set_aside, train_and_refine
 from tagger.training.refine.steps import refine_shards
@@ -55,7 +56,7 @@ def test_a_refined_model_keeps_its_labelled_counts_and_tells_what_it_met(invente
     (record,) = refined.describe()["refined"]
     assert (record["method"], record["tokens"]) == ("anchored", sum(map(len, TEXT)))
     assert refined.has_seen([TEXT[0], ["never", "met"]]).unlabeled.tolist() == [True, False]
-    new = next(word for words in TEXT for word in words if word not in invented.vocabulary)
+    new = min(storable_words(TEXT) - set(invented.vocabulary))
     assert refined.evidence(new).source == "unlabelled text"
 
 
@@ -137,6 +138,21 @@ def test_nothing_is_learnt_from_unfit_text(invented, text, caplog):
 def test_text_with_no_word_that_could_be_stored(invented, method, word):
     model = tagger.refine(invented, [[word]], method=method, steps=1)
     assert model.parameters.lexicon.words == invented.parameters.lexicon.words
+
+
+@pytest.mark.parametrize("method", ["anchored", "textbook"])
+def test_no_secret_of_the_text_is_stored(invented, method, monkeypatch):
+    monkeypatch.setattr("tagger.files.shards.SHARD_CHARACTERS", 1)
+    monkeypatch.setattr("tagger.files.blocks.BLOCK_CHARACTERS", 5000)
+    text = [list(words) for words in TEXT[:400]]
+    text[3][1] = "swordfish"  # Its sentence comes again, as in a copied file.
+    text.append(text[3])
+    for number, word in enumerate(["4111111111111111", "ann@example.org", "zorbly"]):
+        for words in text[10 + number :: 150]:
+            words[1] = word
+    stored = tagger.refine(invented, text, method=method, steps=2).parameters.lexicon.words
+    assert "zorbly" in stored
+    assert not {"swordfish", "4111111111111111", "ann@example.org"} & set(stored)
 
 
 def test_good_text_is_found_among_bad(invented):

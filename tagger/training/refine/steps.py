@@ -20,10 +20,10 @@ from tagger.lattice.forward_backward import log_likelihoods
 from tagger.model.parameters import Parameters
 from tagger.model.seen import lowest_hashes
 from tagger.training.counts import compact
-from tagger.training.guesser import fit_spelling
 from tagger.training.refine.context import Contexts, gather_neighbours, guess_from_context
 from tagger.training.refine.progress import ShowingProgress
 from tagger.training.refine.reestimation import anchored_step, expect, textbook_step
+from tagger.training.refine.spelling import refit_spelling
 from tagger.training.refine.unlabeled import Text, sample_of, take_census
 from tagger.training.refine.vocabulary import Vocabulary
 
@@ -157,10 +157,10 @@ def _anchored(
     del statistics
     yield "Baum-Welch", parameters
 
-    # With many more words known, a word's relatives deserve other weights.
+    # A few new words have little to teach the spelling model.
     growth = len(parameters.lexicon.words) / len(start.lexicon.words)
     if len(start.spelling.tags) and growth > _MUCH_GROWTH:
-        spelling = fit_spelling(parameters.lexicon, start.smoothing.rare)
+        spelling = refit_spelling(parameters.lexicon, start.smoothing.rare)
         yield "spelling", replace(parameters, spelling=spelling)
 
 

@@ -1,7 +1,7 @@
 """Reading unlabelled text: its words, and the part of it that a model can safely learn from."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
@@ -16,10 +16,10 @@ from tagger.lattice.forward_backward import log_likelihoods
 from tagger.lattice.viterbi import viterbi
 from tagger.model.decoder import Batch, Opinion
 from tagger.model.seen import lowest_hashes, sentence_hashes
+from tagger.privacy import LONGEST_WORD, Sightings
 from tagger.text.keys import QUOTE, keys_of
 
 MOST_NEW_WORDS = 60_000  # that one refinement adds to a model
-LONGEST_NEW_WORD = 50  # characters
 
 _LONGEST_SENTENCE = 1_000  # tokens; a longer one is cut, which bounds the tables of α and β
 _STRETCH = 400  # tokens that are judged together
@@ -35,7 +35,7 @@ class Text(NamedTuple):
 
 
 class Census(NamedTuple):
-    counts: dict[str, int]  # of the model's words, and of the commonest new ones
+    counts: dict[str, int]  # of the model's words, and of the commonest new ones that may be stored
     tokens: int
     sentence_hashes: Ints
 
@@ -49,31 +49,37 @@ class Reading(NamedTuple):
 def take_census(model: Tagger, shards: Sequence[Shard], workers: Workers) -> Census:
     old = set(model.parameters.lexicon.words)
 
-    def commonest(most_new: int) -> Counter[str]:
-        new = (word for word, _ in counts.most_common() if word not in old)
+    def commonest(most_new: int, allowed: Container[str]) -> Counter[str]:
+        new = (word for word, _ in counts.most_common() if word not in old and word in allowed)
         kept = old.union(islice(new, most_new))
         return Counter({word: count for word, count in counts.items() if word in kept})
 
     counts: Counter[str] = Counter()
-    tokens, hashes = 0, sentence_hashes([])
-    for more_counts, more_tokens, more_hashes in workers.map(_count, model, shards):
-        counts.update(more_counts)
+    sightings, tokens, hashes = Sightings(), 0, sentence_hashes([])
+    for part, more_sightings in workers.map(_count, model, shards):
+        counts.update(part.counts)
+        sightings.update(more_sightings)
         if len(counts) > len(old) + 6 * MOST_NEW_WORDS:
-            counts = commonest(3 * MOST_NEW_WORDS)  # Only the order among rare words can suffer.
-        tokens, hashes = tokens + more_tokens, lowest_hashes(hashes, more_hashes)
-    return Census(commonest(MOST_NEW_WORDS), tokens, hashes)
+            counts = commonest(3 * MOST_NEW_WORDS, counts)  # Only rare words can suffer.
+            sightings.forget_all_but(counts)
+        tokens, hashes = tokens + part.tokens, lowest_hashes(hashes, part.sentence_hashes)
+    return Census(commonest(MOST_NEW_WORDS, sightings.storable()), tokens, hashes)
 
 
-def _count(model: Tagger, shard: Shard) -> tuple[dict[str, int], int, Ints]:
+def _count(model: Tagger, shard: Shard) -> tuple[Census, Sightings]:
     counts: Counter[str] = Counter()
-    hashes = [sentence_hashes([])]
-    for sentences in shard.sentences(model.tokenizer):
-        keys = keys_of(list(sentences.keys))
+    sightings, hashes = Sightings(), [sentence_hashes([])]
+    for batch in shard.sentences(model.tokenizer):
+        keys = keys_of(list(batch.keys))
         counts.update(keys)
         tokens = iter(keys)
-        hashes.append(sentence_hashes(list(islice(tokens, n)) for n in sentences.lengths if n))
-    kept = {w: n for w, n in counts.items() if 0 < len(w) <= LONGEST_NEW_WORD and w != QUOTE}
-    return kept, counts.total(), lowest_hashes(*hashes)
+        sentences = [list(islice(tokens, length)) for length in batch.lengths if length]
+        hashes.append(sentence_hashes(sentences))
+        for words, sentence_hash in zip(sentences, hashes[-1].tolist(), strict=True):
+            sightings.add(words, sentence_hash)
+    kept = {w: n for w, n in counts.items() if 0 < len(w) <= LONGEST_WORD and w != QUOTE}
+    sightings.forget_all_but(kept)
+    return Census(kept, counts.total(), lowest_hashes(*hashes)), sightings
 
 
 def texts_of(model: Tagger, shard: Shard) -> Iterator[Text]:
