@@ -11,9 +11,8 @@ from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 import tagger
 from scripts.benchmarks.timing import median_seconds, print_table
-from tagger.api.results import Token
 from tagger.corpora.corpus import Corpus
-from tagger.evaluation.from_text import TextScores, evaluate_from_text, score_pipeline
+from tagger.evaluation.from_text import TextScores, Word, evaluate_from_text, score_pipeline
 from tagger.text.sentences import running_text
 from tagger.text.tokenizer import Tokenizer
 
@@ -47,7 +46,7 @@ class NltkPipeline:
         random.seed(0)  # the perceptron shuffles with it
         self.perceptron.train(sentences[:QUICK_SENTENCES] if quick else sentences, nr_iter=5)
 
-    def tag_text(self, text: str) -> Iterator[list[Token]]:
+    def tag_text(self, text: str) -> Iterator[list[Word]]:
         offset = 0
         for paragraph in text.split("\n\n"):
             for first, last in self.punkt.span_tokenize(paragraph):
@@ -56,7 +55,7 @@ class NltkPipeline:
                 # Quotes as they were written, which is how the perceptron met them.
                 tagged = self.perceptron.tag([sentence[start:end] for start, end in spans])
                 yield [
-                    Token(word, tag, at + start, at + end)
+                    Word(word, (at + start, at + end), tag)
                     for (word, tag), (start, end) in zip(tagged, spans, strict=True)
                 ]
             offset += len(paragraph) + 2

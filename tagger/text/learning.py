@@ -36,9 +36,9 @@ def learn_conventions(
     pairs = Counter(chain.from_iterable(map(pairwise, keyed)))
     shown = [(keys, text) for keys, text in zip(keyed, written or (), strict=False) if text]
 
-    enclitics, proclitics = word_learning.clitics(counts, pairs)
-    abbreviations = word_learning.abbreviations(counts, pairs)
     chunks = word_learning.written_chunks(shown)
+    enclitics, proclitics = word_learning.clitics(counts, pairs, chunks)
+    abbreviations = word_learning.abbreviations(counts, pairs)
     unshown = [s for i, s in enumerate(keyed) if not (written and written[i])]
     chunks.update(word_learning.guessed_chunks(unshown, pairs, enclitics))
     segmenter = learn_segmenter(keyed, counts)

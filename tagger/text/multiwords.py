@@ -21,6 +21,7 @@ from tagger.text.sentences import Sentences, WrittenSentence
 Shown = Sequence[tuple[Sequence[str], WrittenSentence]]  # sentences as keys, and as running text
 
 _CLITIC = regex.compile(r"(\p{L}*+['`-])?\p{L}[\p{L}\p{M}]*+")
+_WORD = regex.compile(r"[\p{L}\p{M}'-]{1,20}")  # no numbers, and no `_` for a word left unsaid
 _MOST_CONTRACTIONS = 5_000
 _MOST_WEIGHTS = 10_000
 _FEWEST_EXAMPLES = 10  # of each answer, for a classifier to be worth fitting
@@ -114,8 +115,7 @@ def learn_contractions(shown: Shown) -> tuple[dict[str, tuple[str, ...]], dict[s
     """Each contraction's words, and weights for the forms that are often one word instead."""
     expansions: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for key, parts, _, _ in _tokens(shown, None):
-        strings = [fold_case(key), *parts]
-        if all(0 < len(each) <= LONGEST_ENTRY and [each] == each.split() for each in strings):
+        if all(map(_WORD.fullmatch, [key, *parts])):
             expansions[fold_case(key)][tuple(part.lower() for part in parts)] += 1
     examples: defaultdict[str, list[tuple[list[str], bool]]] = defaultdict(list)
     for key, parts, before, after in _tokens(shown, set(expansions)) if expansions else ():

@@ -91,7 +91,9 @@ class Tokenizer:
         if len(sentences.lengths) > breaks + 1:
             _log.warning("a line of over %d tokens was cut into several", LONGEST_LINE)
         blank = np.zeros(max(last_breaks - (tokens > 0), 0), np.int64)
-        return self._expanded(sentences._replace(lengths=np.append(sentences.lengths, blank).astype(int).tolist()))
+        return self._expanded(
+            sentences._replace(lengths=np.append(sentences.lengths, blank).astype(int).tolist())
+        )
 
     def split_records(self, records: Sequence[str]) -> tuple[Sentences, list[int]]:
         """All their sentences, with offsets within each record, and how many each record has."""

@@ -6,7 +6,7 @@ All of them work on keys. Each decision is a vote, so that a slip in the corpus 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import regex
 
@@ -34,7 +34,9 @@ _QUOTE_OR_DASH = {"'A", "A'", "9'", "-A"}
 _TREEBANK_FUSED = [("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")]
 
 
-def clitics(counts: Counter[str], pairs: Pairs) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def clitics(
+    counts: Counter[str], pairs: Pairs, chunks: Chunks
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Tokens such as "n't" and "l'" that lean on a word more often than they are part of one."""
     leaning: Counter[str] = Counter()
     for (left, right), count in pairs.items():
@@ -55,12 +57,21 @@ def clitics(counts: Counter[str], pairs: Pairs) -> tuple[tuple[str, ...], tuple[
                 inside[folded[-size:]] += count
                 if folded[size - 1] == "'":
                     inside[folded[:size]] += count
-    # "o'clock" follows a word too, but unlike "n't" it is rare.
+    touching: Counter[str] = Counter()
+    for (_, tokens), count in chunks.items():
+        for left, right in pairwise(tokens):
+            if left[-1:].isalpha():
+                touching[fold_case(right)] += count
+            if right[:1].isalpha():
+                touching[fold_case(left)] += count
+    # "o'clock" follows a word too, but unlike "n't" it is rare, and never touches that word.
     common = counts.total() / 3000
     found = [
         key
         for key, count in leaning.most_common()
-        if count > inside[key] and count >= 0.8 * alone[key] and (key[0] == "'" or count > common)
+        if count > inside[key]
+        and count >= 0.8 * alone[key]
+        and (key[0] == "'" or count > common or touching[key] > 1)
     ]
     found = sorted(found[:_MOST_CLITICS], key=lambda key: (-len(key), key))
     return tuple(k for k in found if k[-1] != "'"), tuple(k for k in found if k[-1] == "'")
