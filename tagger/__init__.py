@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from tagger.api import load as load
     from tagger.api.pos_tag import pos_tag as pos_tag
     from tagger.api.pos_tag import pos_tag_sents as pos_tag_sents
+    from tagger.api.spans import Span as Span
+    from tagger.api.spans import spans as spans
     from tagger.corpora.corpus import read_corpus as read_corpus
     from tagger.errors import TaggerError as TaggerError
     from tagger.evaluation import evaluate as evaluate
@@ -29,6 +31,8 @@ _HOMES = {
     "pos_tag": "tagger.api.pos_tag",
     "pos_tag_sents": "tagger.api.pos_tag",
     "read_corpus": "tagger.corpora.corpus",
+    "spans": "tagger.api.spans",
+    "Span": "tagger.api.spans",
     "refine": "tagger.training.refine.steps",
     "train": "tagger.training.train",
 }

@@ -9,8 +9,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba import extending
 from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
@@ -18,6 +18,9 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# For the few operations that are written as LLVM instructions.
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
 @cache
@@ -85,4 +88,14 @@ def stage(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """A small part of a kernel, inlined where it is called. Python can call it too."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def unchecked(function: Function, *arguments: Any) -> Function:
+    """A kernel's own entry, for arguments of exactly these types. Any others would crash it.
+
+    An ordinary call works out the type of every array in every tuple, which takes longer than
+    tagging a sentence.
+    """
+    dispatcher: Any = function
+    return cast(Function, dispatcher.compile(tuple(map(numba.typeof, arguments))))

@@ -1,8 +1,9 @@
 """What a Python user calls: the `Tagger`, its results, and `pos_tag`."""
 
 from tagger.api.loading import BUNDLED, load, model_path
-from tagger.api.results import Decoding, Evidence, TaggedText, Token
+from tagger.api.results import Evidence, TaggedText, Token
 from tagger.api.tagger import Tagger
+from tagger.model.decoding import Decoding
 from tagger.model.seen import Seen
 
 __all__ = [

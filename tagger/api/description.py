@@ -1,66 +1,62 @@
 """What a model can tell of itself and of single words."""
 
-from collections.abc import Sequence
+from collections import Counter
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
-from tagger.api.results import Evidence, ranked
-from tagger.model.decoder import Allowed, Decoder
+from tagger.api.results import Evidence
+from tagger.lattice.arrays import sum_by
+from tagger.model.constraints import Allowed
+from tagger.model.decode import Decoder
+from tagger.model.decoding import ranked
 from tagger.model.parameters import Parameters
-from tagger.model.words import Words
+from tagger.model.word_cache import OTHER_CASING
 from tagger.text.keys import OPENING_QUOTE, QUOTE
-from tagger.words.hashing import FOLDED, find_all, spell_out
 
 
 def describe(parameters: Parameters) -> dict[str, Any]:
-    lexicon, states = parameters.lexicon, parameters.transitions.states
-    return {
+    lexicon, substates = parameters.lexicon, parameters.transitions.substate_counts
+    facts = {
         "tagset": parameters.tagset,
-        "tags": list(parameters.tags),
-        "members": states.shape[1],
-        "states": int(np.count_nonzero(states[:-1, 0])),
+        "tags": list(parameters.labels.tags),
+        "members": substates.shape[1],
+        "states": int(np.count_nonzero(substates[:-1, 0])),
         "words": int(np.count_nonzero(lexicon.frequencies)),
         "unlabeled_words": int(np.sum(lexicon.frequencies == 0)),
-        "spelling_features": len(parameters.spelling.hashes),
-        **deepcopy(dict(parameters.history)),
+        "spelling_features": len(parameters.guesser.hashes),
     }
+    return facts | {key: deepcopy(v) for key, v in parameters.history.items() if key not in facts}
 
 
-def evidence(
-    parameters: Parameters, decoder: Decoder, key: str, listed: Allowed | None
-) -> Evidence:
+def evidence(decoder: Decoder, key: str, listed: Allowed | None) -> Evidence:
     key = OPENING_QUOTE if key == QUOTE else key
-    lexicon, spellings = parameters.lexicon, spell_out([key])
-    place = lexicon.find(spellings)[0]
-    count = int(lexicon.frequencies[place]) if place >= 0 else 0
+    parameters = decoder.parameters
+    [word] = decoder.decode([key], [1]).in_lexicon
+    count = int(parameters.lexicon.frequencies[word]) if word >= 0 else 0
     if listed:
         source = "your lexicon"
-    elif place >= 0:
+    elif word >= 0:
         source = "counts" if count else "unlabelled text"
     elif parameters.smoothing.add_k is not None:
         source = "smoothing"
-    elif find_all(lexicon.by_folded.table, spellings.classes[:, FOLDED])[0] >= 0:
-        source = "another casing"
     else:
-        source = "spelling"
-    emissions, pruning = decoder.tag_emissions, decoder.pruning
-    if listed:
-        _, tags, weights = decoder.constrained([key], [listed])
-    else:
-        _, tags, weights = emissions.select(emissions.probabilities(spellings), pruning)
-    names = [parameters.tags[tag] for tag in tags]
-    return Evidence(source, count, ranked(names, (weights * emissions.prior[tags]).tolist()))
+        source = "another casing" if word == OTHER_CASING else "spelling"
+    _, states, weights = decoder.candidates([key], {key: listed} if listed else None)
+    shares: Counter[str] = Counter()
+    for state, share in zip(states, weights * decoder.state_prior[states], strict=True):
+        shares[parameters.labels.state_tags[state]] += share.item()
+    return Evidence(source, count, ranked(shares, shares.values()))
 
 
-def most_frequent_tags(parameters: Parameters, tokens: Sequence[str]) -> list[str]:
-    lexicon, words = parameters.lexicon, Words(tokens, np.array([len(tokens)]))
-    by_count = np.lexsort((-lexicon.labeled, lexicon.word_of))
-    places = lexicon.find(words.spellings)
-    best = np.where(
-        (places >= 0) & (lexicon.frequencies[places] > 0),
-        lexicon.tags[by_count[lexicon.offsets[:-1]]][places],
-        np.bincount(lexicon.tags, lexicon.labeled).argmax(),
-    )
-    return [parameters.tags[tag] for tag in best[words.ids].tolist()]
+def commonest_tags(parameters: Parameters) -> tuple[dict[str, str], str]:
+    """Of each labelled word, and of all words together."""
+    lexicon, tags = parameters.lexicon, parameters.labels.tags
+    tag_of = parameters.labels.tag_of[lexicon.states]
+    cells, cell_of = np.unique(lexicon.word_of * len(tags) + tag_of, return_inverse=True)
+    counts = sum_by(cell_of, lexicon.labeled)
+    rising = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][::-1]
+    pairs = map(divmod, cells[rising].tolist(), [len(tags)] * len(rising))
+    of_words = {lexicon.words[word]: tags[tag] for word, tag in pairs}
+    return of_words, tags[sum_by(tag_of, lexicon.labeled).argmax()]

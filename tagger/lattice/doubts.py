@@ -1,79 +1,83 @@
-"""The parts of a lattice on which a second opinion is worth its cost."""
+"""The parts of a sentence on which the other members' opinions are worth their cost."""
 
 from typing import NamedTuple
 
-import numpy as np
+from tagger.compiled import Bools, Floats, Ints, stage
+from tagger.lattice.arrays import Lattice
+from tagger.lattice.forward_backward import Posteriors, Trellis
 
-from tagger.compiled import Bools, Floats, Ints, kernel
-from tagger.lattice.arrays import Lattice, owners_of
-from tagger.lattice.forward_backward import Posteriors
+_RULED_OUT = 1e-10  # A step this unlikely is a forbidden one, which no member may bring back.
 
 
 class Doubts(NamedTuple):
-    lattice: Lattice  # the same nodes, with fewer edges and shorter spans
-    edges: Ints  # the place of each of those edges in the whole lattice
+    lattice: Lattice  # the same nodes, with edges only between the likely ones
+    edges: Ints  # the index of each of those edges in the whole lattice
+    likely: Bools  # of each node
+    spans: Ints  # span × 2: the first and last token of each stretch that is in doubt
 
 
-def find_doubts(lattice: Lattice, gamma: Floats, least: float, margin: int) -> Doubts:
-    """Spans round the tokens with several nodes whose γ is at least `least`, joining only those.
+@stage
+def find_doubts(
+    lattice: Lattice, last: int, gamma: Floats, least: float, margin: int, doubts: Doubts
+) -> int:
+    """Find the spans round tokens that have several nodes with γ ≥ `least`, and count them.
 
     A span has `margin` undoubted tokens at each end, as the context of its sub-states.
     """
-    likely = ~(gamma < least)
-    likely[-1] = True
-    spans = np.empty((len(lattice.nodes) // 2, 2), np.int64)
-    offsets, chosen = np.empty_like(lattice.edges), np.empty(len(lattice.sources) + 1, np.uint32)
-    spans = spans[: _spans(lattice, likely, margin, spans)]
-    chosen = chosen[: _edges(lattice, likely, spans, offsets, chosen)]
-    sources, targets = lattice.sources.take(chosen), lattice.targets.take(chosen)
-    narrowed = lattice._replace(spans=spans, edges=offsets, sources=sources, targets=targets)
-    return Doubts(narrowed, chosen)
-
-
-def mean_steps(first: Posteriors, others: Posteriors, doubts: Doubts, members: int) -> Floats:
-    """The geometric mean of all members' steps. Outside the doubts the first speaks for all."""
-    steps = first.steps.copy()
-    steps[doubts.edges] = (steps.take(doubts.edges) * others.steps) ** (1 / members)
-    return steps
-
-
-def mean_gamma(first: Posteriors, others: Posteriors, doubts: Doubts, members: int) -> Floats:
-    """The mean of all members' γ. The others share out what the first gave to the likely nodes."""
-    asked = np.zeros(len(first.gamma), bool)
-    asked[doubts.lattice.sources] = True
-    token_of = owners_of(doubts.lattice.nodes)
-    shared = others.gamma * np.bincount(token_of, first.gamma * asked)[token_of]
-    return np.where(asked, (first.gamma + (members - 1) * shared) / members, first.gamma)
-
-
-@kernel
-def _spans(lattice: Lattice, likely: Bools, margin: int, spans: Ints) -> int:
+    narrowed, whole_edges, likely, spans = doubts
     count = 0
-    for sentence in range(len(lattice.spans)):
-        first, last = lattice.spans[sentence, 0], lattice.spans[sentence, 1]
-        for i in range(first + 1, last):
-            choices = 0
+    for i in range(last + 1):
+        choices = 0
+        for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
+            likely[node] = not gamma[node] < least
+            choices += likely[node]
+        if choices == 0:  # Among very many states even the best can be unlikely.
             for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
-                choices += likely[node]
-            if choices == 0:  # Among very many tags even the best can be unlikely.
-                for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
-                    likely[node] = True
-            if choices != 1:
-                if count == 0 or spans[count - 1, 1] <= max(first, i - margin):
-                    spans[count, 0] = max(first, i - margin)
-                    count += 1
-                spans[count - 1, 1] = min(last, i + margin)
-    return count
+                likely[node] = True
+        if choices != 1:
+            first = i - margin if i > margin else 0
+            if count == 0 or spans[count - 1, 1] <= first:
+                spans[count, 0] = first
+                count += 1
+            spans[count - 1, 1] = i + margin if i + margin < last else last
 
-
-@kernel
-def _edges(lattice: Lattice, likely: Bools, spans: Ints, offsets: Ints, chosen: Ints) -> int:
-    count = 0
-    for span in range(len(spans)):
-        offsets[spans[span, 0]] = count
+    kept = 0
+    for span in range(count):
+        narrowed.edges[spans[span, 0]] = kept
         for i in range(spans[span, 0], spans[span, 1]):
             for edge in range(lattice.edges[i], lattice.edges[i + 1]):
-                chosen[count] = edge
-                count += likely[lattice.sources[edge]] & likely[lattice.targets[edge]]
-            offsets[i + 1] = count
+                source, target = lattice.sources[edge], lattice.targets[edge]
+                narrowed.sources[kept], narrowed.targets[kept] = source, target
+                whole_edges[kept] = edge
+                kept += likely[source] & likely[target]
+            narrowed.edges[i + 1] = kept
     return count
+
+
+@stage
+def average(doubts: Doubts, first: int, last: int, others: Trellis, posteriors: Posteriors) -> None:
+    """Turn the first member's posteriors in one span into those of all members.
+
+    Steps take the geometric mean. γ takes the plain mean, in which the others share out what the
+    first gave to the likely nodes.
+    """
+    nodes, edges, _, _, sources, _ = doubts.lattice
+    gamma, steps = posteriors
+    members = others.gamma.shape[1]
+    for edge in range(edges[first], edges[last]):
+        joint, marginal = steps[doubts.edges[edge]], 1.0
+        if joint > _RULED_OUT:
+            for m in range(members):
+                joint *= others.xi[edge - edges[first], m]
+                marginal *= others.gamma[sources[edge] - nodes[first], m]
+            step = (joint / marginal) ** (1 / (members + 1)) if marginal > 0 else 0.0
+            steps[doubts.edges[edge]] = step
+    for i in range(first, last):
+        mass = 0.0
+        for node in range(nodes[i], nodes[i + 1]):
+            mass += gamma[node] * doubts.likely[node]
+        for node in range(nodes[i], nodes[i + 1]):
+            if doubts.likely[node]:
+                for m in range(members):
+                    gamma[node] += mass * others.gamma[node - nodes[first], m]
+                gamma[node] /= members + 1

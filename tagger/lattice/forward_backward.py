@@ -2,6 +2,7 @@
 
 α and β hold a vector for each node and member. Both are scaled by c_i = 1 / P(word i | the words
 before it), so that nothing underflows, α sums to 1 / c_i at token i, and α β is γ.
+Each function works on the span from token `first` to token `last`. B is the nodes' emissions.
 """
 
 import math
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, kernel
+from tagger.compiled import Floats, Ints, stage
 from tagger.lattice.arrays import Lattice, Transitions
 from tagger.lattice.vector import (
     LANES,
@@ -23,8 +24,8 @@ from tagger.lattice.vector import (
 )
 
 
-class Workspace(NamedTuple):
-    """Tables for one span, reused for the next so that they stay in the cache."""
+class Trellis(NamedTuple):
+    """Tables for one span, reused for the next so that they stay in the processor's cache."""
 
     alpha: Floats  # node × member × sub-state
     beta: Floats  # node × member × sub-state
@@ -33,81 +34,70 @@ class Workspace(NamedTuple):
     gamma: Floats  # node × member: γ likewise
 
     @staticmethod
-    def sized_for(lattice: Lattice, members: int) -> "Workspace":
-        first, last = lattice.spans.T
-        tokens = (last + 1 - first).max(initial=0)
-        nodes = (lattice.nodes[last + 1] - lattice.nodes[first]).max(initial=0)
-        edges = (lattice.edges[last] - lattice.edges[first]).max(initial=0)
-        return Workspace(
+    def empty(tokens: int, nodes: int, edges: int, members: int) -> "Trellis":
+        return Trellis(
             aligned_empty(nodes, members, LANES),
             aligned_empty(nodes, members, LANES),
             *(np.empty((size, members), np.float32) for size in (tokens, edges, nodes)),
         )
 
+    @staticmethod
+    def sized_for(lattice: Lattice, spans: Ints, members: int) -> "Trellis":
+        first, last = spans.T
+        tokens = (last + 1 - first).max(initial=0)
+        nodes = (lattice.nodes[last + 1] - lattice.nodes[first]).max(initial=0)
+        edges = (lattice.edges[last] - lattice.edges[first]).max(initial=0)
+        return Trellis.empty(tokens, nodes, edges, members)
+
 
 class Posteriors(NamedTuple):
-    gamma: Floats  # for each node, the members' mean of P(tag | sentence)
-    steps: Floats  # for each edge, the members' product of P(next tag | tag, sentence)
+    """Given the sentence, its states form a Markov chain. This is that chain."""
+
+    gamma: Floats  # for each node, P(state | sentence)
+    steps: Floats  # for each edge, P(next state | state, sentence)
 
 
-def posteriors(lattice: Lattice, transitions: Transitions, emissions: Floats) -> Posteriors:
-    result = Posteriors(np.zeros(len(lattice.tags)), np.empty(len(lattice.sources)))
-    work = Workspace.sized_for(lattice, emissions.shape[1])
-    _posteriors(lattice, transitions, emissions, work, *result)
-    return result
-
-
-def log_likelihoods(lattice: Lattice, transitions: Transitions, emissions: Floats) -> Floats:
-    """Span × member: log P = −Σ log c_i"""
-    result = np.zeros((len(lattice.spans), emissions.shape[1]))
-    work = Workspace.sized_for(lattice, emissions.shape[1])
-    _log_likelihoods(lattice, transitions, emissions, work, result)
-    return result
-
-
-@kernel
+@stage
 def forward(
-    lattice: Lattice, span: int, transitions: Transitions, emissions: Floats, work: Workspace
+    lattice: Lattice, first: int, last: int, A: Transitions, B: Floats, trellis: Trellis
 ) -> None:
     """α_i(u,r) = c_{i-1} Σ_{t,s} α_{i-1}(t,s) a(t,s → u,r) b_i(u,r)"""
-    _, spans, nodes, edges, tags, rows, sources, targets = lattice
-    between, block_of, blocks = transitions
-    alpha, _, scale, _, _ = work
-    first, last = spans[span, 0], spans[span, 1]
-    base, members = np.uint32(nodes[first]), emissions.shape[1]
+    nodes, edges, states, rows, sources, targets = lattice
+    between, block_of, blocks = A
+    alpha, _, scale, _, _ = trellis
+    base, members = np.uint32(nodes[first]), B.shape[1]
     for m in range(members):
         for node in range(nodes[last + 1] - base):
             store(alpha, (node, m), splat(0))
         for node in range(base, nodes[first + 1]):
-            store(alpha, (node - base, m), load(emissions, (rows[node], m)))
+            store(alpha, (node - base, m), load(B, (rows[node], m)))
         scale[0, m] = 1
     for i in range(first + 1, last + 1):
         for m in range(members):
             c, mass = scale[i - 1 - first, m], splat(0)
             for edge in range(edges[i - 1], edges[i]):
                 source, target = sources[edge], targets[edge]
-                pair = tags[source], tags[target]
+                pair = states[source], states[target]
                 arriving = mix_rows(blocks, (block_of[pair], m), alpha, (source - base, m))
-                term = arriving * (load(emissions, (rows[target], m)) * (between[pair] * c))
+                term = arriving * (load(B, (rows[target], m)) * (between[pair] * c))
                 store(alpha, (target - base, m), load(alpha, (target - base, m)) + term)
                 mass = mass + term
             scale[i - first, m] = np.float32(1) / total(mass)
 
 
-@kernel
+@stage
 def backward(
-    lattice: Lattice, span: int, transitions: Transitions, emissions: Floats, work: Workspace
+    lattice: Lattice, first: int, last: int, A: Transitions, B: Floats, trellis: Trellis
 ) -> None:
     """β_i(t,s) = c_i Σ_{u,r} a(t,s → u,r) b_{i+1}(u,r) β_{i+1}(u,r)
 
     ξ_i(t,u) is α_i(t) times the term for u in that sum, and γ_i(t) = Σ_u ξ_i(t,u), so both are
     filled in on the way.
     """
-    _, spans, nodes, edges, tags, rows, sources, targets = lattice
-    between, block_of, blocks = transitions
-    alpha, beta, scale, xi, gamma = work
-    first, last = spans[span, 0], spans[span, 1]
-    base, members = np.uint32(nodes[first]), emissions.shape[1]
+    nodes, edges, states, rows, sources, targets = lattice
+    between, block_of, blocks = A
+    alpha, beta, scale, xi, gamma = trellis
+    base, members = np.uint32(nodes[first]), B.shape[1]
     for m in range(members):
         for node in range(nodes[last] - base):
             store(beta, (node, m), splat(0))
@@ -119,8 +109,8 @@ def backward(
             c = scale[i - first, m]
             for edge in range(edges[i], edges[i + 1]):
                 source, target = sources[edge], targets[edge]
-                pair, here = (tags[source], tags[target]), (source - base, m)
-                ahead = load(emissions, (rows[target], m)) * (between[pair] * c)
+                pair, here = (states[source], states[target]), (source - base, m)
+                ahead = load(B, (rows[target], m)) * (between[pair] * c)
                 ahead = ahead * load(beta, (target - base, m))
                 term = mix_columns(blocks, (block_of[pair], m), ahead)
                 store(beta, here, load(beta, here) + term)
@@ -128,39 +118,22 @@ def backward(
                 gamma[here] += joint
 
 
-@kernel
-def _posteriors(
-    lattice: Lattice,
-    transitions: Transitions,
-    emissions: Floats,
-    work: Workspace,
-    gamma: Floats,
-    steps: Floats,
-) -> None:
-    _, spans, nodes, edges, _, _, sources, _ = lattice
-    members = emissions.shape[1]
-    for span in range(len(spans)):
-        forward(lattice, span, transitions, emissions, work)
-        backward(lattice, span, transitions, emissions, work)
-        # P(u | t, sentence) = ξ_i(t,u) / γ_i(t)
-        first, last = spans[span, 0], spans[span, 1]
-        for edge in range(edges[first], edges[last]):
-            mean, joint, marginal = 0.0, 1.0, 1.0
-            for m in range(members):
-                mass = work.gamma[sources[edge] - nodes[first], m]
-                mean += mass
-                joint *= work.xi[edge - edges[first], m]
-                marginal *= mass
-            gamma[sources[edge]] = mean / members
-            steps[edge] = joint / marginal if marginal > 0 else 0.0
+@stage
+def read_posteriors(lattice: Lattice, last: int, trellis: Trellis, posteriors: Posteriors) -> None:
+    """Those of one member, after `backward` from token 0: P(u | t, sentence) = ξ_i(t,u) / γ_i(t)"""
+    gamma, steps = posteriors
+    for node in range(lattice.nodes[last]):
+        gamma[node] = trellis.gamma[node, 0]
+    gamma[lattice.nodes[last]] = 1
+    for edge in range(lattice.edges[last]):
+        mass = gamma[lattice.sources[edge]]
+        steps[edge] = trellis.xi[edge, 0] / mass if mass > 0 else 0.0
 
 
-@kernel
-def _log_likelihoods(
-    lattice: Lattice, transitions: Transitions, emissions: Floats, work: Workspace, result: Floats
-) -> None:
-    for span in range(len(result)):
-        forward(lattice, span, transitions, emissions, work)
-        for i in range(1, lattice.spans[span, 1] - lattice.spans[span, 0] + 1):
-            for m in range(result.shape[1]):
-                result[span, m] -= math.log(work.scale[i, m])
+@stage
+def log_likelihood(trellis: Trellis, length: int, member: int) -> float:
+    """After `forward` over so many steps: log P = −Σ log c_i"""
+    result = 0.0
+    for i in range(1, length + 1):
+        result -= math.log(trellis.scale[i, member])
+    return result

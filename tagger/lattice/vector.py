@@ -1,4 +1,4 @@
-"""Sixteen floats as one value inside a kernel: the sub-states of one tag.
+"""Sixteen floats as one value inside a kernel: the sub-states of one state.
 
 Numba leaves loops of fixed length slow, so these helpers emit LLVM's portable `<16 x float>`,
 which LLVM lowers to whatever the processor has. Vectors take `+` and `*`, with each other or
@@ -15,10 +15,9 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
-from tagger.compiled import Floats
+from tagger.compiled import Floats, intrinsic
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-intrinsic: Decorator = extending.intrinsic
 type_callable: Callable[..., Decorator] = extending.type_callable
 lower_builtin: Callable[..., Decorator] = extending.lower_builtin
 
@@ -64,12 +63,12 @@ class _Emitter:
         (kind, index_kind, *_), values = self.kinds[position:], self.values[position:]
         array = context.make_array(kind)(context, builder, values[0])
         index = zip(cgutils.unpack_tuple(builder, values[1]), index_kind, strict=True)
-        place = [context.cast(builder, value, of, types.intp) for value, of in index]
-        shape = cgutils.unpack_tuple(builder, array.shape)[: len(place)]
-        offset = place[0]
-        for value, size in zip(place[1:], shape[1:], strict=True):
+        indices = [context.cast(builder, value, of, types.intp) for value, of in index]
+        shape = cgutils.unpack_tuple(builder, array.shape)[: len(indices)]
+        offset = indices[0]
+        for value, size in zip(indices[1:], shape[1:], strict=True):
             offset = builder.add(builder.mul(offset, size), value)
-        rows = LANES ** (kind.ndim - len(place) - 1)
+        rows = LANES ** (kind.ndim - len(indices) - 1)
         offset = builder.add(builder.mul(offset, offset.type(rows)), offset.type(row))
         return builder.gep(builder.bitcast(array.data, _VECTOR.as_pointer()), [offset])
 
@@ -90,8 +89,8 @@ class _Emitter:
     def spread(self, position: int) -> list[Any]:
         """Each number of a stored vector in every lane. Loading does that faster than shuffling."""
         numbers = self.builder.bitcast(self.pointer(0, position), ir.FloatType().as_pointer())
-        places = (self.builder.gep(numbers, [ir.IntType(32)(lane)]) for lane in range(LANES))
-        return [self.fill(self.builder.load(place, typ=ir.FloatType())) for place in places]
+        addresses = (self.builder.gep(numbers, [ir.IntType(32)(lane)]) for lane in range(LANES))
+        return [self.fill(self.builder.load(address, typ=ir.FloatType())) for address in addresses]
 
     def argument(self, position: int) -> Any:
         """That argument as a vector: a number fills every lane."""

@@ -1,190 +1,166 @@
-"""B for tags. By Bayes' rule b(w | t) ∝ P(t | w) / P(t), and P(t | w) exists for any word."""
+"""B for states. By Bayes' rule b(w | t) ∝ P(t | w) / P(t), and P(t | w) exists for any word."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
-from tagger.lattice.arrays import Candidates, normalized, owners_of, take_ranges
-from tagger.model.lexicon import Lexicon, TagCounts
-from tagger.model.settings import Pruning, Smoothing
-from tagger.words.features import features_of
-from tagger.words.guesser import SpellingModel, softmax
-from tagger.words.hashing import FOLDED, Spellings, find
-from tagger.words.relatives import Relatives
+from tagger.compiled import Floats, Ints, stage
+from tagger.lattice.arrays import Candidates, normalized, row_indices, take_ranges
+from tagger.model.lexicon import Lexicon
+from tagger.model.parameters import Parameters
+from tagger.words.relatives import StateCounts
 
-_CELLS_AT_ONCE = 50_000  # of a word × tag table: it stays in the cache
 _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spoken for a word
 
 
-@dataclass(frozen=True, eq=False)
-class TagEmissions:
-    lexicon: Lexicon
-    spelling: SpellingModel
-    tag_counts: Floats
-    smoothing: Smoothing
+class Emissions(NamedTuple):
+    """What P(t | w) is made from. `Smoothing` explains the constants."""
 
-    @property
-    def prior(self) -> Floats:
-        """P(t)"""
-        return normalized(self.tag_counts)
+    prior: Floats  # P(t)
+    by_word: StateCounts
+    by_folded: StateCounts
+    expected: Floats  # of each entry of `by_word`
+    companions: Floats  # state × state
+    guessed_states: Ints
+    guess: float
+    any_tag_share: float
+    casing_share: float
+    companion_share: float
+    add_k: float  # or 0, for the estimate that uses the guesser
+    add_k_totals: Floats  # c(t) + k (V + 1)
 
-    @cached_property
-    def relatives(self) -> Relatives:
-        return Relatives.of(self.lexicon)
-
-    @cached_property
-    def companions(self) -> Floats:
-        """Tag × tag: when a word known as t turns up with a new tag, which is it?
-
-        Every tag that a word had just once was such a surprise, given its other uses.
-        """
-        lexicon = self.lexicon
-        once = np.flatnonzero(lexicon.labeled == 1)
-        offsets, others = take_ranges(lexicon.offsets, lexicon.word_of[once])
-        once = once[owners_of(offsets)]
-        once, others = once[once != others], others[once != others]
-        shares = lexicon.labeled[others] / (lexicon.frequencies[lexicon.word_of[once]] - 1).clip(1)
-        counts = np.eye(len(self.tag_counts), dtype=np.float32)
-        np.add.at(counts, (lexicon.tags[others], lexicon.tags[once]), shares)
-        return normalized(counts)
-
-    @cached_property
-    def _casing_share(self) -> float:
-        """Higher where the corpus has too few words in two casings to teach the spelling model."""
-        examples = np.count_nonzero(self.lexicon.frequencies) - len(self.lexicon.by_folded.totals)
-        return float(1 - (1 - self.smoothing.casing_share) * examples / (examples + 30))
-
-    def probabilities(self, spellings: Spellings) -> Floats:
-        """P(t | w), word × tag."""
-        if self.smoothing.add_k is not None:
-            return self._add_k(spellings, self.smoothing.add_k)
-        guess = softmax(self.spelling.scores(features_of(spellings, self.relatives)))
-        return self._with_counts(spellings, guess, self.spelling.tags)
-
-    def _with_counts(self, spellings: Spellings, guess: Floats, guessed_tags: Ints) -> Floats:
-        """P(t | w) = (c(w,t) + α g(t | w)) / (c(w) + α)
-
-        g mixes the spelling model's guess with the tags of the word's other casings, the
-        companions of its own tags, and P(t). Counts expected in unlabelled text take g's place.
-        """
-        lexicon, smoothing = self.lexicon, self.smoothing
-        result = np.empty((len(guess), len(self.tag_counts)), np.float32)
-        _combine(
-            guess,
-            guessed_tags,
-            self.prior.astype(np.float32),
-            self.companions,
-            lexicon.find(spellings),
-            spellings.classes,
+    @staticmethod
+    def of(parameters: Parameters) -> "Emissions":
+        lexicon, smoothing, guessed = parameters.lexicon, parameters.smoothing, parameters.guesser
+        counts, k = parameters.transitions.state_counts, smoothing.add_k or 0
+        # Casings count for more where too few words have two of them to teach the guesser.
+        examples = np.count_nonzero(lexicon.frequencies) - len(lexicon.by_folded.totals)
+        return Emissions(
+            normalized(counts),
             lexicon.by_word,
             lexicon.by_folded,
             lexicon.expected,
+            _companions(lexicon, len(counts)),
+            guessed.states,
             float(smoothing.guess),
-            float(smoothing.any_tag_share if len(guessed_tags) else 1),
-            self._casing_share,
+            float(smoothing.any_tag_share if len(guessed.states) else 1),
+            float(1 - (1 - smoothing.casing_share) * examples / (examples + 30)),
             float(smoothing.companion_share),
-            result,
+            float(k),
+            counts + k * (len(lexicon.words) + 1),
         )
-        return result
-
-    def _add_k(self, spellings: Spellings, k: float) -> Floats:
-        """From b(w | t) = (c(w,t) + k) / (c(t) + k (V + 1)); unknown words are one more word."""
-        lexicon, places = self.lexicon, self.lexicon.find(spellings)
-        known = np.flatnonzero(places >= 0)
-        offsets, entries = take_ranges(lexicon.offsets, places[known])
-        joint = np.full((len(places), len(self.tag_counts)), k)
-        counts = lexicon.labeled[entries] + lexicon.expected[entries]
-        joint[known[owners_of(offsets)], lexicon.tags[entries]] += counts
-        joint *= self.prior / (self.tag_counts + k * (len(lexicon.words) + 1))
-        return normalized(joint).astype(np.float32)
-
-    def candidates(self, spellings: Spellings, words: Ints, pruning: Pruning) -> Candidates:
-        """Of the words at these places in `spellings`."""
-        step = _CELLS_AT_ONCE // len(self.tag_counts) + 1
-        chunks = (spellings.take(words[at : at + step]) for at in range(0, len(words) or 1, step))
-        return Candidates.join([self.select(self.probabilities(c), pruning) for c in chunks])
-
-    def select(self, probabilities: Floats, pruning: Pruning) -> Candidates:
-        """Each word's likely tags, weighted by P(t | w) / P(t). Tags at zero are never taken."""
-        most = min(pruning.most, probabilities.shape[1])
-        offsets = np.zeros(len(probabilities) + 1, np.int64)
-        tags, shares = np.empty(len(offsets) * most, np.int64), np.empty(len(offsets) * most)
-        least = np.float32(pruning.threshold) * probabilities.max(axis=1)
-        _select(probabilities, least, most, offsets, tags, shares)
-        tags = tags[: offsets[-1]]
-        return Candidates(offsets, tags, shares[: len(tags)] / self.prior[tags])
 
 
-@kernel
-def _combine(
-    guess: Floats,
-    guessed_tags: Ints,
+def _companions(lexicon: Lexicon, size: int) -> Floats:
+    """When a word known as t turns up with a new state, which is it?
+
+    Every state that a word had just once was such a surprise, given its other uses.
+    """
+    once = np.flatnonzero(lexicon.labeled == 1)
+    offsets, others = take_ranges(lexicon.offsets, lexicon.word_of[once])
+    once = once[row_indices(offsets)]
+    once, others = once[once != others], others[once != others]
+    shares = lexicon.labeled[others] / (lexicon.frequencies[lexicon.word_of[once]] - 1).clip(1)
+    counts = np.eye(size, dtype=np.float32)
+    np.add.at(counts, (lexicon.states[others], lexicon.states[once]), shares)
+    return normalized(counts)
+
+
+@stage
+def add_k(B: Emissions, word: int, result: Floats) -> None:
+    """P(t | w) from the textbook's b(w | t) = (c(w,t) + k) / (c(t) + k (V + 1)).
+
+    `word` is an index in the lexicon, or -1. All unknown words are one more word.
+    """
+    for t in range(len(result)):
+        result[t] = B.add_k
+    if word >= 0:
+        for e in range(B.by_word.offsets[word], B.by_word.offsets[word + 1]):
+            result[B.by_word.states[e]] += B.by_word.counts[e] + B.expected[e]
+    for t in range(len(result)):
+        result[t] *= B.prior[t] / B.add_k_totals[t]
+
+
+@stage
+def smooth(
+    B: Emissions, word: int, casings: int, odds: Floats, total_odds: float, result: Floats
+) -> None:
+    """P(t | w) = (c(w,t) + α g(t | w)) / (c(w) + α)
+
+    g mixes the guesser's `odds` with the states of the word's other casings, the companions of its
+    own states, and P(t). Counts expected in unlabelled text take g's place.
+    `word` and `casings` are groups of `by_word` and `by_folded`, or -1.
+    """
+    by_word, by_folded = B.by_word, B.by_folded
+    start = stop = 0
+    labeled = refined = 0.0
+    if word >= 0:
+        start, stop = by_word.offsets[word], by_word.offsets[word + 1]
+        labeled = by_word.totals[word]
+    for e in range(start, stop):
+        refined += B.expected[e]
+    alpha = B.guess - refined if B.guess - refined > _REFINED_GUESS else _REFINED_GUESS
+    scale = 1 / (labeled + refined + alpha)
+
+    per_use = B.companion_share * alpha * scale / labeled if labeled else 0.0
+    alpha *= 1 - B.companion_share * (labeled > 0)
+
+    # Other casings take a share of the guess that grows with their count.
+    others = by_folded.totals[casings] - labeled if casings >= 0 else 0.0
+    per_casing = B.casing_share / (others + 1) if others > 0 else 0.0
+    of_guess = alpha * scale * (1 - per_casing * others)
+    per_casing *= alpha * scale
+
+    for t in range(len(result)):
+        result[t] = of_guess * B.any_tag_share * B.prior[t]
+    of_odds = of_guess * (1 - B.any_tag_share) / total_odds
+    for g in range(len(B.guessed_states)):
+        result[B.guessed_states[g]] += of_odds * odds[g >> 4, g & 15]
+    if others > 0:
+        for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):
+            result[by_folded.states[e]] += per_casing * by_folded.counts[e]
+    for e in range(start, stop):  # The word's own counts were among its casings'.
+        state, count = by_word.states[e], by_word.counts[e]
+        result[state] += count * (scale - per_casing) + B.expected[e] * scale
+        for t in range(len(result)):
+            result[t] += per_use * count * B.companions[state, t]
+
+
+@stage
+def select(
+    probabilities: Floats,
     prior: Floats,
-    companions: Floats,
-    places: Ints,
-    classes: Ints,
-    by_word: TagCounts,
-    by_folded: TagCounts,
-    expected: Floats,
-    guess_counts: float,
-    any_tag: float,
-    casing_share: float,
-    companion_share: float,
-    result: Floats,
+    threshold: float,
+    most: int,
+    openers: Ints,
+    candidates: Candidates,
+    word: int,
 ) -> None:
-    for w in range(len(result)):
-        start = stop = 0
-        labeled = refined = 0.0
-        if places[w] >= 0:
-            start, stop = by_word.offsets[places[w]], by_word.offsets[places[w] + 1]
-            labeled = by_word.totals[places[w]]
-        for e in range(start, stop):
-            refined += expected[e]
-        alpha = max(guess_counts - refined, _REFINED_GUESS)
-        scale = 1 / (labeled + refined + alpha)
+    """Make a word's likeliest states its candidates, weighted by P(t | w) / P(t)."""
+    offsets, states, weights = candidates
+    best = mass = 0.0
+    for t in range(len(probabilities)):
+        best = probabilities[t] if probabilities[t] > best else best
+        mass += probabilities[t]
+    start = stop = np.int64(offsets[word])
+    for t in range(len(probabilities)):
+        p = probabilities[t]
+        if not (p <= 0 or p < threshold * best):  # Even NaN must leave the word a candidate.
+            at = stop  # An insertion sort, likeliest first; the slot after the last is spare.
+            while at > start and probabilities[states[at - 1]] < p:
+                states[at] = states[at - 1]
+                at -= 1
+            states[at] = t
+            stop += stop - start < most
 
-        per_use = companion_share * alpha * scale / labeled if labeled else 0.0
-        alpha *= 1 - companion_share * (labeled > 0)
-
-        # Other casings take a share of the guess that grows with their count.
-        casings = find(by_folded.table, classes[w, FOLDED])
-        others = by_folded.totals[casings] - labeled if casings >= 0 else 0.0
-        per_casing = casing_share / (others + 1) if others > 0 else 0.0
-        of_guess = alpha * scale * (1 - per_casing * others)
-        per_casing *= alpha * scale
-
-        of_prior, of_spelling = np.float32(of_guess * any_tag), of_guess * (1 - any_tag)
-        for t in range(len(prior)):
-            result[w, t] = of_prior * prior[t]
-        for g in range(len(guessed_tags)):
-            result[w, guessed_tags[g]] += of_spelling * guess[w, g]
-        if others > 0:
-            for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):
-                result[w, by_folded.tags[e]] += per_casing * by_folded.counts[e]
-        for e in range(start, stop):  # The word's own counts were among its casings'.
-            own = by_word.counts[e] * (scale - per_casing) + expected[e] * scale
-            result[w, by_word.tags[e]] += own
-            weight = np.float32(per_use * by_word.counts[e])
-            for t in range(len(prior)):
-                result[w, t] += weight * companions[by_word.tags[e], t]
-
-
-@kernel
-def _select(
-    probabilities: Floats, least: Floats, most: int, offsets: Ints, tags: Ints, shares: Floats
-) -> None:
-    for w in range(len(probabilities)):
-        start = stop = offsets[w]
-        for t in range(probabilities.shape[1]):
-            p = probabilities[w, t]
-            if p < least[w] or p <= 0:
-                continue
-            place = stop  # An insertion sort, likeliest first; the slot after the last is spare.
-            while place > start and shares[place - 1] < p:
-                tags[place], shares[place] = tags[place - 1], shares[place - 1]
-                place -= 1
-            tags[place], shares[place] = t, p
-            stop = min(stop + 1, start + most)
-        offsets[w + 1] = stop
+    # With I-X comes B-X, so that the word can follow anything.
+    for c in range(start, stop):
+        opener = openers[states[c]]
+        if opener >= 0 and probabilities[opener] > 0:
+            states[stop], at = opener, start
+            while states[at] != opener:
+                at += 1
+            stop += at == stop
+    for c in range(start, stop):
+        weights[c] = probabilities[states[c]] / mass / prior[states[c]]
+    offsets[word + 1] = stop

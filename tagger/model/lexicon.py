@@ -3,49 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
-
-import numpy as np
 
 from tagger.compiled import Floats, Ints
-from tagger.lattice.arrays import offsets_of, owners_of, sum_by
-from tagger.words.hashing import EXACT, FOLDED, Spellings, find_all, hash_table, spell_out
+from tagger.lattice.arrays import row_indices, sum_by
+from tagger.words.hashing import find_all, hash_table
+from tagger.words.relatives import Relatives, StateCounts
+from tagger.words.spellings import EXACT, FOLDED, Spellings, spell_out
 
-
-class TagCounts(NamedTuple):
-    """Counts by tag for each of some words, or groups of words, found by a hash."""
-
-    table: Ints
-    offsets: Ints  # the group at place g has the entries offsets[g]:offsets[g + 1]
-    tags: Ints
-    counts: Floats
-    totals: Floats  # of each group
-
-    @staticmethod
-    def add_up(hashes: Ints, tags: Ints, counts: Floats) -> "TagCounts":
-        """Sum the counts that have the same hash and tag."""
-        groups, group = np.unique(hashes, return_inverse=True)
-        width = int(tags.max(initial=0)) + 1
-        pairs, pair = np.unique(group * width + tags, return_inverse=True)
-        return TagCounts(
-            hash_table(groups),
-            offsets_of(np.bincount(pairs // width)),
-            pairs % width,
-            sum_by(pair, counts),
-            sum_by(group, counts),
-        )
+_WORTH_OF_EXPECTED = 3  # A word met only in unlabelled text then counts as about one use.
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """An *entry* is a word with one of its tags.
+    """An *entry* is a word with one of its states.
 
     Counts from labelled text are kept apart from those expected in unlabelled text.
     """
 
     words: Sequence[str]
-    offsets: Ints  # word w has the entries offsets[w]:offsets[w + 1], in order of tag
-    tags: Ints
+    offsets: Ints  # word w has the entries offsets[w]:offsets[w + 1], in order of state
+    states: Ints
     labeled: Floats
     expected: Floats
     substates: Floats  # entry × member × sub-state, from both kinds of text
@@ -57,7 +34,7 @@ class Lexicon:
     @cached_property
     def word_of(self) -> Ints:
         """Of each entry."""
-        return owners_of(self.offsets)
+        return row_indices(self.offsets)
 
     @cached_property
     def frequencies(self) -> Floats:
@@ -65,22 +42,31 @@ class Lexicon:
         return sum_by(self.word_of, self.labeled, len(self.words))
 
     @cached_property
-    def by_word(self) -> TagCounts:
-        """Labelled counts. A word's place is its place in `words`."""
+    def by_word(self) -> StateCounts:
+        """Labelled counts. A word's group is its index in `words`."""
         table = hash_table(self.spellings.classes[:, EXACT])
-        return TagCounts(table, self.offsets, self.tags, self.labeled, self.frequencies)
+        return StateCounts(table, self.offsets, self.states, self.labeled, self.frequencies)
 
     @cached_property
-    def by_folded(self) -> TagCounts:
+    def by_folded(self) -> StateCounts:
         """Labelled counts, with all casings of a word taken together."""
-        return self.fold(self.labeled)
+        return self._fold(self.labeled)
 
-    def fold(self, counts: Floats) -> TagCounts:
+    @cached_property
+    def relatives(self) -> Relatives:
+        """What the guesser consults. Words from unlabelled text count too."""
+        if not self.expected.any():
+            return Relatives.of(self.spellings, self.by_word, self.by_folded)
+        counts = self.labeled + _WORTH_OF_EXPECTED * self.expected
+        by_word = self.by_word._replace(counts=counts, totals=sum_by(self.word_of, counts))
+        return Relatives.of(self.spellings, by_word, self._fold(counts))
+
+    def find(self, spellings: Spellings) -> Ints:
+        """The index of each word, or -1."""
+        return find_all(self.by_word.table, spellings.classes[:, EXACT])
+
+    def _fold(self, counts: Floats) -> StateCounts:
         """Add up a count for each entry over the casings of its word."""
         seen = counts > 0
         hashes = self.spellings.classes[self.word_of[seen], FOLDED]
-        return TagCounts.add_up(hashes, self.tags[seen], counts[seen])
-
-    def find(self, spellings: Spellings) -> Ints:
-        """The place of each word, or -1."""
-        return find_all(self.by_word.table, spellings.classes[:, EXACT])
+        return StateCounts.add_up(hashes, self.states[seen], counts[seen])

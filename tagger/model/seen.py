@@ -11,6 +11,8 @@ from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, keys_of
 
 MOST_HASHES = 500_000
 
+_NONE = np.empty(0, np.int64)
+
 
 class Seen(NamedTuple):
     """For each sentence, whether the model met it."""
@@ -21,11 +23,26 @@ class Seen(NamedTuple):
     checked: Bools
 
 
-def sentence_hashes(sentences: Iterable[Sequence[str]]) -> Ints:
-    """The same however a sentence is cut into tokens, or its quotes are spelt."""
+class Met(NamedTuple):
+    labeled: Ints = _NONE  # hashes, sorted
+    unlabeled: Ints = _NONE
+
+    # What `update` counted for each of its sentences, so that a later one can take that back.
+    updated: Ints = _NONE  # hashes that tell tokenisations apart
+    update_lengths: Ints = _NONE
+    update_states: Ints = _NONE  # of each token; ~state where the tag was left open
+
+    def among(self, sentences: Iterable[Sequence[str]]) -> Seen:
+        hashes, unlabeled = sentence_hashes(sentences), self.unlabeled
+        highest = unlabeled[-1] if len(unlabeled) == MOST_HASHES else np.iinfo(np.int64).max
+        return Seen(_among(hashes, self.labeled), _among(hashes, unlabeled), hashes <= highest)
+
+
+def sentence_hashes(sentences: Iterable[Sequence[str]], between: str = "") -> Ints:
+    """The same however quotes are spelt and, with nothing `between` them, tokens are cut."""
     digests = b"".join(
         blake2b(
-            "".join(keys_of(list(words)))
+            between.join(keys_of(list(words)))
             .replace(OPENING_QUOTE, QUOTE)
             .replace(CLOSING_QUOTE, QUOTE)
             .encode("utf-8", "surrogatepass"),
@@ -38,12 +55,6 @@ def sentence_hashes(sentences: Iterable[Sequence[str]]) -> Ints:
 
 def lowest_hashes(*hashes: Ints) -> Ints:
     return np.unique(np.concatenate(hashes))[:MOST_HASHES]
-
-
-def seen_among(sentences: Iterable[Sequence[str]], labeled: Ints, unlabeled: Ints) -> Seen:
-    hashes = sentence_hashes(sentences)
-    highest = unlabeled[-1] if len(unlabeled) == MOST_HASHES else np.iinfo(np.int64).max
-    return Seen(_among(hashes, labeled), _among(hashes, unlabeled), hashes <= highest)
 
 
 def _among(hashes: Ints, in_order: Ints) -> Bools:

@@ -1,6 +1,5 @@
 """The constants that turn counts into probabilities. One set serves all corpora."""
 
-import sys
 from dataclasses import dataclass, replace
 
 
@@ -13,9 +12,9 @@ class Smoothing:
 
     # P(t | w)
     rare: float = 10  # words seen at most this often stand in for unknown ones
-    guess: float = 0.35  # pseudo-counts from the spelling model's guess
-    casing_share: float = 0.2  # of that guess, for the tags of the word's other casings
-    companion_share: float = 0.25  # of that guess, for tags that go with the word's known ones
+    guess: float = 0.35  # pseudo-counts from the guesser
+    casing_share: float = 0.2  # of that guess, for the states of the word's other casings
+    companion_share: float = 0.25  # of that guess, for states that go with the word's known ones
     any_tag_share: float = 0.001  # the share of P(t) in that guess, so that no tag is impossible
 
     # P(s | t, w): pseudo-counts that each level takes from the coarser one above it
@@ -28,26 +27,26 @@ class Smoothing:
     # A
     tag_row: float = 5  # pseudo-counts of P(u) in P(u | t)
     entry: float = 1  # pseudo-counts of P(r | u) in P(r | t, u)
-    substate_row: float = 20  # pseudo-counts of the tag's pooled row in a sub-state's row
+    substate_row: float = 20  # pseudo-counts of the state's pooled row in a sub-state's row
     pooled_share: float = 0.05  # then this much of that pooled row is mixed in
 
 
 @dataclass(frozen=True)
 class Pruning:
-    """Which tags the decoder considers."""
+    """Which states the decoder considers."""
 
     threshold: float = 0.001  # a candidate has at least this share of its word's best P(t | w)
     most: int = 16  # candidates for one word
     beam: float = 0.005  # and this share of its token's best posterior without sub-states
 
     # The first member decodes everything; the others only where it leaves a doubt.
-    doubt: float = 0.1  # a second tag with this posterior is one
+    doubt: float = 0.1  # a second state with this posterior is one
     margin: int = 2  # tokens of context that they get on each side
 
     def widened(self) -> "Pruning":
-        """For textbook estimates, whose P(t | w) says too little to rule a tag out."""
+        """For textbook estimates, whose P(t | w) says too little to rule a state out."""
         threshold, beam = min(self.threshold, 1e-6), min(self.beam, 0.001)
         return replace(self, threshold=threshold, most=max(self.most, 64), beam=beam)
 
 
-NO_PRUNING = Pruning(threshold=0, most=sys.maxsize, beam=0, doubt=0, margin=2**31)
+NO_PRUNING = Pruning(threshold=0, most=2**31, beam=0, doubt=0, margin=2**31)

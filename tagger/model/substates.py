@@ -1,6 +1,6 @@
 """B for sub-states: P(s | t, w), backed off from the word to ever larger classes of words.
 
-The levels are the tag, the rare words of the same shape, those with the same last two letters
+The levels are the state, the rare words of the same shape, those with the same last two letters
 too, the word's other casings, and the word. Each leaves the word's own counts to the last.
 """
 
@@ -8,123 +8,125 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, helper, kernel
+from tagger.compiled import Bools, Floats, Ints, helper, kernel, stage
 from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, store, total
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
-from tagger.words.hashing import EXACT, FOLDED, find, find_all, hash_table
+from tagger.words.hashing import find, hash_table
+from tagger.words.spellings import EXACT, FOLDED
 
 
 @helper
-def _key(word_class: Any, level: Any, tag: Any) -> Any:
+def _key(word_class: Any, level: Any, state: Any) -> Any:
     """A hash of those three. It serves for numbers and for arrays."""
-    return word_class + (level << 48) + tag * 0x1F3D5B79
+    return word_class + (level << 48) + state * 0x1F3D5B79
 
 
-class Backoff(NamedTuple):
-    """Where some (word, tag) pairs find their counts."""
+class Substates(NamedTuple):
+    """Counts by row × member × sub-state. The rows are the entries, then the classes."""
 
-    tags: Ints
-    rows: Ints  # pair × level: a row of the class counts, or -1
-    counted: Bools  # pair × level: whether that row includes the pair's own counts
-
-    def take(self, pairs: Ints) -> "Backoff":
-        return Backoff(self.tags[pairs], self.rows.take(pairs, 0), self.counted.take(pairs, 0))
+    table: Ints  # from `_key` to a row
+    is_rare: Bools  # of each entry; only those count for a shape or an ending
+    of_entries: Floats
+    of_classes: Floats
+    prior: Floats  # P(s | t)
+    pseudo_counts: Floats  # of each level
 
 
 class SubstateClasses:
-    """Which row of the class counts belongs to each class of words with each tag."""
+    """Which entries of a lexicon make up each class of words with each state."""
 
     def __init__(self, lexicon: Lexicon, smoothing: Smoothing) -> None:
-        self._smoothing = smoothing
-        keys = _key(lexicon.spellings.classes[lexicon.word_of], np.arange(4), lexicon.tags[:, None])
-        counted = np.ones(keys.shape, bool)
-        counted[:, :FOLDED] = lexicon.frequencies[lexicon.word_of, None] <= smoothing.rare
-        # Rows start with the entries themselves. A class of one entry has no other row.
-        owners = np.nonzero(counted[:, :EXACT])[0]
-        classes, firsts, sizes = np.unique(
-            keys[:, :EXACT][counted[:, :EXACT]], return_index=True, return_counts=True
+        self._lexicon = lexicon
+        by_casing = smoothing.by_casing / smoothing.casing_weight
+        pseudo_counts = smoothing.by_shape, smoothing.by_ending, by_casing, smoothing.by_word
+        self._pseudo_counts = np.array(pseudo_counts, np.float32)
+        self._is_rare = lexicon.frequencies[lexicon.word_of] <= smoothing.rare
+
+        classes = lexicon.spellings.classes[lexicon.word_of]
+        keys = _key(classes, np.arange(4), lexicon.states[:, None])
+        entries, levels = np.nonzero(self._is_rare[:, None] | (np.arange(EXACT) == FOLDED))
+        distinct, class_of, sizes = np.unique(
+            keys[entries, levels], return_inverse=True, return_counts=True
         )
-        rows = np.where(sizes > 1, len(keys) + np.cumsum(sizes > 1) - 1, owners[firsts])
-        self._table = hash_table(np.concatenate([keys[:, EXACT], classes]))
+        # A class of one entry needs no row but that entry's.
+        rows = len(keys) + np.cumsum(sizes > 1) - 1
+        is_shared = sizes[class_of] > 1
+        rows[class_of[~is_shared]] = entries[~is_shared]
+        self._table = hash_table(np.concatenate([keys[:, EXACT], distinct]))
         self._table[:, 1] = np.concatenate([np.arange(len(keys)), rows, [-1]])[self._table[:, 1]]
-        self._size = len(keys) + int(np.count_nonzero(sizes > 1))
-        self.entries = Backoff(lexicon.tags, find_all(self._table, keys), counted)
+        self._size = np.count_nonzero(sizes > 1)
+        self._sums = entries[is_shared], rows[class_of[is_shared]] - len(keys)
 
-    def find(self, classes: Ints, words: Ints, tags: Ints) -> Backoff:
-        """For pairs of a word, by its place in `classes`, and a tag."""
-        found = Backoff(tags, np.empty((len(tags), 4), np.int64), np.zeros((len(tags), 4), bool))
-        _find(self._table, self.entries, classes, words, found)
-        return found
+    def counted(self, of_entries: Floats, prior: Floats) -> Substates:
+        of_classes = aligned_zeros(self._size, *of_entries.shape[1:])
+        add_rows(of_entries, *self._sums, of_classes)
+        return Substates(
+            self._table, self._is_rare, of_entries, of_classes, prior, self._pseudo_counts
+        )
 
-    def add_up(self, entry_counts: Floats, chosen: slice = slice(None)) -> Floats:
-        """Row × chosen member × sub-state, from the counts of the lexicon's entries."""
-        members = range(entry_counts.shape[1])[chosen]
-        counts = aligned_zeros(self._size, len(members), LANES)
-        _add_up(entry_counts, members.start, self.entries.rows, self.entries.counted, counts)
-        return counts
+    def leaving_one_out(self, of_entries: Floats, prior: Floats, weights: Floats) -> Floats:
+        """Emissions for training: a row for each entry, then the boundary's.
 
-    def emissions(
-        self, pairs: Backoff, weights: Floats, counts: Floats, prior: Floats, left_out: float = 0.0
-    ) -> Floats:
-        """weights · P(s | t, w) for each pair, then the boundary's row. `prior` is P(s | t).
-
-        Training leaves one use of each word out, or a rare word would only confirm itself.
+        One use of each word is left out, or a rare word would only confirm itself.
         """
-        s = self._smoothing
-        pseudo = np.array([s.by_shape, s.by_ending, s.by_casing / s.casing_weight, s.by_word])
-        result = aligned_empty(len(pairs.tags) + 1, counts.shape[1], LANES)
+        lexicon, B = self._lexicon, self.counted(of_entries, prior)
+        result = aligned_empty(len(of_entries) + 1, prior.shape[1], LANES)
         result[-1] = prior[-1]
-        _back_off(*pairs, weights, counts, prior, pseudo.astype(np.float32), left_out, result)
+        classes = lexicon.spellings.classes
+        _back_off_all(B, classes, lexicon.word_of, lexicon.states, weights, result)
         return result
 
 
 @kernel
-def _find(table: Ints, entries: Backoff, classes: Ints, words: Ints, found: Backoff) -> None:
-    for i in range(len(words)):
-        entry = find(table, _key(classes[words[i], EXACT], EXACT, found.tags[i]))
-        found.rows[i, EXACT] = entry
-        for level in range(EXACT):
-            if entry >= 0:
-                found.rows[i, level] = entries.rows[entry, level]
-                found.counted[i, level] = entries.counted[entry, level]
-            else:
-                key = _key(classes[words[i], level], level, found.tags[i])
-                found.rows[i, level] = find(table, key)
+def add_rows(counts: Floats, sources: Ints, targets: Ints, sums: Floats) -> None:
+    """sums[targets] += counts[sources], where a target may come more than once."""
+    for i in range(len(sources)):
+        for m in range(sums.shape[1]):
+            target = targets[i], m
+            store(sums, target, load(sums, target) + load(counts, (sources[i], m)))
 
 
 @kernel
-def _add_up(entry_counts: Floats, first: int, rows: Ints, counted: Bools, counts: Floats) -> None:
-    for e in range(len(rows)):
-        for level in range(rows.shape[1]):
-            if counted[e, level] and (level == EXACT or rows[e, level] != e):
-                for m in range(counts.shape[1]):
-                    row = rows[e, level], m
-                    store(counts, row, load(counts, row) + load(entry_counts, (e, first + m)))
+def _back_off_all(
+    B: Substates, classes: Ints, words: Ints, states: Ints, weights: Floats, result: Floats
+) -> None:
+    for e in range(len(words)):
+        back_off(B, classes, words[e], states[e], weights[e], 1.0, result, e)
 
 
-@kernel
-def _back_off(
-    tags: Ints,
-    rows: Ints,
-    counted: Bools,
-    weights: Floats,
-    counts: Floats,
-    prior: Floats,
-    pseudo: Floats,
+@stage
+def back_off(
+    B: Substates,
+    classes: Ints,
+    word: int,
+    state: int,
+    weight: float,
     left_out: float,
     result: Floats,
-) -> None:
+    row: int,
+) -> int:
+    """Fill result[row] with weight · P(s | t, w). Give the entry of the word and state, or -1."""
+    members, entries = B.prior.shape[1], len(B.of_entries)
+    entry: int = find(B.table, _key(classes[word, EXACT], EXACT, state))
+    for m in range(members):
+        store(result, (row, m), load(B.prior, (state, m)))
     # At each level, p ← (counts + κ p) / (Σ counts + κ).
-    for i in range(len(tags)):
-        for m in range(counts.shape[1]):
-            p = load(prior, (tags[i], m))
-            for level in range(rows.shape[1]):
-                if rows[i, level] >= 0:
-                    seen = load(counts, (rows[i, level], m))
-                    if level < EXACT and counted[i, level]:
-                        seen = seen + load(counts, (rows[i, EXACT], m)) * -1
-                    if level == EXACT and left_out:
-                        seen = seen * (1 - left_out / max(total(seen), left_out))
-                    p = (seen + p * pseudo[level]) * (1 / (total(seen) + pseudo[level]))
-            store(result, (i, m), p * weights[i])
+    for level in range(EXACT + 1):
+        found, kappa = (
+            find(B.table, _key(classes[word, level], level, state)),
+            B.pseudo_counts[level],
+        )
+        counts, at = (B.of_entries, found) if found < entries else (B.of_classes, found - entries)
+        has_own = entry >= 0 and (level == FOLDED or (level < FOLDED and B.is_rare[entry]))
+        for m in range(members if found >= 0 else 0):
+            seen = load(counts, (at, m))
+            if has_own:
+                seen = seen + load(B.of_entries, (entry, m)) * -1
+            if level == EXACT and left_out:
+                seen = seen * (1 - left_out / total(seen) if total(seen) > left_out else 0.0)
+            p = (seen + load(result, (row, m)) * kappa) * (1 / (total(seen) + kappa))
+            store(result, (row, m), p)
+    for m in range(members):
+        store(result, (row, m), load(result, (row, m)) * weight)
+    return entry

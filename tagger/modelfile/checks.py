@@ -1,96 +1,136 @@
-"""Kernels do not check bounds, so every size and index of a model file is checked on loading."""
+"""Kernels do not check bounds, so every size and index of a model is checked on loading."""
 
-from collections.abc import Mapping
-from dataclasses import fields
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.corpora.corpus import MAX_TAGS
 from tagger.errors import TaggerError
-from tagger.lattice.arrays import owners_of
 from tagger.lattice.vector import LANES
-from tagger.model.settings import Smoothing
+from tagger.model.labels import MAX_STATES, TAG_COLUMNS
+from tagger.model.parameters import Parameters
 
-# Each array's type and axes. Axes of one name have one size.
-ARRAYS: dict[str, tuple[str, str]] = {
-    "lexicon.offsets": ("<i8", "words+1"),
-    "lexicon.tags": ("<i8", "entries"),
-    "lexicon.labeled": ("<f8", "entries"),
-    "lexicon.expected": ("<f8", "entries"),
-    "lexicon.substates": ("<f4", "entries members substates"),
-    "spelling.tags": ("<i8", "guessed"),
-    "spelling.hashes": ("<i8", "features"),
-    "spelling.weights": ("<f4", "features guessed"),
-    "spelling.bias": ("<f4", "guessed"),
-    "transitions.pairs": ("<f8", "tags+1 tags+1"),
-    "transitions.own_pairs": ("<i8", "own two"),
-    "transitions.blocks": ("<f4", "blocks members substates substates"),
-    "labeled_sentences": ("<i8", "labeled"),
-    "unlabeled_sentences": ("<i8", "unlabeled"),
+Arrays = dict[str, NDArray[Any]]
+
+# The axes of each array of `Parameters`. Axes of one name have one size.
+_AXES = {
+    "lexicon.offsets": "words+1",
+    "lexicon.states": "entries",
+    "lexicon.labeled": "entries",
+    "lexicon.expected": "entries",
+    "lexicon.substates": "entries members substates",
+    "guesser.states": "guessed",
+    "guesser.hashes": "features",
+    "guesser.weights": "features guessed",
+    "guesser.bias": "guessed",
+    "transitions.pairs": "states+1 states+1",
+    "transitions.own_pairs": "own two",
+    "transitions.blocks": "blocks members substates substates",
+    "met.labeled": "labeled",
+    "met.unlabeled": "unlabeled",
+    "met.updated": "updated",
+    "met.update_lengths": "updated",
+    "met.update_states": "updated_tokens",
 }
 # Of any count or constant but 0, so that their sums and ratios stay finite.
 _SMALLEST, _LARGEST = 1e-9, 1e12
+_STEP_KINDS = {
+    "refined": {"text": list, "tokens": int, "method": str, "steps": int},
+    "updated": {"corpus": list, "sentences": int, "tokens": int},
+}
 
 
-def _require(condition: Any, fault: str) -> None:
+def require(condition: Any, fault: str) -> None:
     if not condition:
         raise TaggerError(fault)
 
 
-def check_metadata(metadata: dict[str, Any]) -> None:
-    for name in ("tags", "words"):
-        items = metadata.get(name)
-        is_text = isinstance(items, list) and set(map(type, items)) == {str}
-        _require(is_text and len(set(metadata[name])) == len(metadata[name]), f"bad list of {name}")
-    _require(len(metadata["tags"]) <= MAX_TAGS, f"more than {MAX_TAGS} tags")
-    _require(isinstance(metadata.get("tagset"), str | None), "bad tagset")
-    history = metadata.get("history")
-    _require(isinstance(history, dict) and isinstance(history.get("refined"), list), "bad history")
-    smoothing: Any = metadata.get("smoothing")
-    names = {constant.name for constant in fields(Smoothing)}
-    _require(isinstance(smoothing, dict) and smoothing.keys() == names, "bad smoothing constants")
-    for name, value in smoothing.items():
+def array(arrays: Arrays, name: str, *dtypes: str) -> NDArray[Any]:
+    require(name in arrays, f"{name} is missing")
+    require(arrays[name].dtype in dtypes, f"{name} has the wrong type or shape")
+    return arrays[name]
+
+
+def strings(value: Any, name: str) -> list[str]:
+    require(isinstance(value, list) and set(map(type, value)) == {str}, f"bad list of {name}")
+    return list(value)
+
+
+def constants(value: Any, names: Iterable[str]) -> dict[str, Any]:
+    """The smoothing constants, which must be exactly these."""
+    require(isinstance(value, dict) and value.keys() == set(names), "bad smoothing constants")
+    for name, number in value.items():
         largest = 1 if name.endswith("_share") else _LARGEST
-        in_range = isinstance(value, int | float) and _SMALLEST <= value <= largest
-        _require(in_range or (name, value) == ("add_k", None), f"{name} is out of range")
+        in_range = isinstance(number, int | float) and _SMALLEST <= number <= largest
+        require(in_range or (name, number) == ("add_k", None), f"{name} is out of range")
+    return dict(value)
 
 
-def check_arrays(arrays: Mapping[str, NDArray[Any]], tags: int, words: int) -> None:
-    sizes = {"tags+1": tags + 1, "words+1": words + 1, "substates": LANES, "two": 2}
-    for name, (dtype, axes) in ARRAYS.items():
-        _require(name in arrays, f"{name} is missing")
-        array = arrays[name]
-        shape = tuple(map(sizes.setdefault, axes.split(), array.shape))
-        fits = array.ndim == len(axes.split()) and array.shape == shape
-        _require(fits and array.dtype == dtype, f"{name} has the wrong type or shape")
-        if array.dtype.kind == "f" and array.size:
-            least = -_LARGEST if name.startswith("spelling") else 0
-            _require(least <= array.min() and array.max() <= _LARGEST, f"{name} has a bad value")
-    _require(sizes["members"] > 0, "no members")
-    _require(sizes["blocks"] == tags + 1 + sizes["own"], "wrong number of blocks")
+def check(parameters: Parameters) -> None:
+    columns, words = parameters.labels.columns, parameters.lexicon.words
+    require(parameters.labels.tag_column in tuple(columns), "bad tag column")
+    require(columns.keys() <= set(TAG_COLUMNS), "bad columns")
+    require(len(set(map(len, columns.values()))) == 1, "the columns differ in length")
+    require(len(parameters.labels) <= MAX_STATES, f"more than {MAX_STATES} states")
+    require(len(set(words)) == len(words), "bad list of words")
+    require(isinstance(parameters.tagset, str | None), "bad tagset")
+    _check_history(parameters.history)
+    _check_shapes(parameters)
+    _check_indices(parameters)
+    _check_counts(parameters)
 
-    limits = {"lexicon.tags": tags, "spelling.tags": tags, "transitions.own_pairs": tags + 1}
-    for name, limit in limits.items():
-        _require(
-            np.all((arrays[name] >= 0) & (arrays[name] < limit)), f"{name}: index out of range"
-        )
-    offsets = arrays["lexicon.offsets"]
-    spans_all = offsets[0] == 0 and offsets[-1] == sizes["entries"]
-    _require(
-        spans_all and np.all(offsets[1:] > offsets[:-1]), "lexicon.offsets: index out of range"
-    )
-    entries = owners_of(offsets) * tags + arrays["lexicon.tags"]
-    _require(np.all(np.diff(entries) > 0), "lexicon.tags is out of order")
 
-    _require(arrays["lexicon.labeled"].any(), "no labelled words")
-    pairs = arrays["transitions.pairs"]
+def _check_history(history: Any) -> None:
+    require(isinstance(history, dict) and "refined" in history, "bad history")
+    for name, kinds in _STEP_KINDS.items():
+        require(isinstance(steps := history.get(name, []), list), "bad history")
+        for step in steps:
+            require(isinstance(step, dict), "bad history")
+            require(all(type(step.get(key)) is kind for key, kind in kinds.items()), "bad history")
+
+
+def _check_shapes(parameters: Parameters) -> None:
+    states, words = len(parameters.labels), len(parameters.lexicon.words)
+    sizes = {"states+1": states + 1, "words+1": words + 1, "substates": LANES, "two": 2}
+    for name, axes in _AXES.items():
+        values = attrgetter(name)(parameters)
+        shape = tuple(map(sizes.setdefault, axes.split(), values.shape))
+        fits = values.ndim == len(axes.split()) and values.shape == shape
+        require(fits, f"{name} has the wrong type or shape")
+        if values.dtype.kind == "f" and values.size:
+            least = -_LARGEST if name.startswith("guesser") else 0
+            require(least <= values.min() and values.max() <= _LARGEST, f"{name} has a bad value")
+    require(0 < sizes["members"] <= 64, "wrong number of members")
+    require(sizes["blocks"] == states + 1 + sizes["own"], "wrong number of blocks")
+
+
+def _check_indices(parameters: Parameters) -> None:
+    states, lexicon, met = len(parameters.labels), parameters.lexicon, parameters.met
+    ranges = {
+        "lexicon.states": (0, states),
+        "guesser.states": (0, states),
+        "transitions.own_pairs": (0, states + 1),
+        "met.update_states": (-states, states),
+        "met.update_lengths": (1, len(met.update_states) + 1),
+    }
+    for name, (least, limit) in ranges.items():
+        values = attrgetter(name)(parameters)
+        require(np.all((values >= least) & (values < limit)), f"{name}: index out of range")
+    require(met.update_lengths.sum() == len(met.update_states), "bad record of updates")
+    offsets = lexicon.offsets
+    spans_all = offsets[0] == 0 and offsets[-1] == len(lexicon.states)
+    require(spans_all and np.all(offsets[1:] > offsets[:-1]), "lexicon.offsets: index out of range")
+    is_in_order = np.all(np.diff(lexicon.word_of * states + lexicon.states) > 0)
+    require(is_in_order, "lexicon.states is out of order")
+
+
+def _check_counts(parameters: Parameters) -> None:
+    transitions = parameters.transitions
+    pairs, blocks = transitions.pairs, transitions.blocks
+    require(parameters.lexicon.labeled.any(), "no labelled words")
     uses = np.minimum(pairs.sum(axis=0), pairs.sum(axis=1))
-    _require(uses.min() >= _SMALLEST, "a tag has no transitions")
-    blocks = arrays["transitions.blocks"]
-    _require(not np.any((blocks > 0) & (blocks < _SMALLEST)), "transitions.blocks has a bad value")
-    states = np.zeros((tags + 1, sizes["members"]))
-    sources = np.concatenate([np.arange(tags + 1), arrays["transitions.own_pairs"][:, 0]])
-    np.add.at(states, sources, blocks.sum(axis=(2, 3)))
-    _require(states.all(), "a tag has no sub-states")
+    require(uses.min() >= _SMALLEST, "a state has no transitions")
+    require(not np.any((blocks > 0) & (blocks < _SMALLEST)), "transitions.blocks has a bad value")
+    require(transitions.substate_counts.sum(axis=2).all(), "a state has no sub-states")

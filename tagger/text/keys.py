@@ -3,6 +3,7 @@
 Only keys are normalised. Tokens keep the user's characters.
 """
 
+import re
 import unicodedata
 
 QUOTE, OPENING_QUOTE, CLOSING_QUOTE = '"', "``", "''"
@@ -17,6 +18,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(INVISIBLE, "")
 )
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_RESPELT = re.compile(f"[{''.join(map(chr, _PLAIN))}]|B-")
 _LONGEST_NORMALISED = 1000  # sorting a run of accents takes quadratic time
 
 
@@ -32,6 +34,14 @@ def keys_of(words: list[str]) -> list[str]:
     if joined.isascii() and "B-" not in joined:  # as every bracket's name has
         return words
     return [w if w.isascii() and w not in _BRACKETS else key_of(w) for w in words]
+
+
+def are_keys(data: bytes) -> bool:
+    """A quick test that `key_of` would change none of the words in this UTF-8."""
+    if data.isascii():
+        return b"B-" not in data
+    text = data.decode(errors="replace")
+    return not _RESPELT.search(text) and unicodedata.is_normalized("NFKC", text)
 
 
 def plain_spelling(text: str) -> str:

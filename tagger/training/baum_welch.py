@@ -1,4 +1,4 @@
-"""Hidden sub-states, learnt by Baum-Welch with each token held to its tag.
+"""Hidden sub-states, learnt by Baum-Welch with each token held to its state.
 
 After Huang, Eidelman and Harper (2009): split every state in two, nudge the halves apart, let
 EM find what to tell apart, and repeat. The schedule and the smoothing are our own.
@@ -16,7 +16,7 @@ from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
 from tagger.model.substates import SubstateClasses
 from tagger.model.transitions import TransitionCounts
-from tagger.training.counts import one_state_transitions
+from tagger.training.counts import plain_transitions
 
 STEPS = (10, 12, 12, 14)  # of EM after each split
 # How far the halves are nudged apart. A gentle nudge keeps EM from overfitting a small corpus,
@@ -33,6 +33,7 @@ class SubstateLearner:
     """`lattice` has a row for each entry of `lexicon`, then one for the boundary."""
 
     lattice: Lattice
+    spans: Ints  # of the sentences
     lexicon: Lexicon
     weights: Floats  # b(w | t) of each entry; it matters only where a token's tag is open
     pairs: Floats
@@ -49,7 +50,7 @@ class SubstateLearner:
             return np.stack([each.uniform(1 - noise, 1 + noise, shape) for each in generators], 1)
 
         classes = SubstateClasses(self.lexicon, self.smoothing)
-        transitions = one_state_transitions(self.pairs, self._commonest_pairs())
+        transitions = plain_transitions(self.pairs, self._commonest_pairs())
         transitions = replace(transitions, blocks=transitions.blocks.repeat(len(seeds), axis=1))
         entries = self.lexicon.substates.repeat(len(seeds), axis=1)
 
@@ -60,21 +61,14 @@ class SubstateLearner:
             splits = tokens >= 2 * half * TOKENS_PER_SUBSTATE
             if not splits.any():
                 break
-            entries = _split(entries, splits[self.lexicon.tags], half, nudges)
+            entries = _split(entries, splits[self.lexicon.states], half, nudges)
             transitions = _split_blocks(transitions, splits, half, nudges)
             for _ in range(steps):
-                # M-step
-                emissions = classes.emissions(
-                    classes.entries,
-                    self.weights,
-                    classes.add_up(entries),
-                    transitions.substate_prior,
-                    left_out=1.0,
-                )
-                # E-step
-                counts = expected_counts(
-                    self.lattice, transitions.estimate(self.smoothing), emissions
-                )
+                # M-step: A and B from the counts.
+                A = transitions.estimate(self.smoothing)
+                B = classes.leaving_one_out(entries, transitions.substate_prior, self.weights)
+                # E-step: new counts from A and B.
+                counts = expected_counts(self.lattice, self.spans, A, B)
                 entries = counts.emissions[:-1]
                 transitions = replace(transitions, blocks=counts.blocks)
                 on_step()

@@ -1,8 +1,9 @@
-"""Supervised estimation: count words with their tags, and tags with the next."""
+"""Supervised estimation: count words with their states, and states with the next."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from tagger.corpora.corpus import Corpus
 from tagger.errors import TaggerError
 from tagger.lattice.arrays import add_boundaries, offsets_of, sum_by
 from tagger.lattice.vector import LANES
+from tagger.model.keys import keys_for
+from tagger.model.labels import TAG_COLUMNS, Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.transitions import TransitionCounts
-from tagger.model.words import Words
 
 UNTAGGED = -1
 
@@ -24,36 +26,51 @@ class Tokens:
     """A corpus as numbers."""
 
     keys: list[str]
-    tag_names: tuple[str, ...]
-    words: Ints
-    tags: Ints  # or UNTAGGED
-    lengths: Ints
+    labels: Labels
+    words: Ints  # indices into `keys`
+    states: Ints  # or UNTAGGED
+    lengths: Ints  # none of which is 0
 
     @staticmethod
-    def of(corpus: Corpus) -> "Tokens":
+    def of(corpus: Corpus, *, paired: bool = False) -> "Tokens":
+        """A state is a tag or, if `paired`, a UPOS tag with an XPOS tag."""
         tags = list(chain.from_iterable(sentence.tags for sentence in corpus))
-        names = tuple(sorted(tag for tag in set(tags) if tag is not None))
+        column = conllu_tagset(corpus.tagset, set(filter(None, tags)))
+        columns = {column: tags}
+        if paired:
+            [other] = set(TAG_COLUMNS) - {column}
+            columns[other] = list(chain.from_iterable(corpus.column(other) or ()))
+        names = sorted(filter(all, set(zip(*columns.values(), strict=True))))
         if not names:
             raise TaggerError("there is nothing to train on: the corpus has no tagged word")
-        numbers = {None: UNTAGGED} | {tag: number for number, tag in enumerate(names)}
-        lengths = np.array([len(sentence.words) for sentence in corpus if sentence.words])
-        words = Words(list(chain.from_iterable(sentence.words for sentence in corpus)), lengths)
-        tag_ids = np.fromiter(map(numbers.__getitem__, tags), np.int64, len(tags))
-        return Tokens(words.keys, names, words.ids, tag_ids, lengths)
+        numbers = defaultdict(lambda: UNTAGGED, zip(names, count()))
+        states = np.fromiter(map(numbers.__getitem__, zip(*columns.values(), strict=True)), int)
+        values = {name: [str(each[i]) for each in names] for i, name in enumerate(columns)}
+        keys, words, lengths = number_words(corpus)
+        return Tokens(keys, Labels(values, column), words, states, lengths)
+
+
+def number_words(corpus: Corpus) -> tuple[list[str], Ints, Ints]:
+    """The distinct keys, each token's index among them, and the lengths of the sentences."""
+    lengths = np.array([len(sentence.words) for sentence in corpus if sentence.words], np.int64)
+    keys = keys_for(list(chain.from_iterable(sentence.words for sentence in corpus)), lengths)
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    words = np.fromiter(map(numbers.__getitem__, keys.packed), np.int64)
+    return list(numbers), words, lengths
 
 
 def build_lexicon(
-    keys: Sequence[str], words: Ints, tags: Ints, labeled: Floats, expected: Floats
+    keys: Sequence[str], words: Ints, states: Ints, labeled: Floats, expected: Floats
 ) -> tuple[Lexicon, Ints]:
-    """A one-state lexicon from (word, tag) items with their counts, and the entry of each item.
+    """A lexicon without sub-states from counted (word, state) items, and the entry of each.
 
     Words are sorted, so that nothing of the text's order is kept.
     """
     used = sorted(set(map(keys.__getitem__, np.unique(words).tolist())))
-    places = {key: place for place, key in enumerate(used)}
-    rank = np.array([places.get(key, -1) for key in keys])
-    width = int(tags.max()) + 1
-    entries, entry_of = np.unique(rank[words] * width + tags, return_inverse=True)
+    indices = {key: index for index, key in enumerate(used)}
+    rank = np.array([indices.get(key, -1) for key in keys])
+    width = int(states.max()) + 1
+    entries, entry_of = np.unique(rank[words] * width + states, return_inverse=True)
     labeled, expected = sum_by(entry_of, labeled), sum_by(entry_of, expected)
     substates = np.zeros((len(entries), 1, LANES), np.float32)
     substates[:, 0, 0] = labeled + expected
@@ -62,24 +79,24 @@ def build_lexicon(
 
 
 def count_words(tokens: Tokens) -> tuple[Lexicon, Ints]:
-    tagged = tokens.tags != UNTAGGED
+    tagged = tokens.states != UNTAGGED
     ones = np.ones(np.count_nonzero(tagged))
-    return build_lexicon(tokens.keys, tokens.words[tagged], tokens.tags[tagged], ones, 0 * ones)
+    return build_lexicon(tokens.keys, tokens.words[tagged], tokens.states[tagged], ones, 0 * ones)
 
 
 def count_pairs(tokens: Tokens) -> Floats:
-    """Tag × next tag, the boundary last. An untagged token counts as the tag distribution."""
-    size = len(tokens.tag_names) + 1
-    tags = np.where(tokens.tags == UNTAGGED, size, tokens.tags)
-    sequence, _ = add_boundaries(tags, tokens.lengths, size - 1)
+    """State × next state, the boundary last. An untagged token counts as the state distribution."""
+    size = len(tokens.labels) + 1
+    states = np.where(tokens.states == UNTAGGED, size, tokens.states)
+    sequence = add_boundaries(states, tokens.lengths, size - 1)
     pairs = np.zeros((size + 1, size + 1))
     np.add.at(pairs, (sequence[:-1], sequence[1:]), 1)
-    prior = np.bincount(tags, minlength=size)[:size] / np.count_nonzero(tags < size)
+    prior = np.bincount(states, minlength=size)[:size] / np.count_nonzero(states < size)
     pairs[:size] += np.outer(prior, pairs[size])
     return pairs[:size, :size] + np.outer(pairs[:size, size], prior)
 
 
-def one_state_transitions(pairs: Floats, own_pairs: Ints | None = None) -> TransitionCounts:
+def plain_transitions(pairs: Floats, own_pairs: Ints | None = None) -> TransitionCounts:
     """One member, with every count in the first sub-state."""
     own_pairs = np.empty((0, 2), np.int64) if own_pairs is None else own_pairs
     blocks = np.zeros((len(pairs) + len(own_pairs), 1, LANES, LANES), np.float32)
@@ -89,7 +106,7 @@ def one_state_transitions(pairs: Floats, own_pairs: Ints | None = None) -> Trans
 
 
 def compact(parameters: Parameters) -> Parameters:
-    """With its large tables rounded, so that a model tags the same before and after saving."""
+    """With its large tables rounded, so that a model states the same before and after saving."""
     lexicon, transitions = parameters.lexicon, parameters.transitions
     return replace(
         parameters,

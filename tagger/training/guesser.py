@@ -1,4 +1,4 @@
-"""Fit the spelling model to rare words, which are the nearest thing to unknown ones."""
+"""Fit the guesser to rare words, which are the nearest thing to unknown ones."""
 
 import warnings
 from typing import Any
@@ -13,32 +13,27 @@ from tagger.compiled import Floats, Ints
 from tagger.model.lexicon import Lexicon
 from tagger.training.counts import rounded
 from tagger.words.features import Features, features_of
-from tagger.words.guesser import SpellingModel
+from tagger.words.guesser import NO_GUESSER, Guesser
 from tagger.words.hashing import find_all, hash_table
-from tagger.words.relatives import Relatives
 
-LEAST_WORDS_PER_TAG = 3
-LEAST_SHARE_PER_TAG = 0.0005  # of the rare words: a tag below that only slows the fit
+LEAST_WORDS_PER_STATE = 3
+LEAST_SHARE_PER_STATE = 0.0005  # of the rare words: a state below that only slows the fit
 LEAST_WORDS_PER_FEATURE = 2
 WORD_WEIGHT = 0.7  # against the L2 penalty: the C of a logistic regression
 
-NO_SPELLING = SpellingModel(
-    np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, 0), "f4"), np.empty(0, "f4")
-)
 
-
-def fit_spelling(lexicon: Lexicon, rare: float) -> SpellingModel:
+def fit_guesser(lexicon: Lexicon, rare: float) -> Guesser:
     entries, shares = rare_entries(lexicon, rare)
     if not len(entries):
-        return NO_SPELLING
+        return NO_GUESSER
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
-    features = features_of(lexicon.spellings.take(words), Relatives.of(lexicon))
+    features = features_of(lexicon.spellings.take(words), lexicon.relatives)
     hashes = common_features(features)
     if not len(hashes):
-        return NO_SPELLING
+        return NO_GUESSER
     table = feature_table(features, hashes)[word_of]
-    tags, weights, bias = regress(table, lexicon.tags[entries], shares)
-    return SpellingModel(tags, hashes, rounded(weights, 0.004), bias)
+    states, weights, bias = regress(table, lexicon.states[entries], shares)
+    return Guesser(states, hashes, rounded(weights, 0.004), bias)
 
 
 def common_features(features: Features) -> Ints:
@@ -56,26 +51,32 @@ def feature_table(features: Features, hashes: Ints) -> Any:
 def rare_entries(lexicon: Lexicon, rare: float) -> tuple[Ints, Floats]:
     """The entries to learn from, with weights that make each word count once.
 
-    There are none unless two tags have enough rare words.
+    There are none unless two states have enough rare words.
     """
     frequencies = lexicon.frequencies[lexicon.word_of]
     entries = np.flatnonzero((lexicon.labeled > 0) & (frequencies <= rare))
     shares = lexicon.labeled[entries] / frequencies[entries]
-    words_per_tag = np.bincount(lexicon.tags[entries], shares)
-    enough = words_per_tag >= max(LEAST_WORDS_PER_TAG, LEAST_SHARE_PER_TAG * shares.sum())
-    kept = enough[lexicon.tags[entries]] & (np.count_nonzero(enough) >= 2)
+    words_per_state = np.bincount(lexicon.states[entries], shares)
+    enough = words_per_state >= max(LEAST_WORDS_PER_STATE, LEAST_SHARE_PER_STATE * shares.sum())
+    kept = enough[lexicon.states[entries]] & (np.count_nonzero(enough) >= 2)
     return entries[kept], shares[kept]
 
 
-def regress(table: Any, tags: Ints, shares: Floats) -> tuple[Ints, Floats, Floats]:
-    """The tags in order, weights as feature × tag, and the bias, for a softmax."""
+def regress(table: Any, states: Ints, shares: Floats) -> tuple[Ints, Floats, Floats]:
+    """The states in order, weights as feature × state, and the bias, for a softmax."""
     # One thread sums in one order, so the result does not depend on the number of cores.
     with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
         fit = LogisticRegression(solver="newton-cg", tol=3e-3)
-        fit.fit(table.astype("f4"), tags, (WORD_WEIGHT * shares).astype("f4"))
+        fit.fit(table.astype("f4"), states, (WORD_WEIGHT * shares).astype("f4"))
     weights, bias = fit.coef_, fit.intercept_
-    if len(fit.classes_) == 2:  # scikit-learn then scores the second tag against the first
+    if len(fit.classes_) == 2:  # scikit-learn then scores the second state against the first
         weights, bias = np.vstack([-weights, weights]) / 2, np.concatenate([-bias, bias]) / 2
     return fit.classes_, np.ascontiguousarray(weights.T, np.float32), bias.astype(np.float32)
+
+
+def softmax(scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True, initial=-np.inf))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds

@@ -1,11 +1,11 @@
-"""Training on tagged sentences: counts, the spelling model, then each member's sub-states."""
+"""Training on tagged sentences: counts, the guesser, then each member's sub-states."""
 
-import math
 import os
 import threading
 from collections.abc import Iterable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,9 @@ from tagger.api import Tagger
 from tagger.compiled import Floats
 from tagger.corpora.corpus import as_corpus
 from tagger.errors import TaggerError
-from tagger.lattice.arrays import add_boundaries, make_lattice
+from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
 from tagger.model.parameters import Parameters
-from tagger.model.seen import sentence_hashes
+from tagger.model.seen import Met, sentence_hashes
 from tagger.model.settings import Smoothing
 from tagger.model.transitions import TransitionCounts
 from tagger.text.learning import learn_conventions
@@ -28,10 +28,11 @@ from tagger.training.counts import (
     compact,
     count_pairs,
     count_words,
-    one_state_transitions,
+    plain_transitions,
 )
-from tagger.training.guesser import NO_SPELLING, fit_spelling
+from tagger.training.guesser import fit_guesser
 from tagger.training.partial import fill_in
+from tagger.words.guesser import NO_GUESSER
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
 TOGETHER = 2  # members in one loop, so that the processor has work while it waits for one
@@ -65,14 +66,14 @@ def train(
     hidden = None if progress else True  # None shows the bar on a terminal
     with tqdm(total=2 + members * sum(STEPS), desc="training", disable=hidden, leave=False) as bar:
         lexicon, entry_of = count_words(tokens)
-        spelling = fit_spelling(lexicon, constants.rare) if smoothing == "spelling" else NO_SPELLING
+        guesser = fit_guesser(lexicon, constants.rare) if smoothing == "spelling" else NO_GUESSER
         bar.update()
         parameters = Parameters(
-            tokens.tag_names,
+            tokens.labels,
             corpus.tagset,
             lexicon,
-            spelling,
-            one_state_transitions(count_pairs(tokens)),
+            guesser,
+            plain_transitions(count_pairs(tokens)),
             constants,
             learn_conventions(words, corpus.written),
             {
@@ -81,24 +82,24 @@ def train(
                 "seed": int(seed),
                 "trained_on": list(corpus.sources),
                 "sentences": len(tokens.lengths),
-                "tokens": len(tokens.tags),
+                "tokens": len(tokens.states),
                 "refined": [],
             },
-            np.unique(sentence_hashes(words)),
-            np.empty(0, np.int64),
+            Met(np.unique(sentence_hashes(words))),
         )
         bar.update()
 
-        if UNTAGGED in tokens.tags:
+        if UNTAGGED in tokens.states:
             learner = fill_in(tokens, parameters)
-            transitions = one_state_transitions(learner.pairs)
+            transitions = plain_transitions(learner.pairs)
             parameters = replace(parameters, lexicon=learner.lexicon, transitions=transitions)
         else:
-            tags, boundaries = add_boundaries(tokens.tags, tokens.lengths, len(tokens.tag_names))
-            rows, _ = add_boundaries(entry_of, tokens.lengths, len(lexicon.tags))
-            lattice = make_lattice(boundaries, np.arange(len(tags) + 1), tags, rows)
-            weights, pairs = np.ones(len(lexicon.tags)), parameters.transitions.pairs
-            learner = SubstateLearner(lattice, lexicon, weights, pairs, constants)
+            states = add_boundaries(tokens.states, tokens.lengths, len(tokens.labels))
+            rows = add_boundaries(entry_of, tokens.lengths, len(lexicon.states))
+            lattice = make_lattice(np.arange(len(states) + 1), states, rows)
+            weights, pairs = np.ones(len(lexicon.states)), parameters.transitions.pairs
+            spans = spans_of(tokens.lengths)
+            learner = SubstateLearner(lattice, spans, lexicon, weights, pairs, constants)
         if members:
             seeds = np.random.SeedSequence(seed).spawn(members)
             parameters = _with_members(parameters, learner, seeds, bar)
@@ -110,10 +111,10 @@ def check_options(preset: str, seed: int, smoothing: str, k: float) -> None:
         raise TaggerError(f"unknown preset {preset!r}; choose from {', '.join(MEMBERS)}")
     if smoothing not in SMOOTHINGS:
         raise TaggerError(f"unknown smoothing {smoothing!r}; choose from {', '.join(SMOOTHINGS)}")
-    if not (math.isfinite(k) and VANISHING_K <= k <= 1 / VANISHING_K):
+    if not (isinstance(k, Real) and VANISHING_K <= k <= 1 / VANISHING_K):
         raise TaggerError(f"k is {k}; give a value from 1e-9 to 1e9, or the smoothing `none` for 0")
-    if seed < 0:
-        raise TaggerError(f"the seed is {seed}; give a whole number from 0 up")
+    if not isinstance(seed, Integral) or seed < 0:
+        raise TaggerError(f"the seed is {seed!r}; give a whole number from 0 up")
 
 
 def _with_members(

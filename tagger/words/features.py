@@ -1,4 +1,4 @@
-"""What the spelling model sees of a word. Nothing here knows one language from another.
+"""What the guesser sees of a word. Nothing here knows one language from another.
 
 Model files store the hashes of these features: a template's number and meaning never change.
 """
@@ -8,27 +8,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, helper, kernel
-from tagger.model.lexicon import TagCounts
-from tagger.words.hashing import EXACT, FOLDED, SEED, SHAPE, Spellings, find, mix
+from tagger.compiled import Floats, Ints, helper, kernel, stage
+from tagger.words.hashing import SEED, find, mix
 from tagger.words.relatives import (
     ENDING_MASK,
     LONGEST_ENDING,
     LONGEST_STEM,
     SHORTEST_STEM,
     Relatives,
+    StateCounts,
 )
+from tagger.words.spellings import EXACT, FOLDED, SHAPE, Spellings
 
 _TEMPLATES = [SEED + (number << 32) for number in range(1, 21)]
 _SHAPE, _LENGTH, _SUFFIX, _PREFIX, _CASED_SUFFIX, _INSIDE = _TEMPLATES[:6]
-_CASING, _CASING_TAGS, _CASING_COUNT, _STEM, _STEM_SUFFIX, _SIBLING = _TEMPLATES[6:12]
+_CASING, _CASING_STATES, _CASING_COUNT, _STEM, _STEM_SUFFIX, _SIBLING = _TEMPLATES[6:12]
 _FIRST_WORD, _AFTER_WORD, _LAST_WORD = _TEMPLATES[12:15]
 _FAMILY, _FAMILY_REST, _FAMILY_SUFFIX, _FAMILY_SIZES, _REST = _TEMPLATES[15:]
 
 _HYPHEN = ord("-")
 _REACH = 24  # characters from either end of a word; no feature looks further
 _MOST_SIBLINGS = 12
-_LEAST_SHARE = 0.1  # of related words' tags, so each relation gives at most ten features
+_LEAST_SHARE = 0.1  # of related words' states, so each relation gives at most ten features
 _MOST_FEATURES = 320
 
 
@@ -37,47 +38,58 @@ class Features(NamedTuple):
     hashes: Ints
     values: Floats
 
+    @staticmethod
+    def empty(words: int) -> "Features":
+        room = words * _MOST_FEATURES
+        return Features(
+            np.zeros(words + 1, np.int64), np.empty(room, np.int64), np.empty(room, "f4")
+        )
+
 
 def features_of(spellings: Spellings, relatives: Relatives) -> Features:
-    count = len(spellings.classes)
-    room = count * _MOST_FEATURES
-    out = Features(np.zeros(count + 1, np.int64), np.empty(room, np.int64), np.empty(room, "f4"))
-    _describe(spellings, relatives, out)
+    out = Features.empty(len(spellings.classes))
+    _describe_all(spellings, relatives, out)
     return Features(out.offsets, out.hashes[: out.offsets[-1]], out.values[: out.offsets[-1]])
 
 
 @kernel
-def _describe(spellings: Spellings, relatives: Relatives, out: Features) -> None:
+def _describe_all(spellings: Spellings, relatives: Relatives, out: Features) -> None:
     for w in range(len(spellings.classes)):
-        out.offsets[w + 1] = out.offsets[w]
-        if spellings.offsets[w + 1] > spellings.offsets[w]:
-            _letters(out, w, spellings)
-            _other_casings(out, w, spellings, relatives)
-            _stems(out, w, spellings, relatives)
-            _words_inside(out, w, spellings, relatives)
-            _family(out, w, spellings, relatives)
+        describe(out, w, spellings, relatives)
+
+
+@stage
+def describe(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
+    """Give word `w` its features."""
+    out.offsets[w + 1] = out.offsets[w]
+    if spellings.offsets[w + 1] > spellings.offsets[w]:
+        _letters(out, w, spellings)
+        _other_casings(out, w, spellings, relatives)
+        _stems(out, w, spellings, relatives)
+        _words_inside(out, w, spellings, relatives)
+        _family(out, w, spellings, relatives)
 
 
 @helper
 def _add(out: Features, w: int, feature: Any, value: float) -> None:
-    place = out.offsets[w + 1]
-    out.hashes[place], out.values[place], out.offsets[w + 1] = feature, value, place + 1
+    index = out.offsets[w + 1]
+    out.hashes[index], out.values[index], out.offsets[w + 1] = feature, value, index + 1
 
 
 @helper
-def _add_tags(out: Features, w: int, template: Any, counts: TagCounts, group: int) -> None:
-    """The share of each tag in a group of related words."""
+def _add_states(out: Features, w: int, template: Any, counts: StateCounts, group: int) -> None:
+    """The share of each state in a group of related words."""
     for e in range(counts.offsets[group], counts.offsets[group + 1]):
         share = counts.counts[e] / counts.totals[group]
         if share > _LEAST_SHARE:
-            _add(out, w, mix(template, counts.tags[e]), share)
+            _add(out, w, mix(template, counts.states[e]), share)
 
 
 @helper
-def _count(counts: TagCounts, group: int, tag: int) -> float:
+def _count(counts: StateCounts, group: int, state: int) -> float:
     if group >= 0:
         for e in range(counts.offsets[group], counts.offsets[group + 1]):
-            if counts.tags[e] == tag:
+            if counts.states[e] == state:
                 return float(counts.counts[e])
     return 0.0
 
@@ -105,7 +117,7 @@ def _letters(out: Features, w: int, spellings: Spellings) -> None:
 
 @helper
 def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
-    """The tags of `apple` and `APPLE`, for `Apple`."""
+    """The states of `apple` and `APPLE`, for `Apple`."""
     by_word, by_folded, _, _ = relatives
     initial = spellings.kinds[spellings.offsets[w]]
     own = find(by_word.table, spellings.classes[w, EXACT])
@@ -114,18 +126,18 @@ def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relat
     if casings >= 0:
         others = by_folded.totals[casings] - (by_word.totals[own] if own >= 0 else 0.0)
         for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):
-            tag = by_folded.tags[e]
-            count = by_folded.counts[e] - _count(by_word, own, tag)
+            state = by_folded.states[e]
+            count = by_folded.counts[e] - _count(by_word, own, state)
             if count > _LEAST_SHARE * others + 1e-6:  # not just what rounding has left
-                _add(out, w, mix(mix(_CASING, initial), tag), 1.5 * count / (others + 0.5))
-                _add(out, w, mix(_CASING_TAGS, tag), count / others)
+                _add(out, w, mix(mix(_CASING, initial), state), 1.5 * count / (others + 0.5))
+                _add(out, w, mix(_CASING_STATES, state), count / others)
     magnitude = int(min(math.log2(max(others, 0.0) + 1), 5))
     _add(out, w, mix(mix(_CASING_COUNT, initial), magnitude), 1.0)
 
 
 @helper
 def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
-    """The tags of `walk`, and that `walking` exists, for `walked`."""
+    """The states of `walk`, and that `walking` exists, for `walked`."""
     _, by_folded, _, endings = relatives
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     for size in range(min(stop - start - 2, 4) + 1):
@@ -133,26 +145,26 @@ def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) ->
         ending = spellings.endings[stop - size] if size else 0
         group = find(by_folded.table, stem) if size else -1
         if group >= 0:
-            _add_tags(out, w, mix(_STEM, size), by_folded, group)
-            _add_tags(out, w, mix(_STEM_SUFFIX, ending), by_folded, group)
+            _add_states(out, w, mix(_STEM, size), by_folded, group)
+            _add_states(out, w, mix(_STEM_SUFFIX, ending), by_folded, group)
         group = find(endings.table, stem) if size <= LONGEST_ENDING else -1
         if group >= 0:
             first = endings.offsets[group]
             for e in range(first, min(first + _MOST_SIBLINGS, endings.offsets[group + 1])):
-                if endings.tags[e] != ending & ENDING_MASK:
-                    _add(out, w, mix(mix(_SIBLING, ending), endings.tags[e]), 0.5)
+                if endings.states[e] != ending & ENDING_MASK:
+                    _add(out, w, mix(mix(_SIBLING, ending), endings.states[e]), 0.5)
 
 
 @helper
 def _words_inside(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
-    """The tags of `sun` and of `flower`, for `sunflower`: the longest known word at each end."""
+    """The states of `sun` and of `flower`, for `sunflower`: the longest known word at each end."""
     by_folded, folded = relatives.by_folded, spellings.folded
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     initial = spellings.kinds[start]
     for cut in range(min(stop - 1, start + _REACH), start + SHORTEST_STEM - 1, -1):
         group = find(by_folded.table, spellings.beginnings[cut - 1])
         if group >= 0:
-            _add_tags(out, w, mix(_FIRST_WORD, initial), by_folded, group)
+            _add_states(out, w, mix(_FIRST_WORD, initial), by_folded, group)
             following = folded[cut + 1] if cut + 1 < stop else 0
             _add(out, w, mix(mix(_AFTER_WORD, folded[cut]), following), 1.0)
             break
@@ -165,13 +177,13 @@ def _words_inside(out: Features, w: int, spellings: Spellings, relatives: Relati
             group = find(by_folded.table, rest)
             if group >= 0:
                 template = mix(_LAST_WORD, _HYPHEN if is_hyphenated else initial)
-                _add_tags(out, w, template, by_folded, group)
+                _add_states(out, w, template, by_folded, group)
                 break
 
 
 @helper
 def _family(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
-    """The tags of the other words that share the longest beginning with this one."""
+    """The states of the other words that share the longest beginning with this one."""
     _, by_folded, families, _ = relatives
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     own = find(by_folded.table, spellings.classes[w, FOLDED])
@@ -183,12 +195,12 @@ def _family(out: Features, w: int, spellings: Spellings, relatives: Relatives) -
             continue
         shared, rest = cut - start, min(stop - cut, 4)
         for e in range(families.offsets[family], families.offsets[family + 1]):
-            tag = families.tags[e]
-            share = (families.counts[e] - _count(by_folded, own, tag) / own_total) / others
+            state = families.states[e]
+            share = (families.counts[e] - _count(by_folded, own, state) / own_total) / others
             if share > _LEAST_SHARE:
-                _add(out, w, mix(mix(_FAMILY, min(shared, 6)), tag), share)
-                _add(out, w, mix(mix(_FAMILY_REST, rest), tag), share)
-                _add(out, w, mix(mix(_FAMILY_SUFFIX, spellings.endings[stop - 2]), tag), share)
+                _add(out, w, mix(mix(_FAMILY, min(shared, 6)), state), share)
+                _add(out, w, mix(mix(_FAMILY_REST, rest), state), share)
+                _add(out, w, mix(mix(_FAMILY_SUFFIX, spellings.endings[stop - 2]), state), share)
         sizes = mix(mix(_FAMILY_SIZES, min(shared, 7)), rest)
         _add(out, w, mix(sizes, spellings.kinds[start]), 1.0)
         _add(out, w, mix(_REST, spellings.endings[cut] if cut < stop else 0), 1.0)

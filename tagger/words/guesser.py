@@ -1,55 +1,61 @@
-"""The spelling model g(t | w): a logistic regression that guesses a word's tags from its form."""
+"""The guesser g(t | w): a logistic regression that tells a word's states from its form."""
 
+import math
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
-from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, splat, store
+from tagger.compiled import Floats, Ints, stage
+from tagger.lattice.vector import LANES, aligned_zeros, load, store
 from tagger.words.features import Features
-from tagger.words.hashing import find_all, hash_table
+from tagger.words.hashing import find, hash_table
+
+
+class GuesserTables(NamedTuple):
+    states: Ints
+    table: Ints  # from a feature's hash to its index
+    weights: Floats  # feature × part × 16 states. The bias and a row of zeros come first.
 
 
 @dataclass(frozen=True, eq=False)
-class SpellingModel:
-    tags: Ints  # those that it can guess; none if the corpus was too small to fit it
+class Guesser:
+    states: Ints  # those that it can guess; none if the corpus was too small to fit it
     hashes: Ints  # of the features that have weights
-    weights: Floats  # feature × guessed tag
+    weights: Floats  # feature × guessed state
     bias: Floats
 
-    @cached_property
-    def _table(self) -> Ints:
-        return hash_table(self.hashes)
-
-    @cached_property
-    def _vectors(self) -> Floats:
-        """The weights, sixteen tags to a vector. Row 0, of zeros, is for unknown features."""
-        vectors = aligned_zeros(len(self.hashes) + 1, -(-len(self.tags) // LANES), LANES)
-        vectors.reshape(len(vectors), -1)[1:, : len(self.tags)] = self.weights
-        return vectors
-
-    def scores(self, features: Features) -> Floats:
-        """Word × guessed tag, before the softmax."""
-        scores = aligned_empty(len(features.offsets) - 1, *self._vectors.shape[1:])
-        rows = find_all(self._table, features.hashes)
-        _add_weights(features.offsets, rows, features.values, self._vectors, scores)
-        return scores.reshape(len(scores), scores.shape[1] * LANES)[:, : len(self.tags)] + self.bias
+    def tables(self) -> GuesserTables:
+        vectors = aligned_zeros(len(self.hashes) + 2, -(-len(self.states) // LANES), LANES)
+        flat = vectors.reshape(len(vectors), -1)[:, : len(self.states)]
+        flat[0], flat[2:] = self.bias, self.weights
+        return GuesserTables(self.states, hash_table(self.hashes), vectors)
 
 
-def softmax(scores: Floats) -> Floats:
-    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True, initial=-np.inf))
-    odds /= odds.sum(axis=1, keepdims=True)
-    return odds
+NO_GUESSER = Guesser(
+    np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, 0), "f4"), np.empty(0, "f4")
+)
 
 
-@kernel
-def _add_weights(
-    offsets: Ints, rows: Ints, values: Floats, weights: Floats, scores: Floats
-) -> None:
-    for w in range(len(scores)):
-        for part in range(scores.shape[1]):
-            score = splat(0)
-            for f in range(offsets[w], offsets[w + 1]):
-                score = score + load(weights, (rows[f] + 1, part)) * values[f]
-            store(scores, (w, part), score)
+@stage
+def guess(guesser: GuesserTables, features: Features, scores: Floats) -> float:
+    """Fill `scores`, part × 16 states, with the odds of the first word's states. Give their sum.
+
+    The features' hashes are used up.
+    """
+    states, table, weights = guesser
+    count, rows = features.offsets[1], features.hashes
+    for f in range(count):  # In a loop of their own, the look-ups overlap.
+        rows[f] = find(table, rows[f]) + 2
+    for part in range(weights.shape[1]):
+        score = load(weights, (0, part))
+        for f in range(count):
+            score = score + load(weights, (rows[f], part)) * features.values[f]
+        store(scores, (part,), score)
+    best, mass = -math.inf, 0.0
+    for g in range(len(states)):
+        best = scores[g >> 4, g & 15] if scores[g >> 4, g & 15] > best else best
+    for g in range(len(states)):
+        scores[g >> 4, g & 15] = odds = math.exp(scores[g >> 4, g & 15] - best)
+        mass += odds
+    return mass

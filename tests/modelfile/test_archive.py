@@ -73,13 +73,13 @@ def test_each_kind_of_bad_file_has_its_own_error(saved, damage, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda arrays, _: arrays["lexicon.tags"].put(0, 99), "index out of range"),
-        (lambda arrays, _: arrays["lexicon.offsets"].put(1, -1), "index out of range"),
+        (lambda arrays, _: arrays["lexicon.states"].put(0, 99), "index out of range"),
+        (lambda arrays, _: arrays["lexicon.sizes"].put(1, 0), "index out of range"),
         (lambda arrays, _: arrays["transitions.pairs"].put(0, np.nan), "a bad value"),
-        (lambda arrays, _: arrays.pop("spelling.bias"), "spelling.bias is missing"),
+        (lambda arrays, _: arrays.pop("guesser.bias"), "guesser.bias is missing"),
         (lambda arrays, _: arrays.update(extra=np.array([{}])), "pickled objects"),
-        (lambda _, metadata: metadata.update(version=2), "version 2.*upgrade"),
-        (lambda _, metadata: metadata["tags"].pop(), "wrong type or shape"),
+        (lambda _, metadata: metadata.update(version=3), "version 3.*upgrade"),
+        (lambda _, metadata: metadata["columns"]["upos"].pop(), "wrong type or shape"),
     ],
 )
 def test_contents_are_checked_before_a_kernel_sees_them(saved, change, message):

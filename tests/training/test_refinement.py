@@ -96,9 +96,9 @@ def test_the_textbook_step_is_the_general_hmms():
     model = tagger.train(corpus, smoothing="add-k")
 
     def dense(model):
-        lexicon, pairs = model.parameters.lexicon, model.decoder.first.transitions.between
+        lexicon, pairs = model.parameters.lexicon, model.decoder.tables.first.between
         b = np.ones((3, 5))  # X, Y and the end; a, b, c, any other word and the end
-        b[lexicon.tags, lexicon.word_of] += lexicon.labeled + lexicon.expected
+        b[lexicon.states, lexicon.word_of] += lexicon.labeled + lexicon.expected
         b[:, 4], b[2] = 0, np.eye(5)[4]
         a = pairs / pairs.sum(axis=1, keepdims=True, dtype=float)
         return tagger.HMM(a[2], a, b / b.sum(axis=1, keepdims=True), symbols=list("abc?#"))

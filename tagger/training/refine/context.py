@@ -19,13 +19,11 @@ from tagger.files.shards import Shard
 from tagger.files.workers import Workers
 from tagger.lattice.arrays import add_boundaries
 from tagger.model.lexicon import Lexicon
-from tagger.training.guesser import common_features, feature_table, rare_entries, regress
+from tagger.training.guesser import common_features, feature_table, rare_entries, regress, softmax
 from tagger.training.refine.unlabeled import readings
 from tagger.training.refine.vocabulary import Vocabulary
 from tagger.words.features import features_of
-from tagger.words.guesser import softmax
-from tagger.words.hashing import LOWER, UPPER
-from tagger.words.relatives import Relatives
+from tagger.words.spellings import LOWER, UPPER, spell_out
 
 Table = Any  # a sparse matrix
 
@@ -57,7 +55,7 @@ def gather_neighbours(
 
 
 def _add_up(model: Tagger, vocabulary: Vocabulary, parts: Iterator[Neighbours]) -> Neighbours:
-    widths = (len(model.tags) + 1,) * 2 + (LANDMARKS + 2,) * 2
+    widths = (len(model.parameters.labels) + 1,) * 2 + (LANDMARKS + 2,) * 2
     sums = [sparse.csr_matrix((len(vocabulary.words), width)) for width in widths]
     for part in parts:
         sums = [old + new for old, new in zip(sums, part, strict=True)]
@@ -68,15 +66,14 @@ def _neighbours_in(shared: tuple[Tagger, Vocabulary, Ints], shard: Shard) -> Nei
     model, vocabulary, landmarks = shared
 
     def parts() -> Iterator[Neighbours]:
-        for batch, opinion, usable in readings(model, shard):
-            lattice, lengths = batch.lattice, np.diff(batch.words.starts)
-            words = vocabulary.find(batch.words.spellings)[batch.words.ids]
+        for decoding, record, usable in readings(model, shard):
+            lattice, lengths = record.lattice(len(model.parameters.labels)), record.lengths
+            words = vocabulary.find(spell_out(decoding.keys))
             columns = np.where(words >= 0, landmarks[words], LANDMARKS)
-            columns, _ = add_boundaries(columns, lengths, LANDMARKS + 1)
-            words, _ = add_boundaries(np.where(usable.repeat(lengths), words, -1), lengths, -1)
-            gamma = opinion.gamma.copy()
-            gamma[-1] = 1
-            tags = sparse.csr_matrix((gamma, lattice.tags, lattice.nodes))
+            columns = add_boundaries(columns, lengths, LANDMARKS + 1)
+            words = add_boundaries(np.where(usable.repeat(lengths), words, -1), lengths, -1)
+            gamma = np.append(record.gamma, 1)[lattice.rows]
+            tags = sparse.csr_matrix((gamma, lattice.states, lattice.nodes))
             tokens = np.flatnonzero(words >= 0)
             uses = _one_hot(words[tokens], len(vocabulary.words)).T.tocsr()
             yield Neighbours(
@@ -144,7 +141,7 @@ def guess_from_context(contexts: Contexts, lexicon: Lexicon, tags: int) -> Table
     entries, shares = rare_entries(lexicon, RARE)
     if not len(entries):
         return sparse.csr_matrix((len(contexts.is_met), tags))
-    spellings, relatives = contexts.vocabulary.spellings, Relatives.of(lexicon)
+    spellings, relatives = contexts.vocabulary.spellings, lexicon.relatives
     labeled = contexts.vocabulary.find(lexicon.spellings)[lexicon.word_of[entries]]
     hashes = common_features(features_of(spellings.take(np.unique(labeled)), relatives))
 
@@ -152,7 +149,7 @@ def guess_from_context(contexts: Contexts, lexicon: Lexicon, tags: int) -> Table
         spelling = feature_table(features_of(spellings.take(words), relatives), hashes)
         return sparse.hstack([spelling, contexts.of(words)], "csr")
 
-    guessed, weights, bias = regress(table_of(labeled), lexicon.tags[entries], shares)
+    guessed, weights, bias = regress(table_of(labeled), lexicon.states[entries], shares)
     every = np.arange(len(contexts.is_met))
     parts = []
     for words in np.split(every, every[_WORDS_AT_ONCE::_WORDS_AT_ONCE]):

@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.api import Tagger
-from tagger.compiled import Floats, Ints, kernel
+from tagger.compiled import Floats, Ints
 from tagger.files.shards import Shard
 from tagger.files.workers import Workers
-from tagger.lattice.arrays import make_lattice, offsets_of, owners_of, sum_by
+from tagger.lattice.arrays import row_indices, spans_of
 from tagger.lattice.baum_welch import expected_counts
-from tagger.lattice.vector import load, store
 from tagger.model.parameters import Parameters
+from tagger.model.substates import add_rows
 from tagger.training.refine.unlabeled import readings
-from tagger.words.hashing import EXACT
 
 # The anchor: what the text is worth, in labelled tokens.
 WORTH = 0.5  # one token, at most
@@ -33,7 +32,7 @@ class Statistics(NamedTuple):
 
     entries: Ints  # the lexicon's entry for each row of `substates`, or -1
     substates: Floats  # row × member × sub-state: Σ γ
-    pairs: Floats  # tag × tag: Σ ξ
+    pairs: Floats  # state × state: Σ ξ
     blocks: Floats  # the same for sub-states
 
     @property
@@ -42,9 +41,11 @@ class Statistics(NamedTuple):
         return max(float(self.pairs.sum()), 1)
 
 
-def expect(model: Tagger, shards: Sequence[Shard], workers: Workers, *, wary: bool) -> Statistics:
+def expect(
+    model: Tagger, shards: Sequence[Shard], workers: Workers, *, selective: bool
+) -> Statistics:
     """The E-step. Its result has all entries, in order."""
-    return _add_up(model.parameters, workers.map(_expect_in, (model, wary), shards))
+    return _add_up(model.parameters, workers.map(_expect_in, (model, selective), shards))
 
 
 def _add_up(parameters: Parameters, parts: Iterator[Statistics]) -> Statistics:
@@ -52,7 +53,8 @@ def _add_up(parameters: Parameters, parts: Iterator[Statistics]) -> Statistics:
     substates = np.zeros(lexicon.substates.shape, np.float32)
     pairs, blocks = np.zeros(transitions.pairs.shape), np.zeros(transitions.blocks.shape)
     for part in parts:
-        _add_rows(part.entries, part.substates, substates)
+        rows = np.flatnonzero(part.entries >= 0)
+        add_rows(part.substates, rows, part.entries[rows], substates)
         pairs += part.pairs
         blocks += part.blocks
     return Statistics(np.arange(len(substates)), substates, pairs, blocks)
@@ -64,36 +66,16 @@ def _expect_in(shared: tuple[Tagger, bool], shard: Shard) -> Statistics:
     return Statistics(used, substates[used], pairs, blocks.astype(np.float32))
 
 
-def _batches(model: Tagger, wary: bool, shard: Shard) -> Iterator[Statistics]:
-    members, size = model.decoder.everyone, len(model.tags) + 1
-    for batch, (gamma, steps), usable in readings(model, shard, wary=wary):
-        whole = batch.lattice
-        is_usable = usable.repeat(np.diff(whole.edges[whole.boundaries]))
-        pair_of = whole.tags[whole.sources] * size + whole.tags[whole.targets]
-        pairs = sum_by(pair_of, gamma[whole.sources] * steps * is_usable, size * size)
-
-        # Each member learns its sub-states from the tags that all of them think likely.
-        best = np.maximum.reduceat(gamma, whole.nodes[:-1])[owners_of(whole.nodes)]
-        likely = ~(gamma < _LEAST_POSTERIOR * wary * best)
-        nodes = offsets_of(likely)[whole.nodes]
-        lattice = make_lattice(whole.boundaries, nodes, whole.tags[likely], whole.rows[likely])
-        counts = expected_counts(
-            lattice._replace(spans=lattice.spans[usable]),
-            members.transitions,
-            members.emissions(batch.rows, batch.row_weights),
-        )
-        entries = batch.rows.rows[:, EXACT]
-        yield Statistics(entries, counts.emissions[:-1], pairs.reshape(size, size), counts.blocks)
-
-
-@kernel
-def _add_rows(entries: Ints, counts: Floats, sums: Floats) -> None:
-    for row in range(len(entries)):
-        if entries[row] >= 0:
-            for m in range(sums.shape[1]):
-                store(
-                    sums, (entries[row], m), load(sums, (entries[row], m)) + load(counts, (row, m))
-                )
+def _batches(model: Tagger, selective: bool, shard: Shard) -> Iterator[Statistics]:
+    parameters = model.parameters
+    A = parameters.transitions.estimate(parameters.smoothing, parameters.forbidden_steps)
+    for _, record, usable in readings(model, shard, selective=selective):
+        # Each member learns its sub-states from the states that all of them think likely.
+        best = np.maximum.reduceat(record.gamma, record.nodes[:-1])[row_indices(record.nodes)]
+        likely = ~(record.gamma < _LEAST_POSTERIOR * selective * best)
+        lattice = record.lattice(len(parameters.labels), likely)
+        counts = expected_counts(lattice, spans_of(record.lengths)[usable], A, record.emissions)
+        yield Statistics(record.entries, counts.emissions[:-1], counts.pairs, counts.blocks)
 
 
 def anchored_step(parameters: Parameters, statistics: Statistics) -> Parameters:

@@ -9,28 +9,27 @@ from tagger.model.lexicon import Lexicon
 from tagger.training.counts import rounded
 from tagger.training.guesser import common_features, feature_table, rare_entries, regress
 from tagger.words.features import features_of
-from tagger.words.guesser import SpellingModel
-from tagger.words.relatives import Relatives
+from tagger.words.guesser import Guesser
 
 NEW_WORD_WEIGHT = 0.15  # against a labelled word's 1, since its tags are only expected
 _LEAST_SHARE = 0.1  # of a new word's expected counts, for a tag to be learnt from
 _MOST_NEW_ENTRIES = 30_000  # bounds the time of the fit
 
 
-def refit_spelling(lexicon: Lexicon, rare: float) -> SpellingModel:
+def refit_spelling(lexicon: Lexicon, rare: float) -> Guesser:
     labeled, labeled_shares = rare_entries(lexicon, rare)
     totals = np.bincount(lexicon.word_of, lexicon.expected)[lexicon.word_of]
     shares = lexicon.expected / totals.clip(1e-9)
     is_new = lexicon.frequencies[lexicon.word_of] == 0
-    has_guessed_tag = np.isin(lexicon.tags, lexicon.tags[labeled])
+    has_guessed_tag = np.isin(lexicon.states, lexicon.states[labeled])
     new = np.flatnonzero(is_new & has_guessed_tag & (shares > _LEAST_SHARE))
     new = new[:: 1 + len(new) // _MOST_NEW_ENTRIES]
 
     entries = np.concatenate([labeled, new])
     weights = np.concatenate([labeled_shares, NEW_WORD_WEIGHT * shares[new]])
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
-    features = features_of(lexicon.spellings.take(words), Relatives.of(lexicon))
+    features = features_of(lexicon.spellings.take(words), lexicon.relatives)
     hashes = common_features(features)
     table = feature_table(features, hashes)[word_of]
-    tags, coefficients, bias = regress(table, lexicon.tags[entries], weights)
-    return SpellingModel(tags, hashes, rounded(coefficients, 0.004), bias)
+    tags, coefficients, bias = regress(table, lexicon.states[entries], weights)
+    return Guesser(tags, hashes, rounded(coefficients, 0.004), bias)

@@ -16,7 +16,8 @@ from tagger.errors import TaggerError
 from tagger.evaluation.predictions import predict, refuse_another_tagset
 from tagger.files.shards import Shard, spooled_shards
 from tagger.files.workers import LocalWorkers, Workers
-from tagger.lattice.forward_backward import log_likelihoods
+from tagger.lattice.arrays import spans_of
+from tagger.lattice.baum_welch import log_likelihoods
 from tagger.model.parameters import Parameters
 from tagger.model.seen import lowest_hashes
 from tagger.training.counts import compact
@@ -24,13 +25,14 @@ from tagger.training.refine.context import Contexts, gather_neighbours, guess_fr
 from tagger.training.refine.progress import ShowingProgress
 from tagger.training.refine.reestimation import anchored_step, expect, textbook_step
 from tagger.training.refine.spelling import refit_spelling
-from tagger.training.refine.unlabeled import Text, sample_of, take_census
+from tagger.training.refine.unlabeled import Text, read, sample_of, take_census
 from tagger.training.refine.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
 STEPS = {"anchored": 3, "textbook": 5}  # by default; the anchored method has no more
 _SOME_GROWTH, _MUCH_GROWTH = 1.2, 2  # of the vocabulary
+_WORDS_AT_ONCE = 2000
 
 
 class Step(NamedTuple):
@@ -119,9 +121,9 @@ def refine_shards(
     names = ["standard input" if each == "-" else Path(each).resolve().name for each in sources]
     record = {"text": names, "tokens": census.tokens, "method": method, "steps": kept}
     history = {**best.history, "refined": [*best.history["refined"], record]}
-    met = best.unlabeled_sentences
+    met = best.met.unlabeled
     met = lowest_hashes(met, census.sentence_hashes) if kept else met
-    best = replace(best, history=history, unlabeled_sentences=met)
+    best = replace(best, history=history, met=best.met._replace(unlabeled=met))
     return Refinement(replace(model, parameters=best, name="unsaved"), trace, kept, census.tokens)
 
 
@@ -139,9 +141,9 @@ def _anchored(
     if not usable:
         return
 
-    if len(start.spelling.tags):
+    if len(start.guesser.states):
         for _ in range(2):
-            guess = guess_from_context(contexts, parameters.lexicon, len(start.tags))
+            guess = guess_from_context(contexts, parameters.lexicon, len(start.labels))
             lexicon = vocabulary.extend(start.lexicon, guess * start.smoothing.guess)
             parameters = replace(start, lexicon=lexicon)
             # A second fit pays if the first has tagged many words, as they are now relatives.
@@ -152,16 +154,16 @@ def _anchored(
         parameters = _with_entries(model, vocabulary, contexts.uses > 0)
     del contexts
 
-    statistics = expect(replace(model, parameters=parameters), shards, workers, wary=True)
+    statistics = expect(replace(model, parameters=parameters), shards, workers, selective=True)
     parameters = compact(anchored_step(parameters, statistics))
     del statistics
     yield "Baum-Welch", parameters
 
     # A few new words have little to teach the spelling model.
     growth = len(parameters.lexicon.words) / len(start.lexicon.words)
-    if len(start.spelling.tags) and growth > _MUCH_GROWTH:
-        spelling = refit_spelling(parameters.lexicon, start.smoothing.rare)
-        yield "spelling", replace(parameters, spelling=spelling)
+    if len(start.guesser.states) and growth > _MUCH_GROWTH:
+        guesser = refit_spelling(parameters.lexicon, start.smoothing.rare)
+        yield "spelling", replace(parameters, guesser=guesser)
 
 
 def _textbook(
@@ -169,19 +171,19 @@ def _textbook(
 ) -> Iterator[tuple[str, Parameters]]:
     start = parameters = _with_entries(model, vocabulary, vocabulary.uses > 0)
     while True:
-        statistics = expect(replace(model, parameters=parameters), shards, workers, wary=False)
+        statistics = expect(replace(model, parameters=parameters), shards, workers, selective=False)
         parameters = compact(textbook_step(start, statistics))
         yield "Baum-Welch", parameters
 
 
 def _with_entries(model: Tagger, vocabulary: Vocabulary, chosen: Any) -> Parameters:
     """The same model, with an empty entry for each candidate tag of the chosen words."""
-    words = np.flatnonzero(chosen)
-    offsets, tags, _ = model.decoder.tag_emissions.candidates(
-        vocabulary.spellings, words, model.decoder.pruning
-    )
-    places = words.repeat(np.diff(offsets)), tags
-    empty = sparse.coo_matrix((np.zeros(len(tags)), places), (len(chosen), len(model.tags)))
+    words, parts = np.flatnonzero(chosen), []
+    for some in np.split(words, range(_WORDS_AT_ONCE, len(words), _WORDS_AT_ONCE)):
+        offsets, states, _ = model.decoder.candidates([vocabulary.words[word] for word in some])
+        parts.append(np.array([some.repeat(np.diff(offsets)), states]))
+    cells, shape = np.concatenate(parts, axis=1), (len(chosen), len(model.parameters.labels))
+    empty = sparse.coo_matrix((np.zeros(cells.shape[1]), cells), shape)
     return replace(model.parameters, lexicon=vocabulary.extend(model.parameters.lexicon, empty))
 
 
@@ -204,10 +206,11 @@ def _score(name: str, model: Tagger, dev: Corpus | None, sample: list[Text]) -> 
 
 
 def _log_likelihood(model: Tagger, sample: list[Text]) -> float:
-    members, total = model.decoder.everyone, 0.0
-    for keys, lengths in sample:
-        batch = model.decoder.prepare(keys, lengths, user_lexicon=model.user_lexicon)
-        emissions = members.emissions(batch.rows, batch.row_weights)
-        scores = log_likelihoods(batch.lattice, members.transitions, emissions)
+    parameters, total = model.parameters, 0.0
+    A = parameters.transitions.estimate(parameters.smoothing, parameters.forbidden_steps)
+    for text in sample:
+        _, record = read(model, text)
+        lattice = record.lattice(len(parameters.labels))
+        scores = log_likelihoods(lattice, spans_of(text.lengths), A, record.emissions)
         total += float(scores.mean(axis=1).sum())
     return total / max(1, sum(len(keys) for keys, _ in sample))

@@ -11,17 +11,17 @@ from tagger.api import Tagger
 from tagger.compiled import Bools, Ints
 from tagger.files.shards import Shard
 from tagger.files.workers import Workers
-from tagger.lattice.arrays import owners_of
-from tagger.lattice.forward_backward import log_likelihoods
-from tagger.lattice.viterbi import viterbi
-from tagger.model.decoder import Batch, Opinion
+from tagger.lattice.arrays import offsets_of, row_indices
+from tagger.model.decoding import Decoding
+from tagger.model.pieces import cut_lengths
+from tagger.model.record import Detail, Record
 from tagger.model.seen import lowest_hashes, sentence_hashes
 from tagger.privacy import LONGEST_WORD, Sightings
-from tagger.text.keys import QUOTE, keys_of
+from tagger.text.keys import MARKUP, QUOTE, keys_of
 
 MOST_NEW_WORDS = 60_000  # that one refinement adds to a model
 
-_LONGEST_SENTENCE = 1_000  # tokens; a longer one is cut, which bounds the tables of α and β
+_BATCH = 25_000  # tokens; the E-step holds the emissions of all their nodes
 _STRETCH = 400  # tokens that are judged together
 _LEAST_KNOWN = 0.6  # of the share of known words that the model expects
 _SAMPLED_SHARDS = 4
@@ -41,8 +41,8 @@ class Census(NamedTuple):
 
 
 class Reading(NamedTuple):
-    batch: Batch
-    opinion: Opinion
+    decoding: Decoding
+    record: Record
     usable: Bools  # of each sentence
 
 
@@ -83,11 +83,18 @@ def _count(model: Tagger, shard: Shard) -> tuple[Census, Sightings]:
 
 
 def texts_of(model: Tagger, shard: Shard) -> Iterator[Text]:
-    most = _LONGEST_SENTENCE
+    """Without markup, and in batches and sentences of a bounded length."""
     for sentences in shard.sentences(model.tokenizer):
-        lengths = [min(most, n - cut) for n in sentences.lengths for cut in range(0, n, most)]
-        if lengths:
-            yield Text(sentences.keys, np.array(lengths, np.int64))
+        keys, lengths = list(sentences.keys), np.asarray(sentences.lengths, np.int64)
+        if MARKUP in keys:
+            are_words = np.array([key != MARKUP for key in keys])
+            lengths = np.diff(offsets_of(are_words)[offsets_of(lengths)])
+            keys = [key for key in keys if key != MARKUP]
+        lengths = cut_lengths(lengths.tolist())
+        starts = offsets_of(lengths)
+        firsts = np.flatnonzero(np.diff(starts[:-1] // _BATCH, prepend=-1))
+        for first, last in pairwise([*firsts, len(lengths)]):
+            yield Text(keys[starts[first] : starts[last]], lengths[first:last])
 
 
 def sample_of(model: Tagger, shards: Sequence[Shard]) -> list[Text]:
@@ -96,45 +103,46 @@ def sample_of(model: Tagger, shards: Sequence[Shard]) -> list[Text]:
     return list(chain.from_iterable(islice(texts_of(model, shard), 1) for shard in chosen))
 
 
-def readings(model: Tagger, shard: Shard, *, wary: bool = True) -> Iterator[Reading]:
-    """Forward-backward on each batch. Unless `wary`, every sentence counts as usable."""
-    for keys, lengths in texts_of(model, shard):
-        batch = model.decoder.prepare(keys, lengths, user_lexicon=model.user_lexicon)
-        opinion = model.decoder.weigh(batch)
-        usable = np.ones(len(lengths), bool)
-        if wary:
-            usable = _is_like_training_text(model, batch) & _is_fresh(batch, opinion)
-            sentences = (keys[a:b] for a, b in pairwise(batch.words.starts.tolist()))
-            usable &= ~model.has_seen(sentences).labeled
-        yield Reading(batch, opinion, usable)
+def read(model: Tagger, text: Text) -> tuple[Decoding, Record]:
+    decoding = model.decoder.decode(*text, None, model.user_lexicon, Detail.EMISSIONS)
+    assert decoding.record is not None
+    return decoding, decoding.record
 
 
-def _is_like_training_text(model: Tagger, batch: Batch) -> Bools:
+def readings(model: Tagger, shard: Shard, *, selective: bool = True) -> Iterator[Reading]:
+    """Forward-backward on each batch. Unless `selective`, every sentence counts as usable."""
+    for text in texts_of(model, shard):
+        decoding, record = read(model, text)
+        usable = np.ones(len(text.lengths), bool)
+        if selective:
+            usable = _is_like_training_text(model, decoding, record) & _is_fresh(decoding, record)
+            bounds = pairwise(offsets_of(text.lengths).tolist())
+            usable &= ~model.has_seen(text.keys[a:b] for a, b in bounds).labeled
+        yield Reading(decoding, record, usable)
+
+
+def _is_like_training_text(model: Tagger, decoding: Decoding, record: Record) -> Bools:
     """Not another language or all capitals, by its known words; not shuffled, by its likelihood."""
-    words, first = batch.words, model.decoder.first
-    frequencies = model.parameters.lexicon.frequencies
+    frequencies, starts = model.parameters.lexicon.frequencies, offsets_of(record.lengths)
     # Good-Turing: a new word is as likely as the share of tokens whose word was seen just once.
     expected = 1 - np.count_nonzero(frequencies == 1) / frequencies.sum()
-    is_known = ((batch.places >= 0) & (frequencies[batch.places] > 0))[words.written]
-    sentence_of = owners_of(words.starts)
-    is_headline = np.bincount(sentence_of, words.ids != words.written) > 0
-    is_known &= ~is_headline[sentence_of]
+    sentence_of = row_indices(starts)
+    is_headline = np.isin(np.arange(len(record.lengths)), decoding.headlines)
+    is_known = decoding.known & ~is_headline[sentence_of]
     surplus = np.bincount(sentence_of, is_known - _LEAST_KNOWN * expected)
 
     # Above zero, the model explains the words better in their order than in no order.
-    emissions = first.emissions(batch.rows, batch.row_weights)
-    likelihood = log_likelihoods(batch.lattice, first.transitions, emissions)[:, 0]
+    likelihood = record.log_likelihoods
 
-    stretch = words.starts[:-1] * max(1, len(sentence_of) // _STRETCH) // len(sentence_of)
+    stretch = starts[:-1] * max(1, len(sentence_of) // _STRETCH) // len(sentence_of)
     is_good = (np.bincount(stretch, surplus) >= 0) & (np.bincount(stretch, likelihood) > 0)
     usable: Bools = is_good[stretch] & ~is_headline
     return usable
 
 
-def _is_fresh(batch: Batch, opinion: Opinion) -> Bools:
+def _is_fresh(decoding: Decoding, record: Record) -> Bools:
     """Of a batch's sentences with the same tags only the first counts: the rest are form text."""
-    lattice = batch.lattice
-    tags = lattice.tags[viterbi(lattice, opinion.steps)]
-    patterns = [tags[a:b].tobytes() for a, b in pairwise(lattice.boundaries.tolist())]
+    bounds = pairwise(offsets_of(record.lengths).tolist())
+    patterns = [decoding.states[a:b].tobytes() for a, b in bounds]
     first_use: dict[bytes, int] = {}
     return np.array([first_use.setdefault(each, k) == k for k, each in enumerate(patterns)])

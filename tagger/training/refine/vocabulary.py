@@ -11,7 +11,8 @@ import numpy as np
 from tagger.compiled import Floats, Ints
 from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
-from tagger.words.hashing import EXACT, FOLDED, Spellings, find_all, hash_table, spell_out
+from tagger.words.hashing import find_all, hash_table
+from tagger.words.spellings import EXACT, FOLDED, Spellings, spell_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ class Vocabulary:
         """
         added, (size, width) = expected.tocoo(), expected.shape
         old_words = self.find(lexicon.spellings)[lexicon.word_of]
-        pairs = old_words * width + lexicon.tags, added.row.astype(np.int64) * width + added.col
+        pairs = old_words * width + lexicon.states, added.row.astype(np.int64) * width + added.col
         entries = np.union1d(*pairs)
         old, new = (np.searchsorted(entries, some) for some in pairs)
         word_of = entries // width

@@ -1,0 +1,217 @@
+"""Decoding: from sentences of tokens to their best states. Every caller comes through here."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.compiled import Floats, Ints, kernel, unchecked
+from tagger.lattice.arrays import Candidates, Transitions, connect
+from tagger.lattice.doubts import average, find_doubts
+from tagger.lattice.forward_backward import backward, forward, log_likelihood, read_posteriors
+from tagger.lattice.merging import merge_states
+from tagger.lattice.pruning import prune
+from tagger.lattice.viterbi import viterbi
+from tagger.model.constraints import Allowed, constraints_on, constraints_on_pieces
+from tagger.model.decoding import Decoding
+from tagger.model.emissions import Emissions
+from tagger.model.keys import Keys, keys_for, recase_headlines, usual_casings
+from tagger.model.parameters import Parameters
+from tagger.model.pieces import cut, needs_cutting
+from tagger.model.record import Detail, Record, write_down
+from tagger.model.settings import Pruning
+from tagger.model.substates import SubstateClasses, Substates
+from tagger.model.word_cache import Constraints, WordTables, find_rows, gather, look_up, make_room
+from tagger.model.workspace import Workspace
+from tagger.words.spellings import alphabet
+
+
+class Tables(NamedTuple):
+    """The model's probabilities, in the form that compiled code reads."""
+
+    words: WordTables  # B for states
+    substates: Substates  # B for sub-states
+    first: Transitions  # A of the first member
+    others: Transitions
+    tag_of: Ints  # of each state; empty if no two states have one tag
+    width: int  # the most candidates that a word can have
+    beam: float  # see `Pruning`
+    doubt: float
+    margin: int
+
+
+@kernel
+def decode(
+    tables: Tables,
+    data: Ints,
+    offsets: Ints,
+    lengths: Ints,
+    constraints: Constraints,
+    work: Workspace,
+    states: Ints,
+    in_lexicon: Ints,
+    record: Record,
+) -> int:
+    """Fill in each token's best state and its word's index in the lexicon.
+
+    The keys are UTF-8 in `data`, from their `offsets`. This counts the edges in `record`.
+    """
+    cache, words, rows, lattice = work.cache, work.words, work.rows, work.lattice
+    nodes, posteriors, doubts = lattice.nodes, work.posteriors, work.doubts
+    start = np.int64(0)  # the boundary before the sentence; a plain 0 would compile stages twice
+    token = recorded = start
+    for sentence in range(len(lengths)):
+        count = lengths[sentence]
+        last = count + 1  # the boundary after it
+
+        # Each word's candidate states, and b(w | t) for them.
+        make_room(cache, count, count * tables.width)
+        look_up(data, offsets, token, count, constraints, tables.words, cache, work.new_word, words)
+
+        # The lattice, of the candidates that are likely in this sentence.
+        between = tables.first.between
+        prune(words, last, cache.candidates, between, tables.beam, work.scratch, lattice, rows)
+        connect(lattice, last)
+        find_rows(lattice, last, words, tables.substates, cache, rows)
+
+        # Forward-backward sums out the first member's sub-states.
+        gather(cache.vectors, rows, start, start, nodes[last + 1], work.first_emissions)
+        forward(lattice, start, last, tables.first, work.first_emissions, work.first)
+        backward(lattice, start, last, tables.first, work.first_emissions, work.first)
+        read_posteriors(lattice, last, work.first, posteriors)
+
+        # The other members do the same where the first is in doubt.
+        if tables.others.blocks.shape[1]:
+            spans = find_doubts(
+                lattice, last, posteriors.gamma, tables.doubt, tables.margin, doubts
+            )
+            for span in range(spans):
+                a, b = doubts.spans[span, 0], doubts.spans[span, 1]
+                gather(cache.vectors, rows, start + 1, nodes[a], nodes[b + 1], work.other_emissions)
+                forward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
+                backward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
+                average(doubts, a, b, work.others, posteriors)
+
+        # Viterbi finds the best tags.
+        if len(tables.tag_of):
+            merge_states(lattice, last, tables.tag_of, posteriors, work.psi, work.xi)
+        viterbi(lattice, last, posteriors.steps, work.delta, work.psi, work.path)
+
+        for i in range(count):
+            states[token + i] = lattice.states[work.path[i + 1]]
+            in_lexicon[token + i] = cache.in_lexicon[words[i + 1]]
+        if len(record.nodes):
+            recorded += write_down(lattice, last, posteriors, cache, rows, record, token, recorded)
+        if len(record.log_likelihoods):
+            record.log_likelihoods[sentence] = log_likelihood(work.first, last, start)
+        token += count
+    return int(recorded)
+
+
+class Decoder:
+    """Derives a model's tables from its counts, and calls `decode`. Threads can share it."""
+
+    def __init__(self, parameters: Parameters, pruning: Pruning) -> None:
+        self.parameters = parameters
+        self._is_textbook = parameters.smoothing.add_k is not None
+        self.tables = _tables(parameters, pruning.widened() if self._is_textbook else pruning)
+        self._prior: Floats = self.tables.substates.prior
+        self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
+        self._idle = [self._workspace()]  # A thread takes one, or makes another.
+
+        keys, out = keys_for([], []), np.empty(0, np.int64)
+        free = constraints_on(keys, parameters.labels, None, None)
+        example = self.tables, *keys[:3], free, self._idle[0], out, out, self._no_record
+        self._decode = unchecked(decode, *example)
+
+    def decode(
+        self,
+        tokens: Sequence[str],
+        lengths: Sequence[int] | Ints,
+        fixed: Mapping[int, Allowed] | None = None,
+        user_lexicon: Mapping[str, Allowed] | None = None,
+        detail: Detail = Detail.PATH,
+    ) -> Decoding:
+        """Sentences laid end to end. `fixed` constrains tokens by index, before `user_lexicon`."""
+        keys = written = keys_for(tokens, lengths)
+        constraints = constraints_on(keys, self.parameters.labels, fixed, user_lexicon)
+        if len(keys.capitalised) and not self._is_textbook:
+            keys = recase_headlines(keys, self._usual_casing)
+        if not needs_cutting(keys):
+            return Decoding(self.parameters, written, keys, *self._run(keys, constraints, detail))
+        pieces = cut(keys)
+        constraints = constraints_on_pieces(constraints, pieces, self.parameters.labels)
+        states, in_lexicon, record = self._run(pieces.keys, constraints, detail)
+        order = pieces.order
+        return Decoding(
+            self.parameters, written, keys, states[order], in_lexicon[order], record, order
+        )
+
+    def candidates(
+        self, words: Sequence[str], user_lexicon: Mapping[str, Allowed] | None = None
+    ) -> Candidates:
+        """Each word's states and their b(w | t), before any sentence has ruled some out."""
+        unpruned = copy(self)
+        unpruned.tables = self.tables._replace(beam=0.0)
+        lengths = np.ones(len(words), np.int64)
+        record = unpruned.decode(words, lengths, None, user_lexicon, Detail.EMISSIONS).record
+        assert record is not None
+        return Candidates(record.nodes, record.states, record.emissions[:-1, 0].sum(axis=1))
+
+    @property
+    def state_prior(self) -> Floats:
+        """P(t)"""
+        return self.tables.words.emissions.prior
+
+    def _run(
+        self, keys: Keys, constraints: Constraints, detail: Detail
+    ) -> tuple[Ints, Ints, Record | None]:
+        data, offsets, lengths, _, _ = keys
+        count, tables, record = len(offsets) - 1, self.tables, self._no_record
+        states, in_lexicon = np.empty(count, np.int64), np.empty(count, np.int64)
+        if detail:
+            record = Record.empty(detail, lengths, count, tables.width, self._prior.shape[1])
+        try:
+            work = self._idle.pop()
+        except IndexError:
+            work = self._workspace()
+        edges = self._decode(
+            tables, data, offsets, lengths, constraints, work, states, in_lexicon, record
+        )
+        self._idle.append(work)
+        return states, in_lexicon, record.trimmed(edges, self._prior[-1]) if detail else None
+
+    def _workspace(self) -> Workspace:
+        return Workspace.empty(self.tables.words, self._prior, self.tables.width)
+
+    @cached_property
+    def _usual_casing(self) -> dict[str, str]:
+        return usual_casings(self.parameters.lexicon)
+
+
+def _tables(parameters: Parameters, pruning: Pruning) -> Tables:
+    labels, lexicon, smoothing = parameters.labels, parameters.lexicon, parameters.smoothing
+    counts, forbidden = parameters.transitions, parameters.forbidden_steps
+    openers = np.where(forbidden.any(), labels.openers, -1)
+    words = WordTables(
+        alphabet(),
+        lexicon.relatives,
+        parameters.guesser.tables(),
+        Emissions.of(parameters),
+        openers,
+        float(pruning.threshold),
+        pruning.most,
+    )
+    return Tables(
+        words,
+        SubstateClasses(lexicon, smoothing).counted(lexicon.substates, counts.substate_prior),
+        counts.estimate(smoothing, forbidden, slice(1)),
+        counts.estimate(smoothing, forbidden, slice(1, None)),
+        labels.tag_of if len(labels.tags) < len(labels) else labels.tag_of[:0],
+        min(len(labels), pruning.most * (2 if forbidden.any() else 1)),
+        float(pruning.beam),
+        float(pruning.doubt),
+        pruning.margin,
+    )

@@ -1,0 +1,65 @@
+"""Sentences that cannot be decoded as they stand: very long ones, and those with markup."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.compiled import Ints
+from tagger.lattice.arrays import offsets_of, take_ranges
+from tagger.model.keys import Keys
+from tagger.text.keys import MARKUP
+from tagger.text.packed import pack
+
+WINDOW = 1000  # tokens
+_OVERLAP = 100  # far more tokens than it takes a Markov chain to forget where it was cut
+LONGEST_PIECE = WINDOW + 2 * _OVERLAP
+
+_MARKUP = pack([MARKUP]).data
+
+
+class Pieces(NamedTuple):
+    """Other sentences, made of the same tokens."""
+
+    keys: Keys
+    sources: Ints  # for each of their tokens, which of the original ones it is
+    order: Ints  # for each original token, which of theirs speaks for it
+    first_markup: int  # Their tokens from here on are markup, each a sentence by itself.
+
+
+def cut_lengths(lengths: Iterable[int]) -> Ints:
+    """The same tokens in sentences that are neither empty nor too long, for learning from."""
+    sizes = [
+        min(WINDOW, length - first) for length in lengths for first in range(0, length, WINDOW)
+    ]
+    return np.array(sizes, np.int64)
+
+
+def needs_cutting(keys: Keys) -> bool:
+    return keys.longest > LONGEST_PIECE or _MARKUP.tobytes() in keys.data.tobytes()
+
+
+def cut(keys: Keys) -> Pieces:
+    """Take the markup out, and cover a long sentence by windows that overlap."""
+    markup = np.flatnonzero(np.diff(keys.offsets) == len(_MARKUP))
+    spelt = keys.data[keys.offsets[markup, None] + np.arange(len(_MARKUP))]
+    markup = markup[(spelt == _MARKUP).all(axis=1)]
+    words = np.delete(np.arange(len(keys.offsets) - 1), markup)
+
+    order = np.empty(len(keys.offsets) - 1, np.int64)
+    pieces, size = [], 0
+    for start, stop in pairwise(np.searchsorted(words, offsets_of(keys.lengths)).tolist()):
+        step = WINDOW if stop - start > LONGEST_PIECE else LONGEST_PIECE
+        for first in range(start, stop, step):
+            before, end = min(first - start, _OVERLAP), min(first + step, stop)
+            order[words[first:end]] = size + before + np.arange(end - first)
+            pieces.append(words[first - before : min(end + _OVERLAP, stop)])
+            size += len(pieces[-1])
+    order[markup] = size + np.arange(len(markup))
+
+    sources = np.concatenate([*pieces, markup])
+    lengths = np.array([*map(len, pieces), *[1] * len(markup)], np.int64)
+    offsets, indices = take_ranges(keys.offsets, sources)
+    cut_keys = keys._replace(data=keys.data[indices], offsets=offsets, lengths=lengths)
+    return Pieces(cut_keys, sources, order, size)

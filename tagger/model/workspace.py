@@ -1,0 +1,73 @@
+"""The arrays in which one thread decodes, a sentence at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.compiled import Floats, Ints
+from tagger.lattice.arrays import Lattice
+from tagger.lattice.doubts import Doubts
+from tagger.lattice.forward_backward import Posteriors, Trellis
+from tagger.lattice.vector import LANES, aligned_empty
+from tagger.model.pieces import LONGEST_PIECE
+from tagger.model.word_cache import NewWord, WordCache, WordTables
+
+
+class Workspace(NamedTuple):
+    cache: WordCache
+    new_word: NewWord
+    words: Ints  # of each token, in the cache
+    rows: Ints  # of each node, in the cache
+    lattice: Lattice
+    first_emissions: Floats  # node × member × sub-state
+    other_emissions: Floats
+    first: Trellis
+    others: Trellis
+    posteriors: Posteriors
+    doubts: Doubts
+    scratch: Floats  # node × 2
+    delta: Floats
+    psi: Ints
+    xi: Floats
+    path: Ints
+
+    @staticmethod
+    def empty(tables: WordTables, prior: Floats, width: int) -> "Workspace":
+        """For the longest sentence, with `width` nodes a token and sub-states with this `prior`.
+
+        The system provides only the pages that get used, which as a rule are a few.
+        """
+        tokens, others = LONGEST_PIECE + 2, prior.shape[1] - 1
+        nodes, edges = tokens * width, tokens * width**2
+
+        def indices(size: int) -> Ints:
+            return np.empty(size, np.uint32)
+
+        def offsets() -> Ints:
+            return np.empty(tokens + 1, np.int64)
+
+        own_rows = np.arange(nodes, dtype=np.uint32)
+        lattice = Lattice(
+            offsets(), offsets(), indices(nodes), own_rows, indices(edges), indices(edges)
+        )
+        narrowed = lattice._replace(edges=offsets(), sources=indices(edges), targets=indices(edges))
+        return Workspace(
+            WordCache.empty(prior, nodes),
+            NewWord.empty(tables),
+            indices(tokens),
+            indices(nodes),
+            lattice,
+            aligned_empty(nodes, 1, LANES),
+            aligned_empty(nodes, others, LANES),
+            Trellis.empty(tokens, nodes, edges, 1),
+            Trellis.empty(tokens, nodes, edges, others),
+            Posteriors(np.empty(nodes), np.empty(edges)),
+            Doubts(
+                narrowed, indices(edges), np.empty(nodes, bool), np.empty((tokens, 2), np.int64)
+            ),
+            np.empty((nodes, 2)),
+            np.empty(nodes),
+            np.empty(nodes, np.int64),
+            np.empty(edges),
+            offsets(),
+        )

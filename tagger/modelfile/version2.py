@@ -1,0 +1,133 @@
+"""Format version 2, which is the one that is written. Once released, these names never change.
+
+A large table of float32 has few distinct numbers, since training rounds them. It is stored as
+NAME.values, which lists those, and NAME.codes, which has each cell's index in that list.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from tagger.compiled import Floats
+from tagger.errors import TaggerError
+from tagger.model.labels import Labels
+from tagger.model.lexicon import Lexicon
+from tagger.model.parameters import Parameters
+from tagger.model.seen import Met
+from tagger.model.settings import Smoothing
+from tagger.model.transitions import TransitionCounts
+from tagger.modelfile import version1
+from tagger.modelfile.checks import Arrays, array, constants, require, strings
+from tagger.text.conventions import Conventions
+from tagger.text.packed import Packed, pack
+from tagger.words.guesser import Guesser
+
+SMOOTHING = version1.SMOOTHING
+_TABLES = ("lexicon.substates", "guesser.weights", "transitions.blocks")
+_CELLS_AT_ONCE = 2**16  # NumPy widens the codes to look them up, and so few stay in the cache.
+
+
+def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
+    lexicon, guesser = parameters.lexicon, parameters.guesser
+    transitions, met = parameters.transitions, parameters.met
+    metadata = {
+        "columns": {name: list(values) for name, values in parameters.labels.columns.items()},
+        "tag_column": parameters.labels.tag_column,
+        "tagset": parameters.tagset,
+        "smoothing": {name: getattr(parameters.smoothing, name) for name in SMOOTHING},
+        "history": parameters.history,
+        "conventions": parameters.conventions.to_json(),
+    }
+    typed = {
+        "lexicon.words": (pack(lexicon.words).data, "u1"),
+        "lexicon.sizes": (np.diff(lexicon.offsets), "<u2"),
+        "lexicon.states": (lexicon.states, "<u2"),
+        "lexicon.labeled": (lexicon.labeled, "<f8"),
+        "lexicon.expected": (lexicon.expected, "<f8"),
+        "lexicon.substates": (lexicon.substates, "<f4"),
+        "guesser.states": (guesser.states, "<i8"),
+        "guesser.hashes": (guesser.hashes, "<i8"),
+        "guesser.weights": (guesser.weights, "<f4"),
+        "guesser.bias": (guesser.bias, "<f4"),
+        "transitions.pairs": (transitions.pairs, "<f8"),
+        "transitions.own_pairs": (transitions.own_pairs, "<i8"),
+        "transitions.blocks": (transitions.blocks, "<f4"),
+        "met.labeled": (met.labeled, "<i8"),
+        "met.unlabeled": (met.unlabeled, "<i8"),
+        "met.updated": (met.updated, "<i8"),
+        "met.update_lengths": (met.update_lengths, "<i8"),
+        "met.update_states": (met.update_states, "<i8"),
+    }
+    return metadata, {name: np.ascontiguousarray(*each) for name, each in typed.items()}
+
+
+def encoded(arrays: Arrays) -> Arrays:
+    """With the large tables as values and codes."""
+    arrays = dict(arrays)
+    for name in _TABLES:
+        table = arrays.pop(name)
+        arrays[f"{name}.values"] = values = np.unique(table)
+        codes = np.searchsorted(values, table)
+        arrays[f"{name}.codes"] = codes.astype(np.min_scalar_type(len(values)))
+    return arrays
+
+
+def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
+    columns = metadata.get("columns")
+    if not isinstance(columns, dict):
+        raise TaggerError("bad columns")
+    sizes = array(arrays, "lexicon.sizes", "<u2")
+    return Parameters(
+        labels=Labels(
+            {name: strings(values, "tags") for name, values in columns.items()},
+            metadata.get("tag_column", ""),
+        ),
+        tagset=metadata.get("tagset"),
+        lexicon=Lexicon(
+            words=_words(arrays),
+            offsets=np.append(0, np.cumsum(sizes, dtype=np.int64)),
+            states=array(arrays, "lexicon.states", "<u2").astype(np.int64),
+            labeled=array(arrays, "lexicon.labeled", "<f8"),
+            expected=array(arrays, "lexicon.expected", "<f8"),
+            substates=_table(arrays, "lexicon.substates"),
+        ),
+        guesser=Guesser(
+            states=array(arrays, "guesser.states", "<i8"),
+            hashes=array(arrays, "guesser.hashes", "<i8"),
+            weights=_table(arrays, "guesser.weights"),
+            bias=array(arrays, "guesser.bias", "<f4"),
+        ),
+        transitions=TransitionCounts(
+            pairs=array(arrays, "transitions.pairs", "<f8"),
+            own_pairs=array(arrays, "transitions.own_pairs", "<i8"),
+            blocks=_table(arrays, "transitions.blocks"),
+        ),
+        smoothing=Smoothing(**constants(metadata.get("smoothing"), SMOOTHING)),
+        conventions=Conventions.from_json(metadata.get("conventions")),
+        history=metadata.get("history", {}),
+        met=Met(
+            labeled=array(arrays, "met.labeled", "<i8"),
+            unlabeled=array(arrays, "met.unlabeled", "<i8"),
+            updated=array(arrays, "met.updated", "<i8"),
+            update_lengths=array(arrays, "met.update_lengths", "<i8"),
+            update_states=array(arrays, "met.update_states", "<i8"),
+        ),
+    )
+
+
+def _words(arrays: Arrays) -> list[str]:
+    try:
+        return Packed(array(arrays, "lexicon.words", "u1").ravel()).strings
+    except UnicodeDecodeError:
+        raise TaggerError("bad list of words") from None
+
+
+def _table(arrays: Arrays, name: str) -> Floats:
+    values = array(arrays, f"{name}.values", "<f4").ravel()
+    codes = array(arrays, f"{name}.codes", "u1", "<u2", "<u4")
+    require(not codes.size or codes.max() < len(values), f"{name}: index out of range")
+    table = np.empty(codes.shape, np.float32)
+    for start in range(0, codes.size, _CELLS_AT_ONCE):
+        cells = slice(start, start + _CELLS_AT_ONCE)
+        values.take(codes.ravel()[cells], out=table.ravel()[cells], mode="clip")
+    return table
