@@ -1,16 +1,17 @@
 """Choosing the sentences most worth correcting: active learning, in one pass over any text.
 
 A token's doubt is the chance that its tag is wrong. Correcting it is worth more when its word is
-in doubt all through the text, and worth little once a chosen sentence has that word. A sentence
+in doubt all through the text, and worth nothing once a chosen sentence has that word. A sentence
 is judged by its worth for each token that the user has to read.
 """
 
 import heapq
 import math
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -22,8 +23,9 @@ from tagger.errors import TaggerError
 Item = TypeVar("Item")
 
 SLOTS = 1 << 22  # Doubt is summed by the hash of the word, so memory is fixed for any vocabulary.
+SHORTLIST = 1000  # at least
 READING_COST = 4  # of starting on a sentence, in tokens
-NEAR_DUPLICATE = 2 / 3  # two sentences that share so much of their words
+NEAR_DUPLICATE = 2 / 3  # two sentences that share so much of their distinct words
 
 _DIGITS = re.compile(r"\d+")
 
@@ -56,73 +58,92 @@ class _Candidate(NamedTuple, Generic[Item]):
 
 
 class LeastSure(Generic[Item]):
-    """Give it every batch in the input's order, then ask for those `chosen`."""
+    """Give it every batch in the input's order, then ask for those `chosen`.
+
+    It keeps a shortlist a few times longer than n. Sentences that the model has learnt from, and
+    near-duplicates of better ones, are never chosen.
+    """
 
     def __init__(self, model: Tagger, n: int) -> None:
         if n < 1:
             raise TaggerError(f"cannot choose {n} sentences: ask for at least 1")
         self._model, self._n = model, n
-        self._kept = max(4 * n, 2000)  # candidates that survive a pruning
+        self._size = max(4 * n, SHORTLIST)
+        self._shortlist: list[_Candidate[Item]] = []
+        self._least_score = 0.0  # that it takes to get on the shortlist
         self._total_doubt = np.zeros(SLOTS, np.float32)
-        self._candidates: list[_Candidate[Item]] = []
         self._sentences = 0
 
     def add(self, doubts: Doubts, items: Sequence[Item]) -> None:
         """`items[i]` stands for sentence i, and is kept only while that may yet be chosen."""
         keys, lengths, words, doubt = doubts
         np.add.at(self._total_doubt, words % SLOTS, doubt)
-        ends = np.cumsum(lengths)
-        for index in np.flatnonzero(lengths).tolist():
-            tokens = slice(ends[index] - lengths[index], ends[index])
-            if self._model.has_seen([list(keys[tokens])]).labeled:
-                continue
-            number = self._sentences + index
-            self._candidates.append(
-                _Candidate(number, words[tokens].copy(), doubt[tokens].copy(), items[index])
-            )
+        sentence_of = np.repeat(np.arange(len(lengths)), lengths)
+        worth = np.bincount(sentence_of, self._worth(words, doubt), len(lengths))
+        hopeful = np.flatnonzero((lengths > 0) & (_score(worth, lengths) >= self._least_score))
+        ends = np.cumsum(lengths)[hopeful]
+        slices = list(map(slice, (ends - lengths[hopeful]).tolist(), ends.tolist()))
+        strings = list(keys)
+        learnt = self._model.has_seen(strings[tokens] for tokens in slices).labeled
+        self._shortlist += (
+            _Candidate(self._sentences + i, words[tokens].copy(), doubt[tokens].copy(), items[i])
+            for i, tokens, is_learnt in zip(hopeful.tolist(), slices, learnt, strict=True)
+            if not is_learnt
+        )
         self._sentences += len(lengths)
-        if len(self._candidates) > 2 * self._kept:
-            self._candidates = self._best(self._kept)
+        if len(self._shortlist) > 2 * self._size:
+            best = list(islice(self._best_first(), self._size))
+            self._shortlist = [candidate for _, candidate in best]
+            self._least_score = best[-1][0] if len(best) == self._size else 0.0
 
     def chosen(self) -> list[Item]:
         """At most n items, in the input's order."""
-        return [each.item for each in sorted(self._best(self._n), key=lambda each: each.number)]
+        best = (candidate for _, candidate in islice(self._best_first(), self._n))
+        return [candidate.item for candidate in sorted(best, key=attrgetter("number"))]
 
     def _worth(self, words: Ints, doubt: Floats) -> Floats:
         elsewhere = np.maximum(self._total_doubt[words % SLOTS] - doubt, 0)
         worth: Floats = doubt * (1 + np.log1p(elsewhere))
         return worth
 
-    def _best(self, n: int) -> list[_Candidate[Item]]:
-        """Greedily. Worth only falls, so a score is redone only when it comes to the top."""
+    def _best_first(self) -> Iterator[tuple[float, _Candidate[Item]]]:
+        """Each with its score, given those before it.
+
+        A score can only fall as others are chosen, so it is redone only when it comes to the top.
+        """
         worths = [
-            dict(zip(c.words.tolist(), self._worth(c.words, c.doubt).tolist(), strict=True))
-            for c in self._candidates
+            dict(
+                zip(each.words.tolist(), self._worth(each.words, each.doubt).tolist(), strict=True)
+            )
+            for each in self._shortlist
         ]
-        having: defaultdict[int, list[set[int]]] = defaultdict(list)  # chosen sentences, by word
+        chosen_with: dict[int, list[set[int]]] = {}  # for each word, the chosen sentences' words
 
         def entry(index: int) -> tuple[float, int, int]:
-            candidate = self._candidates[index]
-            worth = sum(value / (1 + len(having[word])) for word, value in worths[index].items())
-            return -worth / (len(candidate.words) + READING_COST), candidate.number, index
+            candidate = self._shortlist[index]
+            worth = sum(value for word, value in worths[index].items() if word not in chosen_with)
+            return -_score(worth, len(candidate.words)), candidate.number, index
 
         queue = sorted(map(entry, range(len(worths))))
-        best: list[_Candidate[Item]] = []
-        while queue and len(best) < n:
+        while queue:
             index = heapq.heappop(queue)[2]
-            if (current := entry(index)) > min(queue[:1], default=current):
+            current = entry(index)
+            if queue and current > queue[0]:
                 heapq.heappush(queue, current)
-            elif not _has_near_duplicate(words := set(worths[index]), having):
-                best.append(self._candidates[index])
+            elif not _is_near_duplicate(words := set(worths[index]), chosen_with):
                 for word in words:
-                    having[word].append(words)
-        return best
+                    chosen_with.setdefault(word, []).append(words)
+                yield -current[0], self._shortlist[index]
 
 
-def _has_near_duplicate(words: set[int], having: defaultdict[int, list[set[int]]]) -> bool:
-    # One that lacks at most k of these words has one of any k + 1, so look up only the rarest.
+def _score(worth: Any, tokens: Any) -> Any:
+    return worth / (tokens + READING_COST)
+
+
+def _is_near_duplicate(words: set[int], chosen_with: dict[int, list[set[int]]]) -> bool:
+    # A sentence that lacks at most k of these words has one of any k + 1, so try the rarest.
     may_lack = len(words) - math.ceil(NEAR_DUPLICATE * len(words))
-    rarest = sorted((having[word] for word in words), key=len)[: may_lack + 1]
+    rarest = sorted((chosen_with.get(word, []) for word in words), key=len)[: may_lack + 1]
     return any(
         len(words & other) >= NEAR_DUPLICATE * max(len(words), len(other))
         for others in rarest
