@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
 
 import tagger
 from tagger.integrations.sklearn import TaggerEstimator
@@ -68,3 +68,27 @@ def test_untagged_tokens_are_not_scored(toy_corpus):
     assert fitted.score([["the", "cat", "sleeps"]], [["DT", None, "VBD"]]) == 0.5
     with pytest.raises(ValueError, match="inconsistent numbers"):
         fitted.score([["the"]], [["DT"], ["DT"]])
+
+
+def test_cross_val_predict_gives_each_sentence_the_tags_of_its_fold(corpus, columns):
+    folds = KFold(2, shuffle=True, random_state=0)
+    expected = {}
+    for train, test in folds.split(corpus):
+        model = tagger.train(corpus.select(train), preset="counts")
+        expected |= {i: [tag for _, tag in model.tag(corpus[i].words)] for i in test}
+    as_nltk = [list(zip(*sentence, strict=True)) for sentence in corpus]
+    for data in (columns, [corpus], [as_nltk]):
+        found = cross_val_predict(TaggerEstimator(preset="counts"), *data, cv=folds)
+        assert dict(enumerate(found)) == expected
+
+
+def test_cross_val_predict_when_each_fold_has_sentences_of_one_length():
+    X = [["a", "cat"], ["a", "cat"], ["cat"], ["a", "cat", "a"]]
+    y = [["DT", "NN"], ["DT", "NN"], ["NN"], ["DT", "NN", "DT"]]
+    assert list(cross_val_predict(TaggerEstimator(smoothing="none"), X, y, cv=4)) == y
+
+
+@pytest.mark.parametrize("seed", [None, 0.5, np.random.RandomState(0)])
+def test_a_seed_that_is_no_whole_number_gets_a_clear_message(toy_corpus, seed):
+    with pytest.raises(tagger.TaggerError, match=r"seed .* whole number"):
+        TaggerEstimator(seed=seed).fit(toy_corpus)
