@@ -18,6 +18,9 @@ from tagger.cli.options import (
     ModelOption,
     OverwriteOption,
     SchedulerOption,
+    TagColumnOption,
+    TextColumnOption,
+    WordColumnOption,
     load_model,
     open_workers,
 )
@@ -26,12 +29,11 @@ from tagger.output import check_output
 
 if TYPE_CHECKING:
     from tagger.files.inputs import Input
-    from tagger.files.results import Progress
+    from tagger.files.tagging import Progress
 
 logger = logging.getLogger(__name__)
 
 _PROGRESS_FROM_BYTES = 4_000_000
-_OTHER_SPELLINGS = {"json": "jsonl", "conll": "conllu", "htm": "html"}
 
 
 def tag(
@@ -51,13 +53,21 @@ def tag(
         ),
     ] = None,
     kind: InputOption = None,
+    text_column: TextColumnOption = None,
+    word_column: WordColumnOption = None,
+    tag_column: TagColumnOption = None,
     format_: Annotated[
         str | None,
         typer.Option(
             "--format",
             metavar="FORMAT",
-            help="slash, tsv, conllu, jsonl or html. By default it follows OUT, or the input.",
+            help="slash, underscore, tsv, csv, conllu, vertical, jsonl or html. By default it "
+            "follows OUT, or the input.",
         ),
+    ] = None,
+    fields: Annotated[
+        str | None,
+        typer.Option("--fields", metavar="NAMES", help="Add any of lemma,upos,xpos,feats."),
     ] = None,
     confidence: Annotated[
         bool, typer.Option("--confidence", help="Add each tag's probability.")
@@ -67,6 +77,10 @@ def tag(
         bool,
         typer.Option("--keep-tags", help="Keep the input's tags and fill only those that are _."),
     ] = False,
+    least_sure: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Write only the N sentences most worth correcting."),
+    ] = None,
     encoding: EncodingOption = "utf-8",
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
@@ -78,68 +92,55 @@ def tag(
     Examples:
       echo "Time flies like an arrow." | tagger tag
       tagger tag novel.txt --confidence -o novel.tsv
+      tagger tag reviews.csv --text-column review -o tagged.csv
       tagger tag draft.conllu -m en-upos --keep-tags -o filled.conllu
       tagger tag articles/ --format jsonl --jobs 4 -o tagged/
     """
-    from tagger.atomic import atomic_write
-    from tagger.files.folder import tag_to_folder
+    from tagger.files.destinations import Destination, OneFile, Stream
+    from tagger.files.folder import ResultFolder
     from tagger.files.inputs import find_inputs
-    from tagger.files.stream import tag_to_stream
-    from tagger.files.tagging import FORMATS, Options
-    from tagger.formats.folders import raise_all
+    from tagger.files.job import Options
+    from tagger.files.tagging import tag_files
+    from tagger.formats.kinds import format_by_suffix
 
-    inputs = find_inputs(files or [], kind=kind, encoding=encoding)
-    path = None if output in (None, "-") else Path(output)
-    is_folder = path is not None and (
-        str(output).endswith(("/", os.sep))
-        or path.is_dir()
-        or (inputs[0].is_in_folder and not path.suffix and not path.exists())
+    inputs = find_inputs(
+        files or [],
+        kind=kind,
+        encoding=encoding,
+        word_column=word_column,
+        tag_column=tag_column,
+        text_column=text_column,
     )
+    path = None if output in (None, "-") else Path(output)
+    destination: Destination
     if path is None:
         inputs = _without_standard_output(inputs)
-    elif not is_folder:
+        destination = Stream(sys.stdout.buffer)
+    elif _is_folder(str(output), inputs):
+        destination = ResultFolder(path, overwrite)
+    else:
         check_output(path, [model, lexicon, *(each.source for each in inputs)], overwrite=overwrite)
-        suffix = path.suffix[1:].lower()
-        suffix = _OTHER_SPELLINGS.get(suffix, suffix)
-        format_ = format_ or (suffix if suffix in FORMATS else None)
-    options = Options(format=format_, confidence=confidence, keep_tags=keep_tags)
+        destination = OneFile(path, [Path(each) for each in files or [] if Path(each).is_dir()])
+        # With --format, .xml is the user's name for a vertical file.
+        named = None if format_ and path.suffix.lower() == ".xml" else format_by_suffix(path)
+        format_ = format_ or named
+    names = (name.strip().lower() for name in (fields or "").split(","))
+    options = Options(
+        format=format_,
+        confidence=confidence,
+        keep_tags=keep_tags,
+        fields=tuple(dict.fromkeys(filter(None, names))),
+        least_sure=least_sure,
+    )
     tagger = load_model(model, lexicon, encoding)
-    if jobs > 1:  # Compile here, once, rather than in every worker.
-        tagger.decode(["Hi"], [1], confidence=confidence or format_ == "html")
-
     with open_workers(jobs, scheduler) as workers, _progress_bar(inputs, path) as progress:
-        if path is None:
-            stdout = sys.stdout.buffer
-            raise_all(
-                tag_to_stream(tagger, inputs, stdout, options, workers=workers, progress=progress)
-            )
-        elif is_folder:
-            tag_to_folder(
-                tagger,
-                inputs,
-                path,
-                options,
-                workers=workers,
-                progress=progress,
-                overwrite=overwrite,
-            )
-        else:
-            with atomic_write(path) as file:
-                problems = tag_to_stream(
-                    tagger, inputs, file, options, workers=workers, progress=progress
-                )
-            _note_if_among_inputs(path, files or [])
-            raise_all(problems)
+        tag_files(tagger, inputs, destination, options, workers=workers, progress=progress)
 
 
-def _note_if_among_inputs(path: Path, sources: Sequence[str]) -> None:
-    """So that the next run on that folder does not take this result for input."""
-    from tagger.formats.journal import Entry, Journal
-    from tagger.output import digest
-
-    folders = (Path(source).resolve() for source in sources if Path(source).is_dir())
-    if path.is_file() and any(map(path.resolve().is_relative_to, folders)):
-        Journal(path.parent).add(Entry(path.name, digest(path), "."))
+def _is_folder(output: str, inputs: Sequence["Input"]) -> bool:
+    path = Path(output)
+    is_new_name = inputs[0].is_in_folder and not path.suffix and not path.exists()
+    return output.endswith(("/", os.sep)) or path.is_dir() or is_new_name
 
 
 def _without_standard_output(inputs: Sequence["Input"]) -> list["Input"]:

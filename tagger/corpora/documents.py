@@ -1,25 +1,23 @@
 """Reading a corpus file in whichever format it has, and choosing the files of a folder."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from tagger.errors import TaggerError
-from tagger.formats import table
 from tagger.formats.compression import plain_name
-from tagger.formats.conllu import looks_like_conllu, read_conllu
-from tagger.formats.decoding import read_lines
+from tagger.formats.conllu import Conllu
+from tagger.formats.decoding import read_text, split_lines
 from tagger.formats.folders import Folder, describe, raise_all
-from tagger.formats.parsed import ParsedSentence, error_at
-from tagger.formats.slash import looks_like_slash, read_slash
-from tagger.formats.trees import looks_like_trees, read_trees
+from tagger.formats.format import Choice
+from tagger.formats.kinds import open_corpus
+from tagger.formats.parsed import Columns, ParsedSentence, error_at
+from tagger.formats.table import Table
 
 logger = logging.getLogger(__name__)
 
 _BEST_FIRST = (".conllu", ".vrt", ".mrg", ".tsv", ".csv", ".pos", ".prd", ".txt", "")
-_BY_SUFFIX = {".conllu": "conllu", ".mrg": "trees", ".tsv": "table", ".csv": "table"}
 _LONGEST_SENTENCE = 300
 
 
@@ -37,24 +35,18 @@ def read_file(
     word_column: str | None = None,
     tag_column: str | None = None,
 ) -> Document:
-    lines, name = read_lines(path, encoding), str(path)
-    sample = [line[:2000] for line in islice(filter(str.strip, lines), 200)]
-    separator = table.find_separator(sample)
-    format_ = _format_of(sample, separator, path)
-    if word_column or tag_column:
-        format_ = "table"
-        layout = table.given_layout(lines, name, separator or " ", word_column, tag_column)
-        sentences = table.read_table(lines, name, layout)
-    elif format_ == "conllu":
-        sentences = read_conllu(lines, name, "xpos" if tagset == "xpos" else "upos")
-    elif format_ == "trees":
-        sentences = read_trees(lines, name)
-    elif format_ == "slash":
-        sentences = read_slash(lines, name)
-    else:
-        layout = table.find_layout(lines, name, separator or "\t")
-        sentences = _with_sentence_ends(list(table.read_table(lines, name, layout)), name)
-    return Document(name, format_, list(sentences))
+    text, name = read_text(path, encoding), str(path)
+    reader = open_corpus(name, text, Choice(word_column, tag_column, None, tagset, needs_tags=True))
+    first_line = len(split_lines(reader.header)) + 1
+    sentences = list(reader.parse(text.removeprefix(reader.header), first_line))
+    if isinstance(reader, Table):
+        return Document(name, "table", list(_with_sentence_ends(sentences, name)))
+    if isinstance(reader, Conllu) and reader.columns[reader.tag] not in ("upos", "xpos"):
+        # The model is for another layer, such as entities, and UD's columns do not follow from it.
+        return Document(name, "table", [s._replace(columns=None) for s in sentences])
+    if isinstance(reader, Conllu) and tag_column:
+        return Document(name, "table", sentences)
+    return Document(name, reader.name, sentences)
 
 
 def read_folder(
@@ -99,22 +91,6 @@ def _best_formats(folder: Folder) -> list[Path]:
     return [path for path in folder.files if path not in worse]
 
 
-def _format_of(sample: Sequence[str], separator: str | None, path: Path) -> str:
-    by_suffix = _BY_SUFFIX.get(plain_name(path).suffix.lower())
-    if by_suffix == "conllu" or looks_like_conllu(sample):
-        return "conllu"
-    if by_suffix == "trees" or looks_like_trees(sample):
-        return "trees"
-    if looks_like_slash(sample) and not (by_suffix and separator == "\t"):
-        return "slash"
-    if by_suffix or separator or not sample:
-        return "table"
-    raise TaggerError(
-        f"{path}, line 1: no tags found; a corpus is CoNLL-U, word<TAB>tag lines, "
-        "word/tag text or bracketed trees"
-    )
-
-
 def _with_sentence_ends(sentences: list[ParsedSentence], name: str) -> Iterator[ParsedSentence]:
     """Tables lose their blank rows, or gain one after every row, on the way through editors."""
     if len(sentences) > 10 and all(len(sentence.words) == 1 for sentence in sentences):
@@ -122,10 +98,17 @@ def _with_sentence_ends(sentences: list[ParsedSentence], name: str) -> Iterator[
             problem = "every row is followed by a blank one; leave those only between sentences"
             raise error_at(name, sentences[0].lines[0] + 1, problem)
     elif len(sentences) == 1:
-        words, tags, lines, *_ = sentences[0]
+        words, tags, lines, _, columns, _ = sentences[0]
         ends = [i for i, word in enumerate(words[:-1], 1) if word in (".", "!", "?", "。")]
         if ends and len(words) > _LONGEST_SENTENCE:
             logger.warning(f"{name}: no blank lines, so sentences are taken to end at . ! and ?")
             cuts = map(slice, [0, *ends], [*ends, None])
-            sentences = [ParsedSentence(words[cut], tags[cut], lines[cut]) for cut in cuts]
+            sentences = [
+                ParsedSentence(words[cut], tags[cut], lines[cut], None, _sliced(columns, cut))
+                for cut in cuts
+            ]
     return iter(sentences)
+
+
+def _sliced(columns: Columns | None, cut: slice) -> Columns | None:
+    return columns and {name: values[cut] for name, values in columns.items()}

@@ -6,9 +6,10 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
 
-from tagger.formats.decoding import read_lines
+from tagger.formats.decoding import read_text, split_lines
+from tagger.formats.delimited import split_cells
+from tagger.formats.layout import is_header
 from tagger.formats.parsed import error_at, excerpt
-from tagger.formats.table import is_header, split_cells
 
 
 def read_lexicon(
@@ -16,7 +17,7 @@ def read_lexicon(
 ) -> dict[str, list[str]]:
     """Tabs, spaces or commas separate the cells. A word with a space in it needs a tab."""
     entries: dict[str, list[str]] = {}
-    for number, line in enumerate(read_lines(Path(path), encoding), 1):
+    for number, line in enumerate(split_lines(read_text(Path(path), encoding)), 1):
         if not (cells := _cells(line, tags)):
             continue
         word, *rest = cells

@@ -3,64 +3,66 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from importlib.metadata import version
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from tagger.api import Tagger
 from tagger.atomic import atomic_write
+from tagger.compiled import source_digest
 from tagger.errors import TaggerError
-from tagger.files.blocks import read_blocks
+from tagger.files.destinations import Output, Problems, Results
 from tagger.files.inputs import Input
-from tagger.files.results import Progress, check_job, tag_blocks
-from tagger.files.stream import open_output
-from tagger.files.tagging import Job, Options
-from tagger.files.workers import LocalWorkers, Workers
-from tagger.formats.folders import identity, raise_all
+from tagger.files.job import Job, Options, Result
+from tagger.formats.compression import compressed, compression_of, plain_name
+from tagger.formats.folders import identity
 from tagger.formats.journal import Entry, Journal
+from tagger.formats.kinds import WRITERS
 from tagger.output import digest, may_replace_result
 
 logger = logging.getLogger(__name__)
 
-SUFFIXES = {"slash": ".txt", "tsv": ".tsv", "conllu": ".conllu", "jsonl": ".jsonl", "html": ".html"}
+_SUFFIXES = {suffix for writer in WRITERS.values() for suffix in writer.suffixes}
 
 
-def tag_to_folder(
-    model: Tagger,
-    inputs: Sequence[Input],
-    folder: Path,
-    options: Options | None = None,
-    *,
-    workers: Workers | None = None,
-    progress: Progress | None = None,
-    overwrite: bool = False,
-) -> None:
-    """One file of results for each input. What an earlier run has finished is skipped."""
-    job = Job(model, options or Options())
-    check_job(job, inputs)
-    names = _output_names(inputs, job.options, folder)
-    journal = Journal(folder)
-    settings = _short_hash((model.fingerprint, job.options, version("hmm-tagger")))
-    problems: dict[Input, str] = {}
-    with journal.locked():
-        due = dict(_unfinished(journal, names, settings, problems, overwrite))
-        blocks = (block for each in due for block in read_blocks(each, eager=False))
-        results = tag_blocks(job, blocks, workers or LocalWorkers(), progress, problems)
-        for input_, parts in groupby(results, lambda tagged: tagged.input):
-            path = folder / due[input_].name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with suppress(_Unfinished), atomic_write(path) as file:
-                with open_output(file, job.options.format_for([input_])) as output:
-                    for tagged in parts:
-                        output.write(tagged.output)
-                        if tagged.is_last:
-                            break
-                    else:
-                        raise _Unfinished
-                journal.add(due[input_]._replace(digest=digest(Path(file.name))))
-    raise_all(list(problems.values()))
+@dataclass(frozen=True)
+class ResultFolder:
+    """A file of results for each input, compressed if that is."""
+
+    path: Path
+    overwrite: bool = False
+    is_live = False
+
+    def job_for(self, model: Tagger, options: Options, inputs: Sequence[Input]) -> Job:
+        if options.least_sure:
+            raise TaggerError("--least-sure writes one file; give -o the name of a file")
+        return Job(model, options, prefixes_ids=True)
+
+    def fill(self, job: Job, inputs: Sequence[Input], tag: Results, problems: Problems) -> None:
+        names = _output_names(inputs, job.options, self.path)
+        journal = Journal(self.path)
+        settings = (job.model.fingerprint, job.options, source_digest())
+        with journal.locked():
+            due = dict(_unfinished(journal, names, settings, problems, self.overwrite))
+            for input_, results in groupby(tag(due), lambda result: result.input):
+                path = self.path / due[input_].name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with suppress(_Unfinished), atomic_write(path) as draft:
+                    with compressed(draft, path) as file:
+                        _write(Output(file, job, [input_]), results)
+                    draft.flush()
+                    journal.add(due[input_]._replace(digest=digest(Path(draft.name))))
+
+
+def _write(output: Output, results: Iterable[Result]) -> None:
+    for result in results:
+        output.add(result)
+        if result.is_last:
+            output.finish()
+            return
+    raise _Unfinished
 
 
 class _Unfinished(Exception):
@@ -70,8 +72,8 @@ class _Unfinished(Exception):
 def _unfinished(
     journal: Journal,
     names: dict[Input, str],
-    settings: str,
-    problems: dict[Input, str],
+    settings: object,
+    problems: Problems,
     overwrite: bool,
 ) -> Iterator[tuple[Input, Entry]]:
     """The inputs to tag, each with the entry that its result will get."""
@@ -100,7 +102,8 @@ def _unfinished(
             # The new --encoding is meant for the files that failed, and would garble this one.
             other_encodings.add(old.encoding)
             input_ = input_._replace(encoding=old.encoding)
-        new = Entry(name, "", source, source_digest, input_.encoding, f"{settings} {input_.kind}")
+        how = _short_hash((settings, input_.kind, input_.choice))
+        new = Entry(name, "", source, source_digest, input_.encoding, how)
         if old and is_same and (old.encoding, old.settings) == (new.encoding, new.settings):
             skipped += 1
         else:
@@ -119,9 +122,12 @@ def _output_names(inputs: Sequence[Input], options: Options, folder: Path) -> di
     """notes.txt becomes notes.tsv, or notes.txt.tsv if another file would get that name too."""
 
     def name(input_: Input, *, keep_suffix: bool) -> str:
-        stem, dot, suffix = input_.relative.rpartition(".")
-        keep_suffix = keep_suffix or dot + suffix.lower() not in SUFFIXES.values()
-        return (input_.relative if keep_suffix else stem) + SUFFIXES[options.format_for([input_])]
+        plain = plain_name(input_.relative)
+        stem = (
+            plain if keep_suffix or plain.suffix.lower() not in _SUFFIXES else plain.with_suffix("")
+        )
+        suffix = options.writer_for([input_]).suffixes[0]
+        return stem.as_posix() + suffix + compression_of(input_.relative)
 
     short = {each: name(each, keep_suffix=False) for each in inputs}
     uses = Counter(short.values())

@@ -9,20 +9,21 @@ from tagger.corpora.corpus import is_corpus_name
 from tagger.errors import TaggerError
 from tagger.formats.decoding import check_encoding
 from tagger.formats.folders import Folder, raise_all
+from tagger.formats.format import Choice
+from tagger.formats.kinds import READERS, kind_by_suffix
 
-KINDS = ("text", "lines", "tokens", "tsv", "conllu")
 STANDARD_INPUT = "-"
+CORPUS = "corpus"  # the kind of a corpus that is given by name
 
-_KIND_BY_SUFFIX = {".conllu": "conllu", ".tsv": "tsv"}
 _DESCRIPTORS = ("/dev/stdin", "/dev/fd/", "/proc/")
 
 
 class Input(NamedTuple):
     source: str  # a path, a corpus name or "-"
-    kind: str
-    encoding: str
-    relative: str  # its place in a folder of results
-    kind_is_default: bool = False
+    kind: str | None  # None if neither the user nor the file's name says
+    encoding: str = "utf-8"
+    choice: Choice = Choice()
+    relative: str = ""  # its place in a folder of results
     is_in_folder: bool = False
 
     @property
@@ -39,31 +40,45 @@ class Input(NamedTuple):
         return not is_special and Path(self.source).is_file()
 
 
-def find_inputs(sources: Sequence[str], *, kind: str | None, encoding: str) -> list[Input]:
+def find_inputs(
+    sources: Sequence[str],
+    *,
+    kind: str | None = None,
+    encoding: str = "utf-8",
+    word_column: str | None = None,
+    tag_column: str | None = None,
+    text_column: str | None = None,
+) -> list[Input]:
     """Files, the files in folders, corpus names and "-", each once. No source means "-"."""
-    if kind not in (None, *KINDS):
-        raise TaggerError(f"unknown kind of input {kind!r}; choose from {', '.join(KINDS)}")
+    if kind not in (None, *READERS):
+        raise TaggerError(f"unknown kind of input {kind!r}; choose from {', '.join(READERS)}")
+    if text_column and (word_column or tag_column):
+        raise TaggerError(
+            "--text-column is for records, and the other columns for tokens; give one"
+        )
     check_encoding(encoding)
+    choice = Choice(word_column, tag_column, text_column)
+    default = "tsv" if word_column or tag_column else None
 
     def file(path: Path, relative: Path, *, is_in_folder: bool) -> Input:
-        known = kind or _KIND_BY_SUFFIX.get(path.suffix.lower())
         source = f"./{path}" if str(path) == STANDARD_INPUT else str(path)
-        return Input(source, known or "text", encoding, str(relative), not known, is_in_folder)
+        known = kind or kind_by_suffix(path) or default
+        return Input(source, known, encoding, choice, relative.as_posix(), is_in_folder)
 
     inputs: dict[str, Input] = {}
     problems = []
     for source in map(os.fspath, sources or [STANDARD_INPUT]):
         path = Path(source)
         if source == STANDARD_INPUT:
-            found = [Input(source, kind or "text", encoding, "stdin", kind_is_default=not kind)]
+            found = [Input(source, kind or default, encoding, choice, "stdin")]
         elif is_corpus_name(source):
-            found = [Input(source, "corpus", encoding, source.replace(":", "."))]
+            found = [Input(source, CORPUS, relative=source.replace(":", "."))]
         elif source and path.is_dir():
             folder = Folder(path)
             prefix = Path(path.resolve().name if len(sources) > 1 else "")
-            chosen = _files_of_kind(folder, kind)
             found = [
-                file(each, prefix / folder.name_of(each), is_in_folder=True) for each in chosen
+                file(each, prefix / folder.name_of(each), is_in_folder=True)
+                for each in _files_of_kind(folder, kind)
             ]
             problems += [f"{source}: no text files here; give a folder with some"] * (not found)
         elif source and path.exists():
@@ -74,16 +89,18 @@ def find_inputs(sources: Sequence[str], *, kind: str | None, encoding: str) -> l
         for each in found:
             inputs.setdefault(os.path.realpath(each.source) if each.is_file else each.source, each)
     raise_all(problems)
+    if text_column and not any(each.kind in ("csv", "tsv", "jsonl") for each in inputs.values()):
+        raise TaggerError("--text-column is for records; add --input csv, tsv or jsonl")
     return list(inputs.values())
 
 
 def _files_of_kind(folder: Folder, kind: str | None) -> list[Path]:
-    """With --input, a folder that has files named as that kind gives only those."""
-    kinds = {path: _KIND_BY_SUFFIX.get(path.suffix.lower(), "text") for path in folder.files}
-    wanted = kind if kind in kinds.values() else "text"
-    others = [p for p in kinds if kind and wanted in kinds.values() and kinds[p] != wanted]
-    for path in others:
-        folder.skip(path, f"not --input {kind}")
-        del kinds[path]
+    """With --input, files whose suffix names another kind are left out, unless all do."""
+    kinds = {path: kind_by_suffix(path) for path in folder.files}
+    wanted = kind if kind in kinds.values() else None
+    if kind and wanted in kinds.values():
+        for path in [path for path in kinds if kinds[path] != wanted]:
+            folder.skip(path, f"not --input {kind}")
+            del kinds[path]
     folder.report()
     return list(kinds)

@@ -1,6 +1,6 @@
 """Unlabelled text in pieces that any worker can read, as often as it needs to."""
 
-import json
+import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,39 +8,50 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tagger.errors import TaggerError
-from tagger.files.batches import read_batches
-from tagger.files.blocks import BLOCK_CHARACTERS, Block, Extent, read_blocks
-from tagger.files.inputs import Input, find_inputs
-from tagger.formats.folders import raise_all
+from tagger.files.blocks import BLOCK_CHARACTERS, InputBlock, in_shards, listed_blocks, read_blocks
+from tagger.files.inputs import CORPUS, Input, find_inputs
+from tagger.formats.compression import compression_of
+from tagger.formats.decoding import marked_encoding
+from tagger.formats.folders import describe, raise_all
+from tagger.formats.format import Format
+from tagger.formats.passage import Block
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
 SHARD_CHARACTERS = 4 * BLOCK_CHARACTERS
 
-_FILE_CHARACTERS = 1000  # opening a file takes about as long as tagging this many
+
+class _Stored(NamedTuple):
+    """Where a block is: in its own file, or pickled in a temporary one."""
+
+    input: Input
+    reader: Format
+    path: Path
+    start: int
+    size: int  # in bytes
+    emptied: Block | None  # without its text; None if it is pickled
+
+    def load(self) -> Block:
+        try:
+            with self.path.open("rb") as file:
+                file.seek(self.start)
+                data = file.read(self.size)
+        except OSError as error:
+            raise TaggerError(f"{describe(error)}; every worker must see this path") from None
+        if len(data) < self.size:
+            raise TaggerError(f"{self.input.name}: it changed while it was read; run this again")
+        if self.emptied is None:
+            return Block(*pickle.loads(data))
+        return self.emptied._replace(text=data.decode(errors="replace"))
 
 
 class Shard(NamedTuple):
-    blocks: tuple[Block, ...]
+    blocks: tuple[_Stored, ...]
 
     def sentences(self, tokenizer: Tokenizer) -> Iterator[Sentences]:
-        """Bounded batches. Input that is already tokens comes without offsets."""
-        for block in self.blocks:
-            yield from (batch.sentences for batch in read_batches(block, block.text(), tokenizer))
-
-
-def pack(blocks: Iterable[Block], size: int) -> Iterator[Shard]:
-    """Shards of about `size` characters. A block from a pipe goes at once, as more may not come."""
-    held: list[Block] = []
-    total = 0
-    for block in blocks:
-        held.append(block)
-        total += block.length + _FILE_CHARACTERS
-        if total > 0.9 * size or (isinstance(block.content, str) and not block.is_last):
-            yield Shard(tuple(held))
-            held, total = [], 0
-    if held:
-        yield Shard(tuple(held))
+        """A block at a time. Input that is already tokens may come without offsets."""
+        for each in self.blocks:
+            yield each.reader.read(each.load(), tokenizer).sentences
 
 
 @contextmanager
@@ -49,52 +60,84 @@ def unlabeled_shards(
     *,
     kind: str | None = None,
     encoding: str = "utf-8",
+    word_column: str | None = None,
     text_column: str | None = None,
 ) -> Iterator[list[Shard]]:
-    """Shards of files, folders, corpus names and "-". What can be read only once is spooled.
+    """Shards of files, folders, corpus names and "-".
 
-    A file that cannot be read is left out, and raises its error once the block has done its work.
+    A file that cannot be read is left out. Its error is raised once the `with` has done its work.
     """
-    inputs = find_inputs(sources, kind=kind, encoding=encoding)
-    with TemporaryDirectory(prefix="tagger-") as folder:
-        blocks = _spooled((b for each in inputs for b in read_blocks(each, eager=False)), folder)
-        problems = {b.input: str(b.content) for b in blocks if isinstance(b.content, TaggerError)}
-        if (blocks := [block for block in blocks if block.input not in problems]) or not problems:
-            yield list(pack(blocks, SHARD_CHARACTERS))
+    inputs = find_inputs(
+        sources, kind=kind, encoding=encoding, word_column=word_column, text_column=text_column
+    )
+    problems: dict[Input, str] = {}
+
+    def sound_blocks() -> Iterator[InputBlock]:
+        for each in (block for one in inputs for block in read_blocks(one, None, eager=False)):
+            if problem := each.problem or _problem_in(each):
+                problems.setdefault(each.input, problem)
+            else:
+                yield each
+
+    with _stored(sound_blocks()) as shards:
+        if len(problems) < len(inputs):
+            kept = (tuple(b for b in shard.blocks if b.input not in problems) for shard in shards)
+            yield [Shard(blocks) for blocks in kept if blocks]
     raise_all(list(problems.values()))
 
 
 @contextmanager
 def spooled_shards(sentences: Iterable[Sequence[str]]) -> Iterator[list[Shard]]:
-    """Shards that give back exactly these sentences, from temporary files."""
+    """Shards that give back exactly these sentences, from a temporary file."""
+
+    def checked() -> Iterator[tuple[list[str], list[None]]]:
+        for number, sentence in enumerate(sentences, 1):
+            words = [] if isinstance(sentence, str) else list(sentence)
+            if isinstance(sentence, str) or not all(isinstance(word, str) for word in words):
+                problem = "expected a list of words, as strings"
+                raise TaggerError(f"unlabelled sentence {number}: {problem}")
+            yield words, []
+
+    with _stored(listed_blocks(Input("the unlabelled sentences", CORPUS), checked())) as shards:
+        yield shards
+
+
+def _problem_in(each: InputBlock) -> str | None:
+    """A broken row must show now, and not when half of the work is done."""
+    try:
+        each.reader.check_rows(each.block)
+    except TaggerError as error:
+        return str(error)
+    return None
+
+
+@contextmanager
+def _stored(blocks: Iterable[InputBlock]) -> Iterator[list[Shard]]:
+    """A plain file in UTF-8 is read again in place. All else is spooled."""
+    ends: dict[Input, int | None] = {}  # of each file's blocks so far, in bytes
+
+    def store(each: InputBlock) -> _Stored:
+        input_, reader, block = each[:3]
+        if input_ not in ends:
+            ends[input_] = (
+                len((reader.mark + reader.header).encode()) if _is_utf_8(input_) else None
+            )
+        if (start := ends[input_]) is None:
+            start, size = spool.tell(), spool.write(pickle.dumps(tuple(block)))
+            return _Stored(input_, reader, path, start, size, None)
+        ends[input_] = start + (size := len(block.text.encode()))
+        source = Path(input_.source).absolute()
+        return _Stored(input_, reader, source, start, size, block._replace(text=""))
+
     with TemporaryDirectory(prefix="tagger-") as folder:
-        yield list(pack(_spooled(_json_blocks(sentences), folder), SHARD_CHARACTERS))
+        with (path := Path(folder, "spool")).open("wb") as spool:
+            filled = (each for each in blocks if each.block.text or each.block.listed)
+            shards = [Shard(tuple(map(store, run))) for run in in_shards(filled, SHARD_CHARACTERS)]
+        yield shards
 
 
-def _spooled(blocks: Iterable[Block], folder: str) -> list[Block]:
-    kept = []
-    for number, block in enumerate(blocks):
-        if block.content == "":
-            continue
-        if isinstance(block.content, str):
-            path = Path(folder, str(number))
-            # The leading line end keeps any text from passing for the start of a PDF file.
-            path.write_bytes(b"\n" + block.content.encode())
-            block = block._replace(content=Extent(path, "utf-8", skip=1))
-        kept.append(block)
-    return kept
-
-
-def _json_blocks(sentences: Iterable[Sequence[str]]) -> Iterator[Block]:
-    source = Input("the unlabelled sentences", "json", "utf-8", "")
-    lines, length = [], 0
-    for number, sentence in enumerate(sentences, 1):
-        words = [] if isinstance(sentence, str) else list(sentence)
-        if isinstance(sentence, str) or not all(isinstance(word, str) for word in words):
-            raise TaggerError(f"unlabelled sentence {number}: expected a list of words, as strings")
-        lines.append(json.dumps(words) + "\n")
-        length += len(lines[-1])
-        if length >= BLOCK_CHARACTERS:
-            yield Block(source, "".join(lines), length)
-            lines, length = [], 0
-    yield Block(source, "".join(lines), length)
+def _is_utf_8(input_: Input) -> bool:
+    if input_.kind == CORPUS or not input_.is_file or compression_of(input_.source):
+        return False
+    with Path(input_.source).open("rb") as file:
+        return marked_encoding(file.read(4), input_.encoding) == "utf-8"

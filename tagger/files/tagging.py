@@ -1,170 +1,176 @@
-"""A worker's share: from blocks of input to their bytes of output."""
+"""From files to files: cut, read, decode, write. This is what `tagger tag` runs."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from io import BytesIO
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, compress, pairwise
 
-from tagger.api import Tagger
+import numpy as np
+
+from tagger.api import Decoding, Tagger
+from tagger.api.spans import find_spans, marks_spans
 from tagger.errors import TaggerError
-from tagger.files.batches import Batch, read_batches
-from tagger.files.blocks import Block
-from tagger.files.decisions import Decisions, decide
+from tagger.files.blocks import InputBlock, in_shards, read_blocks
+from tagger.files.destinations import Destination
 from tagger.files.inputs import Input
-from tagger.files.shards import Shard
-from tagger.formats import writers
-from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
-from tagger.formats.html import sentences_html
-from tagger.formats.tagsets import conllu_tagset
-from tagger.text.sentences import Sentences
+from tagger.files.job import Job, Options, Result, Tally
+from tagger.files.least_sure import Doubts, LeastSure, doubts_of
+from tagger.files.workers import LocalWorkers, Workers
+from tagger.formats.folders import raise_all
+from tagger.formats.format import Written
+from tagger.formats.passage import Block, Passage, Tagged
 
-FORMATS = ("slash", "tsv", "conllu", "jsonl", "html")
+Progress = Callable[[int], object]  # called with the characters just done
 
-_GROUP_TOKENS = 10_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    format: str | None = None  # None follows the input
-    confidence: bool = False
-    keep_tags: bool = False
-
-    def __post_init__(self) -> None:
-        if self.format not in (None, *FORMATS):
-            raise TaggerError(f"unknown format {self.format!r}; choose from {', '.join(FORMATS)}")
-        if self.format == "slash" and self.confidence:
-            raise TaggerError("word/TAG has no place for confidence; use --format tsv or jsonl")
-
-    def format_for(self, inputs: Sequence[Input]) -> str:
-        kinds = {each.kind for each in inputs}
-        if self.format:
-            return self.format
-        if "conllu" in kinds:  # No other format would keep its other columns.
-            return "conllu"
-        return "tsv" if self.confidence or "tsv" in kinds else "slash"
+_SAMPLED_TOKENS = 500  # of each block, to see how many words the model knows
+_ENOUGH_WORDS, _FEWEST_WORDS = 200, 3  # to say that most are unknown: on the way, and at the end
 
 
-class Job(NamedTuple):
-    """What every worker needs."""
+def tag_files(
+    model: Tagger,
+    inputs: Sequence[Input],
+    destination: Destination,
+    options: Options | None = None,
+    *,
+    workers: Workers | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """A file that fails stops no other. All that failed are named at the end, in one error."""
+    job = destination.job_for(model, options or Options(), inputs)
+    job.check(inputs)
+    workers, progress = workers or LocalWorkers(), progress or (lambda _: None)
+    problems: dict[Input, str] = {}
+    total = Tally()
 
-    model: Tagger
-    options: Options
-    names_files: bool = False
-
-
-class Tagged(NamedTuple):
-    input: Input
-    offset: int
-    is_last: bool
-    output: bytes
-    counts: Counter[str]
-    problem: str | None = None
-
-
-def tag_shard(job: Job, shard: Shard) -> list[Tagged]:
-    model, options, _ = job
-    drafts = [_Draft(job, block) for block in shard.blocks]
-    for group in _groups((draft, batch) for draft in drafts for batch in draft.batches()):
-        owners, batches = zip(*group, strict=True)
-        decided = decide(
-            model,
-            batches,
-            owners[0].counts,
-            keep_tags=options.keep_tags,
-            confidence=options.confidence or options.format == "html",
-            alternatives=options.format == "jsonl",
+    def results(due: Iterable[Input]) -> Iterator[Result]:
+        eager = destination.is_live and not job.options.least_sure
+        blocks = (
+            block for each in due for block in read_blocks(each, model.tag_column, eager=eager)
         )
-        for draft, batch, decisions in zip(owners, batches, decided, strict=True):
-            draft.add(batch, decisions)
-    return [draft.finish() for draft in drafts]
+        shards = in_shards(block for block in blocks if block.input not in problems)
+        if job.options.least_sure:
+            tagged = _least_sure(job, workers.map(_weigh_shard, job, shards), progress)
+        else:
+            tagged = (result for shard in workers.map(_tag_shard, job, shards) for result in shard)
+        has_judged = False
+        for result in tagged:
+            if result.problem:
+                problems.setdefault(result.input, result.problem)
+            if result.input not in problems:
+                total.add(result.tally)
+                has_judged = has_judged or total.warn_if_foreign(model, _ENOUGH_WORDS)
+                progress(result.tally.characters)
+                yield result
+        if not has_judged:
+            total.warn_if_foreign(model, _FEWEST_WORDS)
+
+    destination.fill(job, inputs, results, problems)
+    total.report_given_tags()
+    raise_all(list(problems.values()))
 
 
-class _Draft:
-    """One block's output as it grows. A problem with it is kept, and stops no other block."""
+def _tag_shard(job: Job, shard: Sequence[InputBlock]) -> list[Result]:
+    """A worker's share."""
+    return [_tag_block(job, each) for each in shard]
 
-    def __init__(self, job: Job, block: Block) -> None:
-        self.counts = Counter(characters=block.length)
-        self._job, self._block = job, block
-        self._format = job.options.format_for([block.input])
-        self._tagset = conllu_tagset(job.model.tagset, job.model.tags)
-        self._retags = self._format == block.input.kind == "conllu"
-        self._text = ""
-        self._lines: list[str] = []  # of CoNLL-U that is tagged in place
-        self._output = BytesIO()
-        self._problem: str | None = None
 
-    def batches(self) -> Iterator[Batch]:
+def _tag_block(job: Job, each: InputBlock, passage: Passage | None = None) -> Result:
+    model, options = job.model, job.options
+    writer = options.writer_for([each.input])
+    tally = Tally(characters=len(each.block.text))
+    try:
+        passage = passage or _read(job, each)
+        decoding = _decode(job, passage, confidence=options.confidence or writer.needs_confidence)
+        wanted = writer.fields(options.fields, model.columns, each.reader)
+        tagged = Tagged(
+            passage,
+            model.tags,
+            decoding.tag_ids,
+            model.tag_column,
+            decoding.confidence,
+            model.annotate(passage.sentences, decoding, wanted) if wanted else {},
+            decoding.alternatives,
+        )
+        if options.keep_tags:
+            tagged = _with_foreign_tags(tagged, tally)
+        if writer.has_spans and marks_spans(tagged.tag_names):
+            tagged = tagged._replace(spans=_spans(tagged))
+        written = writer.write(tagged, job.style_for(each.input), each.reader)
+    except TaggerError as error:
+        return Result(each.input, True, Written(b""), tally, str(error))
+    are_words = list(map(str.isalpha, passage.sentences.keys[:_SAMPLED_TOKENS]))
+    tally.words = sum(are_words)
+    tally.familiar = sum(compress(decoding.familiar[:_SAMPLED_TOKENS].tolist(), are_words))
+    tally.replaced.update(written.replaced)
+    return Result(each.input, each.block.is_last, written, tally)
+
+
+def _read(job: Job, each: InputBlock) -> Passage:
+    if each.problem:
+        raise TaggerError(each.problem)
+    offsets = job.options.writer_for([each.input]).needs_offsets
+    return each.reader.read(each.block, job.model.tokenizer, offsets=offsets)
+
+
+def _decode(job: Job, passage: Passage, *, confidence: bool) -> Decoding:
+    model, sentences, fixed = job.model, passage.sentences, None
+    if job.options.keep_tags:
+        known = set(model.tags)
+        fixed = {index: tag for index, tag in enumerate(passage.given) if tag and tag in known}
+    return model.decode(sentences.keys, sentences.lengths, fixed=fixed, confidence=confidence)
+
+
+def _with_foreign_tags(tagged: Tagged, tally: Tally) -> Tagged:
+    """A given tag that the model lacks is kept all the same, but cannot guide its neighbours."""
+    given = tagged.passage.given
+    tally.foreign_tags = set(filter(None, given)) - set(tagged.tag_names)
+    if not tally.foreign_tags:
+        return tagged
+    names = [*tagged.tag_names, *sorted(tally.foreign_tags)]
+    ids = {name: index for index, name in enumerate(names) if name in tally.foreign_tags}
+    foreign = np.array([ids.get(tag or "", -1) for tag in given])
+    tagged = tagged._replace(tag_names=names, tag_ids=np.maximum(foreign, tagged.tag_ids))
+    if tagged.confidence is None:
+        return tagged
+    return tagged._replace(confidence=np.where(foreign < 0, tagged.confidence, 1))
+
+
+def _spans(tagged: Tagged) -> list[tuple[str, int, int]]:
+    tags = tagged.tag_list()
+    return [
+        (kind, start + first, start + stop)
+        for start, end in pairwise(accumulate(tagged.passage.lengths.tolist(), initial=0))
+        for kind, first, stop in find_spans(tags[start:end])
+    ]
+
+
+_Weighed = tuple[InputBlock, int, Doubts | None, list[Passage]]
+
+
+def _weigh_shard(job: Job, shard: Sequence[InputBlock]) -> list[_Weighed]:
+    """For --least-sure: each block's size and doubts, and its sentences, each by itself."""
+    weighed: list[_Weighed] = []
+    for each in shard:
+        emptied, size = each._replace(block=Block("", is_last=False)), len(each.block.text)
         try:
-            self._text = self._block.text()
-            self._lines = split_lines(self._text) if self._retags else []
-            yield from read_batches(
-                self._block,
-                self._text,
-                self._job.model.tokenizer,
-                tagset=self._tagset,
-                offsets=self._format == "jsonl",
-            )
+            passage = _read(job, each)
         except TaggerError as error:
-            self._problem = self._problem or str(error)
-
-    def add(self, batch: Batch, decisions: Decisions) -> None:
-        tags, confidence, _ = decisions
-        if self._retags:
-            self.counts[f"replaced {self._tagset}"] += sum(
-                old not in (None, new) for old, new in zip(batch.given, tags, strict=True)
-            )
-            indices = (line - self._block.line for line in batch.lines)
-            writers.retag_conllu(self._lines, indices, tags, confidence, tagset=self._tagset)
-            return
-        try:
-            self._output.write(self._written(batch.sentences, decisions).encode(errors="replace"))
-        except TaggerError as error:
-            self._problem = self._problem or f"{self._block.input.name}: {error}"
-
-    def finish(self) -> Tagged:
-        block, output = self._block, self._output.getvalue()
-        if self._retags:
-            text = _joinable(self._lines, block) if self._job.names_files else "".join(self._lines)
-            output = text.encode(errors="replace")
-        elif self._format == "tsv" and block.ends_between_rows:
-            output = output[:-1]  # The input has no blank line here, so rows stay aligned.
-        return Tagged(block.input, block.offset, block.is_last, output, self.counts, self._problem)
-
-    def _written(self, sentences: Sentences, decisions: Decisions) -> str:
-        block, (tags, confidence, others) = self._block, decisions
-        if self._format == "slash":
-            writers.refuse_unfit_for_slash(set(tags) if self._job.options.keep_tags else ())
-            return writers.slash(sentences, tags)
-        if self._format == "tsv":
-            return writers.tsv(sentences, tags, confidence)
-        if self._format == "conllu":
-            running = self._text if block.input.kind in ("text", "lines") else None
-            return writers.conllu(sentences, tags, confidence, tagset=self._tagset, text=running)
-        if self._format == "jsonl":
-            name = block.input.name if self._job.names_files else None
-            return writers.jsonl(
-                sentences, tags, confidence, others, offset=block.offset, file=name
-            )
-        return sentences_html(sentences.words, tags, sentences.lengths, confidence)
+            weighed.append((emptied._replace(problem=str(error)), size, None, []))
+            continue
+        keys, lengths = passage.sentences.keys, passage.lengths.tolist()
+        doubts = doubts_of(keys, lengths, _decode(job, passage, confidence=True))
+        weighed.append((emptied, size, doubts, each.reader.apart(passage)))
+    return weighed
 
 
-def _groups(batches: Iterable[tuple[_Draft, Batch]]) -> Iterator[list[tuple[_Draft, Batch]]]:
-    """Small files go to the model together, as each call costs as much as a thousand tokens."""
-    group, tokens = [], 0
-    for draft, batch in batches:
-        group.append((draft, batch))
-        tokens += len(batch.sentences.words)
-        if tokens >= _GROUP_TOKENS:
-            yield group
-            group, tokens = [], 0
-    if group:
-        yield group
-
-
-def _joinable(lines: list[str], block: Block) -> str:
-    """CoNLL-U that another file can follow: no byte-order mark, and a blank line at the end."""
-    text = "".join(lines).removeprefix(BYTE_ORDER_MARK)
-    if block.is_last and lines and lines[-1].strip():
-        text += "\n" if text.endswith("\n") else "\n\n"
-    return text
+def _least_sure(job: Job, shards: Iterable[list[_Weighed]], progress: Progress) -> Iterator[Result]:
+    choice = LeastSure[tuple[InputBlock, Passage]](job.model, job.options.least_sure or 0)
+    for each, size, doubts, sentences in (weighed for shard in shards for weighed in shard):
+        if doubts is None:
+            yield _tag_block(job, each)
+        else:
+            choice.add(doubts, [(each, sentence) for sentence in sentences])
+            progress(size)
+    for each, sentence in choice.chosen():
+        # They are chosen for their strange words, which say nothing of the text's language.
+        result = _tag_block(job, each, sentence)
+        result.tally.words = result.tally.familiar = 0
+        yield result

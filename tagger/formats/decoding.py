@@ -1,10 +1,12 @@
-"""Bytes to text, in the one encoding that the user named."""
+"""Bytes to text, in the encoding that the user named or that a byte-order mark shows."""
 
 import codecs
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
+
+import webencodings
 
 from tagger.errors import TaggerError
 from tagger.formats.compression import decompressed
@@ -12,70 +14,66 @@ from tagger.formats.compression import decompressed
 BYTE_ORDER_MARK = "\ufeff"
 CHUNK_BYTES = 1 << 16
 
+_STARTS_OF_MARKS = (b"\xff", b"\xfe", b"\xef", b"\xef\xbb")  # A pipe may give no more at first.
 _SIGNATURES = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a Word, Excel or zip file",
     b"\xd0\xcf\x11\xe0": "a Word or Excel file",
     b"{\\rtf": "an RTF file",
-    b"\x1f\x8b": "a gzip archive",
-    b"\xfd7zXZ": "an xz archive",
+    b"\x1f\x8b": "a gzip archive without .gz in its name",
+    b"\xfd7zXZ": "an xz archive without .xz in its name",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
 }
 
 
-class NotTextError(TaggerError):
-    """A file that no encoding would turn into text."""
-
-
-class Bookmark(NamedTuple):
-    """A place from which decoding can go on, even in the middle of a character."""
-
-    byte: int
-    state: tuple[bytes, int]
-
-
-def decode_stream(
-    file: BinaryIO, name: str, encoding: str, resume: Bookmark | None = None
-) -> Iterator[tuple[str, Bookmark]]:
-    """Text as it arrives, line ends untranslated, each chunk with the place where it starts."""
+def decode_stream(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
+    """Text as it arrives, with its byte-order mark and its line ends as they are."""
     check_encoding(encoding)
+    data = file.read(CHUNK_BYTES)
+    while data in _STARTS_OF_MARKS and (more := file.read(CHUNK_BYTES)):
+        data += more
+    _refuse_documents(data, name)
+    head, encoding, line = data, marked_encoding(data, encoding), 1
     decoder = codecs.getincrementaldecoder(encoding)()
-    byte, line = 0, 1
-    if resume:
-        byte = file.seek(resume.byte)
-        decoder.setstate(resume.state)
     while True:
-        data = file.read(CHUNK_BYTES)
-        if byte == 0:
-            _refuse_documents(data, name)
-        bookmark = Bookmark(byte, decoder.getstate())
         try:
             text = decoder.decode(data, final=not data)
         except UnicodeError as error:
-            raise _undecodable(error, name, line, encoding, data if byte == 0 else b"") from None
+            raise _undecodable(error, name, line, encoding, head) from None
         if "\0" in text:
             line += text.count("\n", 0, text.index("\0"))
-            cure = _wide_encoding(data) or "remove it, or for UTF-16 add --encoding utf-16-le"
+            cure = _wide_encoding(head) or "remove it, or for UTF-16 add --encoding utf-16-le"
             raise TaggerError(f"{name}, line {line}: a zero byte is not text; {cure}")
         if text:
-            yield text, bookmark
+            yield text
         if not data:
             return
-        byte += len(data)
         line += text.count("\n")
+        data = file.read(CHUNK_BYTES)
 
 
-def read_lines(path: Path, encoding: str) -> list[str]:
+def marked_encoding(head: bytes, named: str) -> str:
+    """A byte-order mark outranks the name, except that UTF-32's begins like UTF-16's."""
+    codec = codecs.lookup(named)
+    if codec.name.startswith("utf-32"):
+        return codec.name
+    fallback = webencodings.Encoding(codec.name, codecs.lookup("latin-1"))
+    return str(webencodings.decode(head[:4], fallback)[1].name)
+
+
+def read_text(path: Path, encoding: str) -> str:
     with path.open("rb") as packed, decompressed(packed, str(path)) as file:
-        text = "".join(chunk for chunk, _ in decode_stream(file, str(path), encoding))
+        text = "".join(decode_stream(file, str(path), encoding))
     # Files joined end to end have a mark at the start of each.
-    return [line.removeprefix(BYTE_ORDER_MARK) for line in split_lines(text)]
+    return text.removeprefix(BYTE_ORDER_MARK).replace("\n" + BYTE_ORDER_MARK, "\n")
 
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends, which are LF, CRLF or CR and nothing else."""
-    return io.StringIO(text, newline="").readlines()
+    if any(mark in text for mark in "\v\f\x1c\x1d\x1e\x85\u2028\u2029"):
+        return io.StringIO(text, newline="").readlines()
+    return text.splitlines(keepends=True)  # which is faster, and makes no copy
 
 
 def check_encoding(encoding: str) -> None:
@@ -90,7 +88,7 @@ def check_encoding(encoding: str) -> None:
 def _refuse_documents(head: bytes, name: str) -> None:
     for signature, what in _SIGNATURES.items():
         if head.startswith(signature):
-            raise NotTextError(f"{name}: this is {what}, not plain text; extract its text first")
+            raise TaggerError(f"{name}: this is {what}, not plain text; extract its text first")
 
 
 def _undecodable(
@@ -109,8 +107,6 @@ def _undecodable(
 def _wide_encoding(head: bytes) -> str | None:
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "the file is UTF-32, so add --encoding utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "the file is UTF-16, so add --encoding utf-16"
     if 4 * head.count(0) > len(head):
         return "if the file is UTF-16, add --encoding utf-16-le or utf-16-be"
     return None

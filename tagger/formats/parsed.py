@@ -8,6 +8,10 @@ from tagger.text.sentences import WrittenSentence
 
 NO_TAG = "_"
 TRACE = "-NONE-"
+ANNOTATIONS = ("lemma", "upos", "xpos", "feats")
+
+# A value for each word under any of ANNOTATIONS; None where it is not given.
+Columns = Mapping[str, Sequence[str | None]]
 
 
 class ParsedSentence(NamedTuple):
@@ -15,8 +19,7 @@ class ParsedSentence(NamedTuple):
     tags: list[str | None]
     lines: Sequence[int]  # where each word stands in its file
     written: WrittenSentence | None = None
-    # A value for each word under "lemma", "upos", "xpos" or "feats"; None where it is not given.
-    columns: Mapping[str, Sequence[str | None]] | None = None
+    columns: Columns | None = None
     sent_id: str | None = None
 
 

@@ -1,41 +1,119 @@
-"""Reading word/tag text, as in Brown and the Penn Treebank's .pos files."""
+"""word/tag, as in Brown and the Penn Treebank's .pos files, and word_TAG, as AntConc has it."""
 
+import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from tagger.errors import TaggerError
+from tagger.formats.cells import group, join, to_bytes
+from tagger.formats.decoding import split_lines
+from tagger.formats.format import (
+    LINE_END,
+    Choice,
+    Format,
+    Style,
+    Written,
+    has_space,
+    without_spaces,
+)
 from tagger.formats.parsed import NO_TAG, TRACE, ParsedSentence, error_at, excerpt
+from tagger.formats.passage import Tagged
+
+# The People's Daily corpus numbers its paragraphs, and brackets names: [城南/ns 图书馆/n]nt
+_PARAGRAPH_ID = re.compile(r"^\s*\d{8}-\d\d-\d{3}-\d{3}/m\s")
+_BRACKETED_NAME = re.compile(r"(?<!\S)\[(?=[^\s/]+/)([^\[\]]+/\w+)\]\w+(?!\S)")
 
 
-def looks_like_slash(lines: Sequence[str]) -> bool:
-    tokens = [token for line in lines for token in line.split() if not _is_layout(token)]
-    tagged = sum("/" in token[1:-1] and "://" not in token for token in tokens)
-    return 2 * tagged > len(tokens)
+class Slash(Format):
+    """A sentence a line. Files with [ chunk/NN ] brackets end theirs at the tag `.` instead."""
+
+    name = "slash"
+    suffixes = (".txt", ".pos")
+    ends = LINE_END
+    separator = "/"
+
+    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+        super().__init__(file, head, choice)
+        self._has_chunks = head.startswith("[ ") or "\n[ " in head or "\r[ " in head
+
+    @classmethod
+    def tags_in(cls, lines: Sequence[str]) -> list[str | None]:
+        """What each token's tag would be in this format."""
+        tokens = (token for line in lines for token in line.split() if not _is_layout(token))
+        parts = (token.rpartition(cls.separator) for token in tokens if "://" not in token)
+        return [tag if word and tag else None for word, _, tag in parts]
+
+    def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
+        words: list[str] = []
+        tags: list[str | None] = []
+        numbers: list[int] = []
+        for number, row in enumerate(split_lines(text), line):
+            row = _PARAGRAPH_ID.sub("", _BRACKETED_NAME.sub(r"\1", row) if "]" in row else row)
+            for token in row.split():
+                word, _, tag = token.rpartition(self.separator)
+                if not (word and tag):
+                    if self._has_chunks and _is_layout(token):
+                        continue
+                    cure = "give it a tag" + ", or _ for none" * (self.separator != NO_TAG)
+                    problem = f"{excerpt(token)} is not word{self.separator}tag; {cure}"
+                    raise error_at(self.file, number, problem)
+                if tag != TRACE:
+                    words.append(sys.intern(self._unescaped(word)))
+                    tags.append(None if tag == NO_TAG else sys.intern(tag))
+                    numbers.append(number)
+            if words and (not self._has_chunks or "." in tags[-2:] or row.startswith("==")):
+                yield ParsedSentence(words, tags, numbers)
+                words, tags, numbers = [], [], []
+        if words:
+            yield ParsedSentence(words, tags, numbers)
+
+    @classmethod
+    def check(cls, tags: Iterable[str], confidence: bool, fields: Sequence[str]) -> None:
+        form = f"word{cls.separator}TAG"
+        if confidence or fields:
+            what = fields[0] if fields else "confidence"
+            raise TaggerError(f"{form} has no place for {what}; use --format tsv or jsonl")
+        for tag in tags:
+            if cls.separator in tag or has_space(tag):
+                problem = f"the tag {tag!r} could not be read back from {form}"
+                raise TaggerError(f"{problem}; use --format tsv")
+
+    @classmethod
+    def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
+        """A line for each sentence, or for each record."""
+        tagged = tagged.as_written()
+        passage = tagged.passage
+        if style.keep_tags:
+            cls.check(tagged.tag_names, False, ())
+        if source.has_tags and (spaced := next(filter(has_space, passage.sentences.words), None)):
+            raise TaggerError(
+                f"{style.file}: the word {excerpt(spaced)} holds a space, so "
+                f"word{cls.separator}TAG could not be read back; use --format tsv"
+            )
+        words = tagged.words(lambda text: cls._escaped(without_spaces(text)))
+        tokens = join(words, tagged.tags(lambda tag: f"{cls.separator}{tag} "))
+        sizes = passage.words_in_records() if passage.records else passage.lengths
+        return Written(to_bytes(group(tokens, sizes, trim=1), "\n"))
+
+    @staticmethod
+    def _escaped(words: str) -> str:
+        return words.replace("\\/", "\\\\/")
+
+    @staticmethod
+    def _unescaped(word: str) -> str:
+        return unescape(word)
+
+
+class Underscore(Slash):
+    name = "underscore"
+    suffixes = (".txt",)
+    separator = "_"
+    _escaped = _unescaped = staticmethod(str)
 
 
 def read_slash(lines: Sequence[str], name: str) -> Iterator[ParsedSentence]:
-    """A sentence a line. Files with [ chunk/NN ] brackets end theirs at the tag `.` instead."""
-    chunked = any(line.startswith("[ ") for line in lines)
-    words: list[str] = []
-    tags: list[str | None] = []
-    numbers: list[int] = []
-    for number, line in enumerate(lines, 1):
-        for token in line.split():
-            word, _, tag = token.rpartition("/")
-            if not (word and tag):
-                if chunked and _is_layout(token):
-                    continue
-                raise error_at(
-                    name, number, f"{excerpt(token)} is not word/tag; give it a tag, or _ for none"
-                )
-            if tag != TRACE:
-                words.append(sys.intern(unescape(word)))
-                tags.append(None if tag == NO_TAG else sys.intern(tag))
-                numbers.append(number)
-        if words and (not chunked or "." in tags[-2:] or line.startswith("==")):
-            yield ParsedSentence(words, tags, numbers)
-            words, tags, numbers = [], [], []
-    if words:
-        yield ParsedSentence(words, tags, numbers)
+    text = "".join(lines)
+    return Slash(name, text).parse(text)
 
 
 def unescape(word: str) -> str:

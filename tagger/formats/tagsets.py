@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 
+from tagger.model.labels import UPOS as UPOS
+from tagger.model.labels import conllu_tagset as conllu_tagset
+
 TAGSETS = ("upos", "xpos", "universal")
 
-UPOS = frozenset({
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
-    "PUNCT", "SCONJ", "SYM", "VERB", "X",
-})  # fmt: skip
 UNIVERSAL = frozenset({
     "ADJ", "ADP", "ADV", "CONJ", "DET", "NOUN", "NUM", "PRON", "PRT", "VERB", "X", ".",
 })  # fmt: skip
@@ -23,10 +22,3 @@ def is_lower_case_brown(tags: Collection[str]) -> bool:
     """Brown's files have their tags in lower case, which NLTK and the literature capitalise."""
     has_own_tags = {"at", "nn"} <= set(tags) or any(tag.endswith(("-tl", "-hl")) for tag in tags)
     return has_own_tags and all(tag == tag.lower() for tag in tags)
-
-
-def conllu_tagset(tagset: str | None, tags: Collection[str]) -> str:
-    """Which CoNLL-U column a model's tags belong in: "upos" or "xpos"."""
-    if tagset in ("upos", "xpos"):
-        return tagset
-    return "upos" if set(tags) <= UPOS else "xpos"

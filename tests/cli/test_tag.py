@@ -108,9 +108,9 @@ def test_confidence_is_the_models(run):
 def test_conllu_from_text(run):
     out = run("tag", "-m", "en-upos", "--format", "conllu", stdin="The\ndog.\n\nDogs").out
     assert out == (
-        "# sent_id = 1\n# text = The dog.\n1\tThe\t_\tDET\t_\t_\t_\t_\t_\t_\n"
+        "# newpar\n# sent_id = 1\n# text = The dog.\n1\tThe\t_\tDET\t_\t_\t_\t_\t_\t_\n"
         "2\tdog\t_\tNOUN\t_\t_\t_\t_\t_\tSpaceAfter=No\n3\t.\t_\tPUNCT\t_\t_\t_\t_\t_\t_\n\n"
-        "# sent_id = 2\n# text = Dogs\n1\tDogs\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
+        "# newpar\n# sent_id = 2\n# text = Dogs\n1\tDogs\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
     )
 
 
@@ -134,7 +134,7 @@ def test_markup_stays_text(run):
 
 
 def test_a_quoted_tab_breaks_no_column(tag_file):
-    assert tag_file("a.tsv", 'The\n"big\tdog"\n').out.splitlines()[1].split("\t")[0] == "big dog"
+    assert rows(tag_file("a.tsv", 'The\n"big\tdog"\n', "--format", "conllu").out)[1][1] == "big dog"
 
 
 @pytest.mark.parametrize(("model", "column"), [("en-upos", 3), ("en-penn", 4)])
@@ -167,12 +167,12 @@ def test_keep_tags_fills_only_the_gaps(tag_file):
      '"The"\t\n dog \t\nslept\t\n.\t\n\t\n', "id\ttoken\nw1\tThe\nw2\tdog\nw3\tslept\nw4\t."],
 )  # fmt: skip
 def test_a_token_a_line(tag_file, table):
-    assert tag_file("a.tsv", table) == (0, TABLE, "")
+    assert tag_file("a.tsv", table, "--format", "slash") == (0, "The/DT dog/NN slept/VBD ./.\n", "")
 
 
 def test_a_header_does_not_swallow_the_word_word(tag_file):
     _, out, err = tag_file("a.tsv", "word\nThe\nword\n")
-    assert out == "The\tDT\nword\tNN\n\n"
+    assert out == "word\ttag\nThe\tDT\nword\tNN\n"
     assert "line 1: read 'word' as a header" in err
 
 
@@ -181,7 +181,7 @@ def test_a_header_does_not_swallow_the_word_word(tag_file):
     [
         "1\tA fine film.\n2\tToo long.\n",
         "id\treview\nr1\tGreat film\nr2\tAwful\nr3\tI slept through it\n",
-        "id\ttext\tlabel\n1\tGreat film\tpos\n2\tToo long\tneg\n",
+        "id\treview\nr1\tGreat\nr2\tAwful\n",
         "anna\tI loved every minute\n",
         "1\tGreat\n2\tAwful\n3\tNot bad\n",
         "Great film\t5\nToo long for me\t2\n",
@@ -189,7 +189,7 @@ def test_a_header_does_not_swallow_the_word_word(tag_file):
     ],
 )
 def test_a_table_of_texts_is_refused(tag_file, table):
-    assert "--input lines" in refusal(tag_file("reviews.tsv", table))
+    assert "--text-column" in refusal(tag_file("reviews.tsv", table))
 
 
 @pytest.mark.parametrize(
@@ -197,13 +197,12 @@ def test_a_table_of_texts_is_refused(tag_file, table):
     [
         ("a.txt", b"Tea.\nCaf\xe9.", "line 2: byte 0xe9 is not valid utf-8; name the file's"),
         ("a.txt", b"Tea.\nCaf\xc3", "line 2: byte 0xc3"),
-        ("a.txt", TEXT.encode("utf-16"), "--encoding utf-16"),
+        ("a.txt", TEXT.encode("utf-16-le"), "--encoding utf-16-le"),
         ("a.pdf", b"%PDF-1.7", "a PDF file"),
         ("a.docx", b"PK\x03\x04", "a Word"),
         ("a.txt", CONLLU, "--input conllu"),
         ("a.txt", TABLE, "--input tsv"),
         ("a.tsv", "My notes\n\n" + TABLE * 3, "line 1: 'My notes' has no tag"),
-        ("a.tsv", TABLE.replace("\t", ";"), "separated by ';'"),
         ("a.conllu", TEXT, "line 1: CoNLL-U has 10 columns"),
     ],
 )
@@ -218,14 +217,20 @@ def test_other_encodings(tag_file, encoding):
     assert tag_file("a.txt", TEXT.encode(encoding), "--encoding", encoding) == (0, TAGGED, "")
 
 
+def test_utf_16_is_known_by_its_mark(tag_file):
+    assert tag_file("a.txt", TEXT.encode("utf-16")) == (0, TAGGED, "")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["Time flies."], "no such file or folder; to give text itself, pipe it in"),
         (["--format", "xml"], "choose from slash"),
-        (["--input", "csv"], "choose from text"),
+        (["--input", "xml"], "choose from text"),
         (["--encoding", "base64"], "unknown encoding"),
         (["--format", "slash", "--confidence"], "use --format tsv"),
+        (["--fields", "stem"], "choose from lemma"),
+        (["--fields", "xpos", "--format", "slash"], "no place for xpos"),
         (["--keep-tags"], "needs input with tags"),
         (["-m", "en-pen"], "en-penn"),
         (["--lexicon", "none.txt"], "none.txt: No such file"),
@@ -253,7 +258,7 @@ def test_a_late_error_leaves_the_old_output(tag_file, tmp_path, monkeypatch):
 
 def test_a_sentence_past_the_limit(tag_file, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 100)
-    monkeypatch.setattr(blocks, "MAX_SENTENCE_CHARACTERS", 800)
+    monkeypatch.setattr(blocks, "MOST_CHARACTERS", 800)
     assert tag_file("a", "dog " * 199, "--input", "tokens").out.count("dog") == 199
     message = refusal(tag_file("a", "dog " * 201, "--input", "tokens"))
     assert "line 1: a sentence of over 800 characters" in message

@@ -110,7 +110,7 @@ def test_an_ascii_locale(tmp_path):
     with started(".", "--format", "conllu", cwd=tmp_path, env=environment) as process:
         out = process.stdout.read().decode()
         assert ending(process) == (0, "")
-    assert out.startswith("# newdoc id = Öl.txt\n# sent_id = 1\n# text = The café\n")
+    assert out.startswith("# newdoc id = Öl.txt\n# newpar\n# sent_id = 1\n# text = The café\n")
 
 
 def test_redirected_output_is_never_read_back(tmp_path):

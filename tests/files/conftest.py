@@ -2,29 +2,28 @@ import io
 
 import pytest
 
-from tagger.files import blocks, results
+from tagger.files import blocks
+from tagger.files.destinations import Stream
 from tagger.files.inputs import find_inputs
-from tagger.files.stream import tag_to_stream
-from tagger.files.tagging import Options
+from tagger.files.job import Options
+from tagger.files.tagging import tag_files
 
 
 @pytest.fixture
 def block_size(monkeypatch):
     """block_size(100) cuts and hands out a small text as if it were a large one."""
-
-    def block_size(characters):
-        for module in blocks, results:
-            monkeypatch.setattr(module, "BLOCK_CHARACTERS", characters)
-
-    return block_size
+    return lambda characters: monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", characters)
 
 
 @pytest.fixture
 def tagged(toy):
-    def tagged(source, kind=None, *, encoding="utf-8", workers=None, **options):
+    def tagged(
+        source, kind=None, *, encoding="utf-8", model=toy, workers=None, progress=None, **options
+    ):
         inputs = find_inputs([str(source)], kind=kind, encoding=encoding)
-        tag_to_stream(toy, inputs, file := io.BytesIO(), Options(**options), workers=workers)
-        return file.getvalue()
+        stream = Stream(io.BytesIO())
+        tag_files(model, inputs, stream, Options(**options), workers=workers, progress=progress)
+        return stream.file.getvalue()
 
     return tagged
 

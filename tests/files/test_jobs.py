@@ -8,8 +8,9 @@ from threading import Thread
 import pytest
 
 from tagger import TaggerError
-from tagger.files.folder import tag_to_folder
+from tagger.files.folder import ResultFolder
 from tagger.files.inputs import find_inputs
+from tagger.files.tagging import tag_files
 from tagger.files.workers import LocalWorkers
 
 TEXT = "".join(f"The cat walked {n} times. A bird jumped.\n\n" for n in range(100))
@@ -58,9 +59,9 @@ def test_an_interrupted_run_goes_on_from_the_finished_files(toy, block_size, tmp
         (tmp_path / f"{name}.txt").write_text(TEXT)
     inputs = find_inputs([str(tmp_path)], kind=None, encoding="utf-8")
     with pytest.raises(KeyboardInterrupt):
-        tag_to_folder(toy, inputs, out, progress=interrupt)
+        tag_files(toy, inputs, ResultFolder(out), progress=interrupt)
     assert sorted(path.name for path in out.iterdir()) == [".tagger", "a.txt"]
-    tag_to_folder(toy, inputs, out)
+    tag_files(toy, inputs, ResultFolder(out))
     assert "skipped 1 file" in caplog.text
     assert (out / "b.txt").read_bytes() == (out / "a.txt").read_bytes()
 
@@ -76,8 +77,8 @@ def test_a_second_run_into_a_folder_waits_for_the_first(toy, tagged, block_size,
     source, out, blocks_done = tmp_path / "a.txt", tmp_path / "out", count()
     source.write_text(TEXT)
     inputs = find_inputs([str(source)], kind=None, encoding="utf-8")
-    second = Thread(target=tag_to_folder, args=(toy, inputs, out))
-    tag_to_folder(toy, inputs, out, progress=start_another)
+    second = Thread(target=tag_files, args=(toy, inputs, ResultFolder(out)))
+    tag_files(toy, inputs, ResultFolder(out), progress=start_another)
     second.join()
     assert (out / "a.txt").read_bytes() == tagged(source)
     assert "waiting for another run" in caplog.text

@@ -28,9 +28,18 @@ def as_conllu(sentences=SENTENCES):
     return as_table("{index}\t{word}\t_\t{tag}\t_\t_\t_\t_\t_\t_", sentences=sentences)
 
 
+def as_vertical(sentences=SENTENCES):
+    rows = (as_table("{word}\t{tag}\t{lemma}", None, [sentence]) for sentence in sentences)
+    return '<text id="a">\n' + "".join(f"<s>\n{each}</s>\n" for each in rows) + "</text>\n"
+
+
 def as_trees(sentences=SENTENCES):
     leaves = ("\n".join(f"  ({tag} {word})" for word, tag in s) for s in sentences)
     return "".join(f"( (S\n{each} ))\n" for each in leaves)
 
 
 FILES = {"a.txt": as_slash(), "a.tsv": as_table(), "a.conllu": as_conllu(), "a.mrg": as_trees()}
+MORE_FILES = {
+    "a.vrt": as_vertical(),
+    "a_b.txt": as_table("{word}_{tag} ", "\0").replace("\n", "").replace("\0", "\n"),
+}

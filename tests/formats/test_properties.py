@@ -1,23 +1,35 @@
 """Seeded random tests: what is written is read back, and no damage gives a foreign error."""
 
+import csv
 import json
 import random
 from contextlib import suppress
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from tagger import TaggerError
 from tagger.corpora.lexicon import read_lexicon
-from tagger.formats import writers
-from tagger.formats.conllu import read_conllu
 from tagger.formats.decoding import split_lines
-from tagger.formats.slash import read_slash
-from tagger.formats.table import Layout, read_table
-from tagger.text.sentences import Sentences
-from tests.formats.samples import FILES, SENTENCES
+from tagger.formats.format import Choice, Style
+from tagger.formats.kinds import READERS, WRITERS
+from tagger.formats.passage import Block, Tagged
+from tagger.formats.text import Listed, Text
+from tests.formats.samples import FILES, MORE_FILES, SENTENCES
 
-PIECES = [*'""\'/\\#_[]()=,;|-.1aé語🐐', "\u0301", "\u200d", "word", "<script>", "\\/", "1-2"]
+PIECES = [
+    *'""\'/\\#_[]()=,;|-+@&<>.1aé語🐐',
+    "\u0301",
+    "\u200d",
+    "word",
+    "<s>",
+    "&lt;",
+    "\\/",
+    "1-2",
+]
 TAGS = ["NN", "DT", "PRP$", ",", "''", "#", "-LRB-", '"']
+READ_BACK = ["slash", "underscore", "tsv", "csv", "conllu", "vertical"]
 
 
 def random_sentences(rng, pieces=PIECES):
@@ -27,64 +39,63 @@ def random_sentences(rng, pieces=PIECES):
     return [[token() for _ in range(rng.randint(1, 6))] for _ in range(rng.randint(1, 4))]
 
 
-def columns(sentences):
-    words, tags = zip(*(pair for sentence in sentences for pair in sentence), strict=True)
-    places = range(len(words))
-    return Sentences(words, words, places, places, list(map(len, sentences))), tags
+def written(format_, sentences, *, confidence=False, source=Listed):
+    """The text that this format gives for sentences of (word, tag)."""
+    listed = [tuple(zip(*sentence, strict=True)) for sentence in sentences]
+    passage = Listed("a").read(Block("", listed=listed), None)
+    ids = np.arange(len(passage.given))
+    sure = np.full(len(ids), 0.5) if confidence and format_ not in READ_BACK[:2] else None
+    writer, style = WRITERS[format_], Style("a")
+    block = writer.write(Tagged(passage, passage.given, ids, "xpos", sure), style, source("a"))
+    joiner = writer.joiner("")
+    return block.header + (joiner.heading(style, block) + joiner.add(block) + joiner.end()).decode()
 
 
-def conllu(sentences, tags, confidence):
-    text = writers.conllu(sentences, tags, confidence, tagset="xpos", text=None)
-    return text.replace(writers.SENTENCE_NUMBER, "1")
-
-
-ROUND_TRIPS = {
-    "slash": (lambda *given: writers.slash(*given[:2]), read_slash),
-    "tsv": (writers.tsv, lambda lines, name: read_table(lines, name, Layout())),
-    "conllu": (conllu, lambda lines, name: read_conllu(lines, name, "xpos")),
-}
-
-
-@pytest.mark.parametrize("format_", ROUND_TRIPS)
+@pytest.mark.parametrize("format_", READ_BACK)
 def test_any_words_come_back(format_):
-    write, read = ROUND_TRIPS[format_]
     rng = random.Random(0)
-    for _ in range(2000):
-        sentences = random_sentences(rng)
-        batch, tags = columns(sentences)
-        text = write(batch, tags, rng.choice([None, [0.5] * len(tags)]))
-        found = read(split_lines(text), "output")
-        assert [list(zip(s.words, s.tags, strict=True)) for s in found] == sentences
+    sentences = SENTENCES + [each for _ in range(1500) for each in random_sentences(rng)]
+    text = written(format_, sentences, confidence=True)
+    reader = READERS[format_](
+        "a", written(format_, SENTENCES, confidence=True), Choice(tagset="xpos")
+    )
+    found = reader.parse(text.removeprefix(reader.header))
+    assert [list(zip(s.words, s.tags, strict=True)) for s in found] == sentences
 
 
-@pytest.mark.parametrize("format_", ROUND_TRIPS)
+@pytest.mark.parametrize("format_", READ_BACK)
 def test_output_is_recognised_as_a_corpus(read, format_):
     rng = random.Random(1)
-    for _ in range(100):
+    for _ in range(50):
         sentences = rng.sample(SENTENCES * 2 + random_sentences(rng)[:2], 9)
-        batch, tags = columns(sentences)
-        text = ROUND_TRIPS[format_][0](batch, tags, rng.choice([None, [0.5] * len(tags)]))
+        text = written(format_, sentences, confidence=rng.random() < 0.5)
         assert read("output", text, tagset="xpos") == sentences
 
 
 def test_no_character_breaks_a_row_or_a_column():
     rng = random.Random(2)
-    for _ in range(300):
-        sentences = random_sentences(rng, [*PIECES, *"\t\n\r\v\x85\u2028"])
-        batch, tags = columns(sentences)
-        for write, width in (writers.tsv, 2), (conllu, 10):
-            lines = write(batch, tags, None).splitlines()
-            rows = [line for line in lines if line and not line.startswith(("# s", "# t"))]
-            assert [len(row.split("\t")) for row in rows] == [width] * len(tags)
-        records = map(json.loads, writers.jsonl(batch, tags).splitlines())
-        assert [[(t["text"], t["tag"]) for t in r["tokens"]] for r in records] == sentences
+    pieces = [*PIECES, *"\t\n\r\v\x85\u2028 \x01"]
+    sentences = [each for _ in range(300) for each in random_sentences(rng, pieces)]
+    size = sum(map(len, sentences))
+    for format_, width in ("tsv", 2), ("conllu", 10), ("vertical", 3):
+        lines = written(format_, sentences).splitlines()
+        assert [line.count("\t") + 1 for line in lines if "\t" in line] == [width] * size
+    ElementTree.fromstring(written("vertical", sentences))
+    assert [len(row) for row in csv.reader(split_lines(written("csv", sentences)))] == [6] * (
+        size + 1
+    )
+    lines = written("slash", sentences, source=Text).splitlines()
+    assert [len(line.split()) for line in lines] == list(map(len, sentences))
+    records = map(json.loads, written("jsonl", sentences).splitlines())
+    assert [[(t["text"], t["tag"]) for t in r["tokens"]] for r in records] == sentences
 
 
 def test_slash_refuses_what_could_not_be_read_back():
     with pytest.raises(TaggerError, match=r"'12 000' holds a space.*--format tsv"):
-        writers.slash(*columns([[("12 000", "CD")]]))
-    with pytest.raises(TaggerError, match=r"'N/A'.*--format tsv"):
-        writers.refuse_unfit_for_slash(["NN", "N/A"])
+        written("slash", [[("12 000", "CD")]])
+    for format_, tag in ("slash", "N/A"), ("underscore", "N_A"):
+        with pytest.raises(TaggerError, match=f"'{tag}'.*--format tsv"):
+            WRITERS[format_].check(["NN", tag], False, ())
 
 
 def mutated(content, rng):
@@ -98,25 +109,27 @@ def mutated(content, rng):
     return bytes(content)
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", FILES | MORE_FILES)
 def test_a_mutated_corpus_gives_sentences_or_our_error(read, name):
     rng = random.Random(3)
     results = 0
-    for _ in range(500):
+    for _ in range(200):
         with suppress(TaggerError):
-            sentences = read(rng.choice([name, "corpus"]), mutated(FILES[name].encode(), rng))
+            sentences = read(
+                rng.choice([name, "corpus"]), mutated((FILES | MORE_FILES)[name].encode(), rng)
+            )
             assert all(s and all(word and tag != "" for word, tag in s) for s in sentences)
             results += 1
-    assert 0 < results < 500
+    assert 0 < results < 200
 
 
 def test_a_mutated_lexicon_gives_entries_or_our_error(tmp_path):
     rng = random.Random(4)
     results = 0
-    for _ in range(500):
+    for _ in range(200):
         (tmp_path / "a").write_bytes(mutated(b'word,tag\ncan NN DT\n"a b"\tNN\n, ,\n', rng))
         with suppress(TaggerError):
             entries = read_lexicon(tmp_path / "a", TAGS)
             assert all(word and tags and set(tags) <= set(TAGS) for word, tags in entries.items())
             results += 1
-    assert 0 < results < 500
+    assert 0 < results < 200

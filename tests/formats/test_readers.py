@@ -6,8 +6,10 @@ import pytest
 
 from tagger import read_corpus
 from tagger.corpora.corpus import MAX_TAGS
-from tests.formats.samples import FILES, SENTENCES, as_conllu, as_slash, as_table
+from tests.formats import samples
+from tests.formats.samples import SENTENCES, as_conllu, as_slash, as_table, as_vertical
 
+FILES = samples.FILES | samples.MORE_FILES
 WAYS_TO_SAVE = {
     "clean": lambda text: text,
     "byte-order mark": lambda text: "\ufeff" + text,
@@ -36,12 +38,18 @@ def test_files_joined_end_to_end(read, name):
     assert read(name, 2 * ("\ufeff" + FILES[name])) == 2 * SENTENCES
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("name", FILES)
 def test_another_encoding_is_refused_until_it_is_named(read, refusal, name, encoding):
     content = FILES[name].encode(encoding)
     assert f"--encoding {encoding.removesuffix('-be')}" in refusal(name, content)
     assert read(name, content, encoding=encoding) == SENTENCES
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
+@pytest.mark.parametrize("named", ["utf-8", "cp1252"])
+def test_a_byte_order_mark_decides(read, encoding, named):
+    assert read("a.tsv", ("\ufeff" + as_table()).encode(encoding), encoding=named) == SENTENCES
 
 
 def test_a_bad_byte_is_placed_even_far_into_a_file(refusal):
@@ -114,6 +122,7 @@ def test_conllu_gives_only_real_words(read, tmp_path):
         assert read("a.conllu", content, tagset=tagset) == [expected]
     [written] = read_corpus(tmp_path / "a.conllu").written
     assert [written.text[start:end] for start, end in written.spans] == words
+    assert written.multiwords == [(0, 2)]
 
 
 def test_conllu_without_the_column_points_to_the_other(refusal):
@@ -128,7 +137,9 @@ TABLES = {
     "padded": as_table("  {word} \t {tag} "),
     "quoted": as_table('{quoted}\t"{tag}"', gap='""\t""'),
     "extra column": as_table("{word}\t{tag}\tchecked"),
-    "lemmas between": as_table("{word}\t{lemma}\t{tag}"),
+    "lemmas between": "word\tlemma\tpos\n" + as_table("{word}\t{lemma}\t{tag}"),
+    "a label before the tags": "word\tlabel\tpos\n" + as_table("{word}\tO\t{tag}"),
+    "document marks": "-DOCSTART- -X- -X- O\n\n" + as_table("{word} {tag} O O"),
     "numbered": as_table("{index}\t{word}\t{tag}"),
     "empty trailing cells": as_table("{word}\t{tag}\t\t", gap="\t\t\t"),
     "swapped, with a header": "tag\tword\n" + as_table("{tag}\t{word}"),
@@ -165,6 +176,96 @@ def test_tables(read, kind):
 )
 def test_a_table_is_never_misread(refusal, content, cause):
     assert cause in refusal("a.tsv", content)
+
+
+def test_the_tagset_chooses_among_named_columns(read, refusal):
+    content = "word,upos,xpos\n" + as_table('{quoted},X,"{tag}"')
+    assert read("a.csv", content, tagset="xpos") == SENTENCES
+    assert {tag for sentence in read("a.csv", content) for _, tag in sentence} == {"X"}
+    assert "--tag-column" in refusal("a.csv", content.replace("xpos", "other"), tagset="xpos")
+
+
+def test_unnamed_columns_get_a_notice(read, caplog):
+    content = as_table("{word} {tag} B-NP")
+    assert read("a.txt", content) == SENTENCES
+    assert "took number 2 for the tags; --tag-column" in caplog.text
+    assert read("a.txt", content, tag_column=3)[0][0] == ("The", "B-NP")
+
+
+ONTONOTES = "doc/a 0 {index} {word} {tag} * - - - - * -"
+CONLL_2009 = "{index}\t{word}\t{lemma}\t{lemma}\t{tag}\t{tag}" + "\t_" * 8
+
+
+@pytest.mark.parametrize(
+    ("content", "word", "tag"),
+    [
+        (f"#begin document (doc/a); part 000\n{as_table(ONTONOTES)}#end document\n", 4, 5),
+        (as_table(CONLL_2009), 2, 5),
+        (as_table("{word}\t{lemma}\t{tag}"), None, 3),
+        (as_table("w{index}\t{word}\t{tag}"), 2, None),
+        (as_table("{tag}\t{word}"), 2, 1),
+        ("Klasse;Lemma;Wort\n" + as_table("{tag};x;{quoted}"), "wort", "Klasse"),
+    ],
+    ids=["OntoNotes", "CoNLL-2009", "lemmas between", "ids", "swapped", "headings"],
+)
+def test_other_layouts_need_their_columns_named(read, refusal, content, word, tag):
+    if word != "wort":
+        assert "--tag-column" in refusal("a.conll", content)
+    assert read("a.conll", content, word_column=word, tag_column=tag) == SENTENCES
+
+
+@pytest.mark.parametrize("column", ["chunk", "0", "3"])
+def test_a_missing_column_lists_those_there_are(refusal, column):
+    assert "among 'word', 'tag'" in refusal("a.tsv", "word\ttag\n" + as_table(), tag_column=column)
+
+
+@pytest.mark.parametrize(
+    ("columns", "row"),
+    [
+        (
+            "ID FORM UPOS LEMMA XPOS FEATS HEAD DEPREL DEPS MISC",
+            "{index} {word} {tag} x" + " _" * 6,
+        ),
+        (
+            "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC NER",
+            "{index} {word} x {tag}" + " _" * 7,
+        ),
+        ("UPOS FORM", "{tag} {word}"),
+    ],
+)
+def test_conllu_plus_follows_its_header(read, columns, row):
+    content = f"# global.columns = {columns}\n" + as_table(row.replace(" ", "\t"))
+    assert read("a.conllu", content) == read("a", content) == SENTENCES
+
+
+def test_markup_is_no_word(read):
+    content = as_vertical().replace("\n.", "\n<g/>\n.").replace("café", "caf&#233;")
+    assert read("a.txt", '<?xml version="1.0"?>\n' + content) == SENTENCES
+
+
+def test_sent_ends_a_sentence_where_nothing_else_does(read):
+    content = as_table("{word}\t{tag}\t{lemma}", gap=None).replace("\t.\t", "\tSENT\t")
+    assert list(map(len, read("a.txt", content))) == list(map(len, SENTENCES))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        as_vertical(),
+        as_table("{word}\t{tag}\t{lemma}"),
+        "lemma\tword\ttag\n" + as_table("{lemma}\t{word}\t{tag}"),
+        as_table("{index}\t{word}\t{lemma}\t{tag}" + "\t_" * 6),
+    ],
+)
+def test_lemmas_are_read(tmp_path, content):
+    (tmp_path / "a").write_bytes(content.encode())
+    lemmas = read_corpus(tmp_path / "a").column("lemma")
+    assert list(map(list, lemmas)) == [[word.lower() for word, _ in s] for s in SENTENCES]
+
+
+def test_the_peoples_daily_corpus(read):
+    content = "19980101-01-001-001/m [城南/ns 图书馆/n]nt 今天/t"
+    assert read("a.txt", content) == [[("城南", "ns"), ("图书馆", "n"), ("今天", "t")]]
 
 
 def test_a_table_that_lost_its_blank_rows(read, caplog):

@@ -1,0 +1,226 @@
+"""What every format does: cut a file into blocks, read them, and write tagged ones."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+import regex
+
+from tagger.compiled import Ints
+from tagger.errors import TaggerError
+from tagger.formats.cells import cells, numbers, scatter, to_bytes
+from tagger.formats.decoding import split_lines
+from tagger.formats.parsed import ParsedSentence
+from tagger.formats.passage import Block, Passage, Tagged
+from tagger.text.packed import Packed
+from tagger.text.sentences import Sentences
+from tagger.text.tokenizer import Tokenizer
+
+SENTENCE_NUMBER = "\0"  # stands for one until the blocks are in order; no input can hold it
+
+Pattern = regex.Pattern[str]
+_SPACES = re.compile(r"\s+")
+
+
+def last(*patterns: str) -> tuple[Pattern, ...]:
+    """Patterns that are searched for from the end."""
+    return tuple(regex.compile(pattern, regex.REVERSE) for pattern in patterns)
+
+
+PARAGRAPH_END = last(r"\n[ \t\r]*\n", r"\r[ \t]*\r(?=[^\n])", r"\A[ \t\r]*\n")
+LINE_END = last(r"\n", r"\r(?=[^\n])")
+
+
+class Choice(NamedTuple):
+    """What the user has said about a file's columns. Each is a heading, or a number from 1."""
+
+    word_column: str | None = None
+    tag_column: str | None = None
+    text_column: str | None = None
+    tagset: str | None = None  # "upos" or "xpos"
+    needs_tags: bool = False  # it is read as a corpus
+
+
+class Cut(NamedTuple):
+    end: int  # 0 if no block can end yet
+    records: int = 0  # before that
+
+
+class Style(NamedTuple):
+    """What a writer knows besides the tagged words."""
+
+    file: str = ""  # the input's name
+    names_files: bool = False  # several inputs share the output
+    id_prefix: str = ""  # keeps sentence ids apart in a folder of results
+    keep_tags: bool = False
+
+
+class Written(NamedTuple):
+    """A block's output."""
+
+    body: bytes
+    header: str = ""  # to stand once, at the top of the output
+    headings: Sequence[str] = ()  # inputs share an output only if these are equal
+    sentences: int = 0
+    numbered: Ints | None = None  # the block's sentence that each SENTENCE_NUMBER stands for
+    replaced: Counter[str] | None = None  # values of the input, by column; None unless re-tagged
+
+
+class Joiner:
+    """Puts blocks together into one output, adding what no single block can know."""
+
+    def __init__(self, title: str) -> None:
+        self._sentences = 0
+
+    def start(self) -> bytes:
+        return b""
+
+    def heading(self, style: Style, first: Written) -> bytes:
+        """What comes before the first output of an input."""
+        return b""
+
+    def add(self, written: Written) -> bytes:
+        before, self._sentences = self._sentences, self._sentences + written.sentences
+        if written.numbered is None:
+            return written.body
+        pieces = Packed(np.frombuffer(bytearray(written.body + b"\0"), np.uint8))
+        count = len(written.numbered)
+        filled = scatter(numbers(written.numbered + before + 1), np.arange(count), count + 1)
+        return to_bytes(cells(pieces), filled)
+
+    def end(self) -> bytes:
+        return b""
+
+
+class Format:
+    """An instance stands for one file, and knows its header and its columns."""
+
+    name: ClassVar[str]  # for --input and --format
+    suffixes: ClassVar[tuple[str, ...]] = ()  # the first is for output
+    joiner: ClassVar[type[Joiner]] = Joiner
+    ends: ClassVar[tuple[Pattern, ...]] = PARAGRAPH_END  # of a block, best first
+    has_tags: ClassVar[bool] = True
+    # What `write` wants besides the tags.
+    needs_offsets: ClassVar[bool] = False
+    needs_confidence: ClassVar[bool] = False
+    has_spans: ClassVar[bool] = False
+    too_long: ClassVar[str] = (
+        "a sentence of over {:,} characters; for running text, use --input text"
+    )
+
+    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+        """`head` is the file's first lines."""
+        self.file = file
+        self.choice = choice or Choice()
+        self.header = ""  # the start of the file that belongs to no block
+        self.mark = ""  # its byte-order mark
+
+    def cut(self, text: str, limit: int, line: int) -> Cut:
+        """Where to end a block of at most `limit` characters. `text` begins on `line`."""
+        matches = (pattern.search(text, 0, limit) for pattern in self.ends)
+        return Cut(next((match.end() for match in matches if match), 0))
+
+    def cut_early(self, text: str, start: int, line: int) -> Cut:
+        """For a pipe: the last place after `start` where a cut is sure to change no result."""
+        match = self.ends[0].search(text, start)
+        return Cut(match.end() if match else 0)
+
+    def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
+        """The words and tags of a format that gives them."""
+        raise NotImplementedError
+
+    def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
+        """Words that the file gives have offsets only if those are asked for."""
+        passage = end_to_end(block, self.parse(block.text, block.line))
+        if not offsets:
+            return passage
+        lines = split_lines(block.text)
+        line_starts = list(accumulate(map(len, lines), initial=0))
+        starts, ends = [], [0]
+        for word, number in zip(passage.sentences.words, passage.lines, strict=True):
+            line, origin = lines[number - block.line], line_starts[number - block.line]
+            start, end = self.locate(word, line, max(ends[-1] - origin, 0))
+            starts.append(origin + start)
+            ends.append(origin + end)
+        return passage._replace(sentences=passage.sentences._replace(starts=starts, ends=ends[1:]))
+
+    def check_rows(self, block: Block) -> None:
+        """Raise whatever `read` would, without tokenising."""
+        if self.has_tags:
+            deque(self.parse(block.text, block.line), 0)
+
+    def apart(self, passage: Passage) -> list[Passage]:
+        """Each sentence as a passage that can be written alone."""
+        passages = passage.apart()
+        if not passage.lines:
+            return passages
+        lines, first = split_lines(passage.block.text), passage.block.line
+        taken = {number - first for number in passage.lines}
+
+        def is_its_own(index: int) -> bool:  # a comment, say, or a range
+            return 0 <= index < len(lines) and index not in taken and bool(lines[index].strip())
+
+        for index, each in enumerate(passages):
+            start, stop = each.lines[0] - first, each.lines[-1] - first + 1
+            while is_its_own(start - 1):
+                start -= 1
+            while is_its_own(stop):
+                stop += 1
+            text = self.alone(lines[start:stop])
+            numbers = [number for sentence in self.parse(text) for number in sentence.lines]
+            passages[index] = each._replace(block=each.block._replace(text=text), lines=numbers)
+        return passages
+
+    def alone(self, lines: Sequence[str]) -> str:
+        """The lines of a sentence, with whatever must mark it off from others."""
+        text = "".join(lines).rstrip("\r\n")
+        return text + 2 * ("\r\n" if lines[0].endswith("\r\n") else "\n")
+
+    def locate(self, word: str, line: str, start: int) -> tuple[int, int]:
+        """Where the word is written in its line, from `start` on."""
+        start = max(line.find(word, start), start)
+        return start, start + len(word)
+
+    @classmethod
+    def fields(cls, asked: Sequence[str], available: Sequence[str], source: "Format") -> list[str]:
+        """Which of the model's columns `write` wants."""
+        return list(asked)
+
+    @classmethod
+    def check(cls, tags: Iterable[str], confidence: bool, fields: Sequence[str]) -> None:
+        """Refuse what cannot be written."""
+
+    @classmethod
+    def write(cls, tagged: Tagged, style: Style, source: "Format") -> Written:
+        """A passage that `source` read. If that is in this format, all else in it is kept."""
+        raise TaggerError(f"{cls.name} cannot be written")
+
+
+def end_to_end(block: Block, sentences: Iterable[ParsedSentence]) -> Passage:
+    words: list[str] = []
+    tags: list[str | None] = []
+    lines: list[int] = []
+    lengths = []
+    for sentence in sentences:
+        words += sentence.words
+        tags += sentence.tags
+        lines += sentence.lines
+        lengths.append(len(sentence.words))
+    return Passage(block, Sentences(words, words, (), (), lengths), None, tags, lines)
+
+
+def has_space(text: str) -> bool:
+    return text.split(maxsplit=1) != [text]
+
+
+def on_one_line(text: str) -> str:
+    """Markup, and a word broken at the end of a line, may hold any white space."""
+    return _SPACES.sub(" ", text) if has_space(text) else text
+
+
+def without_spaces(text: str) -> str:
+    """For formats in which a space ends a token. A broken word is joined again."""
+    return on_one_line(text).replace("- ", "-").replace("\xad ", "\xad").replace(" ", "_")

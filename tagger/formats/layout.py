@@ -1,0 +1,233 @@
+"""Which column of a table holds what.
+
+The user's options decide, or else a header, or else one of the two common layouts: word and tag,
+or number, word and tag. What the cells hold is only ever a reason to refuse.
+"""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from tagger.errors import TaggerError
+from tagger.formats.format import Choice
+from tagger.formats.parsed import error_at, excerpt
+from tagger.formats.tagsets import FAMILIAR_TAGS
+
+logger = logging.getLogger(__name__)
+
+Rows = Mapping[int, list[str]]  # the first rows that are not blank, by line number
+
+_WORD_HEADINGS = ("(word|token|form|wordform)s?", "text")
+_TAG_HEADINGS = ("(gold|c)?(pos|postag|partofspeech|wordclass)s?", "(gold)?tags?")
+_HEADINGS = {
+    "lemma": "lemmas?",
+    "upos": "upos(tag)?s?",
+    "xpos": "xpos(tag)?s?",
+    "feats": "feats|features",
+    "confidence": "confidence",
+    "sentence": "sent(ence)?(id|no|nr|num|number|idx|index)?",
+}
+_PHRASE = re.compile(r"[^\W\d][.,!?]? +\w|[\u3040-\u9fff]{8}")
+_NAME_THEM = "name them with --word-column and --tag-column"
+
+
+class Layout(NamedTuple):
+    word: int = 0
+    tag: int | None = 1  # None, or one past the others, if the table has no tags yet
+    others: Mapping[str, int] = {}  # by the keys of _HEADINGS
+    width: int = 1
+    headings: Sequence[str] = ()
+    header_line: int = 0
+
+
+def find_layout(rows: Rows, file: str, choice: Choice, *, has_blank_rows: bool) -> Layout:
+    if not rows:
+        return Layout()
+    line, first = next(iter(rows.items()))
+    named = [c for c in (choice.word_column, choice.tag_column) if c and not c.isdecimal()]
+    for number, row in islice(rows.items(), 1, 10):
+        if not _is_header(first, named) and _is_header(row, named, is_first=False):
+            raise error_at(
+                file, line, f"this stands above the header row on line {number}; remove it"
+            )
+    has_header = bool(named) or _is_header(first, named)
+    body = list(rows.values())[has_header:]
+    width = max(map(len, rows.values()))
+    columns = [[row[i] if i < len(row) else "" for row in body] for i in range(width + 1)]
+
+    layout = _by_headings(first, choice) if has_header else _common_layout(columns)
+    layout = layout._replace(width=width, header_line=line * has_header)
+    if choice.word_column:
+        layout = layout._replace(word=column_of(choice.word_column, first, file, line, width))
+        if not has_header:
+            layout = layout._replace(tag=layout.word + 1, others={})
+    if choice.tag_column:  # For tagging, it may be a new column.
+        most = width + (not choice.needs_tags)
+        layout = layout._replace(tag=column_of(choice.tag_column, first, file, line, most))
+        if not has_header and layout.tag != layout.word + 1:
+            layout = layout._replace(others={})
+    if layout.word == layout.tag or layout.word < 0:
+        raise error_at(
+            file, line, f"which columns hold the words and the tags? Please {_NAME_THEM}"
+        )
+    if not choice.word_column and holds_text(columns, layout.word, has_blank_rows):
+        raise not_tokens(file, line, first)
+    if has_header and choice.needs_tags and layout.tag is None:
+        problem = f"no column of {choice.tagset or 'tags'} among {_listed(first)}"
+        raise error_at(file, line, f"{problem}; name one with --tag-column")
+    if has_header and len(first) == 1:
+        logger.warning(f"{file}, line {line}: read {first[0]!r} as a header")
+    if has_header or choice.tag_column:
+        return layout
+    return _checked(layout, columns, file, line, choice)
+
+
+def column_of(column: str, headings: Sequence[str], file: str, line: int, width: int) -> int:
+    """The index for a heading or a number from 1, as the user gave it."""
+    folded = [heading.strip().casefold() for heading in headings]
+    if column.isdecimal() and 0 < int(column) <= width:
+        return int(column) - 1
+    if column in headings:
+        return headings.index(column)
+    if column.strip().casefold() in folded:
+        return folded.index(column.strip().casefold())
+    raise error_at(
+        file, line, f"no column {column!r} among {_listed(headings)}; choose one of them"
+    )
+
+
+def is_header(row: Sequence[str]) -> bool:
+    """Whether this names a column of words and one of tags."""
+    layout = _by_headings(row, Choice())
+    return layout.word >= 0 and layout.tag is not None
+
+
+def holds_text(columns: Sequence[Sequence[str]], word: int, has_blank_rows: bool) -> bool:
+    """Whether the rows are whole texts. Words may have spaces too, as in Vietnamese."""
+    cells = columns[word]
+    has_sentences = has_blank_rows or any(cell in (".", "!", "?", "。") for cell in cells)
+    if has_sentences:
+        return sum(cell.count(" ") for cell in cells) > 3 * len(cells)
+    phrases = [sum(bool(_PHRASE.search(cell)) for cell in column) for column in columns[word:]]
+    has_only_ids_beside = word > 0 and not any(map(any, columns[word + 1 :]))
+    return 2 * max(phrases) > len(cells) or (has_only_ids_beside and phrases[0] > 0)
+
+
+def not_tokens(file: str, line: int, first: Sequence[str]) -> TaggerError:
+    return error_at(
+        file,
+        line,
+        f"this is not a token a line; to tag a column of texts, name it with --text-column, by "
+        f"heading or number ({_listed(first)}); for tokens, give --word-column",
+    )
+
+
+def misreading(words: Sequence[str], tags: Sequence[str]) -> str | None:
+    """Why these cannot be words and their tags, if they cannot."""
+    word_types, tag_types = len(set(words)), len(set(tags))
+    capitals = in_capitals(words) and not in_capitals(tags)
+    if share_of_tags(words) > max(0.3, 2 * share_of_tags(tags)) or (
+        tag_types > word_types and (capitals or tag_types > 20) and share_of_tags(tags) < 0.3
+    ):
+        return f"words and tags seem to be swapped; put each word before its tag, or {_NAME_THEM}"
+    return None
+
+
+def share_of_tags(cells: Sequence[str]) -> float:
+    return sum(cell in FAMILIAR_TAGS for cell in cells) / max(len(cells), 1)
+
+
+def in_capitals(column: Sequence[str]) -> bool:
+    """As tags mostly are. Punctuation has no case, so it may pass for either."""
+    capitals = sum(cell.isupper() and " " not in cell for cell in column)
+    return capitals > 2 * sum(cell != cell.upper() for cell in column)
+
+
+def _is_header(row: Sequence[str], named: Sequence[str], *, is_first: bool = True) -> bool:
+    if named:
+        return {name.casefold() for name in named} <= {cell.casefold() for cell in row}
+    if is_header(row) or not is_first:
+        return is_header(row)
+    # Without a heading for tags, "Word" may well be the first word of the text.
+    layout = _by_headings(row, Choice())
+    is_sure = layout.others or row[0].lower() == "id" or row[0] in ("word", "token")
+    return layout.word >= 0 and bool(is_sure) and not FAMILIAR_TAGS.intersection(row[1:])
+
+
+def _by_headings(row: Sequence[str], choice: Choice) -> Layout:
+    headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in row]
+
+    def find(*patterns: str) -> int | None:
+        found = (i for p in patterns for i, each in enumerate(headings) if re.fullmatch(p, each))
+        return next(found, None)
+
+    others = {name: i for name, pattern in _HEADINGS.items() if (i := find(pattern)) is not None}
+    if choice.tagset in ("upos", "xpos"):  # The other of the two is never taken for it.
+        wanted = [_HEADINGS[choice.tagset], *_TAG_HEADINGS]
+    else:
+        wanted = [*_TAG_HEADINGS, _HEADINGS["upos"], _HEADINGS["xpos"]]
+    # Beside other columns, a label is more likely an entity's or a document's.
+    is_label_a_tag = len(row) == 2 or (choice.needs_tags and not {"upos", "xpos"} & set(others))
+    word, tag = find(*_WORD_HEADINGS), find(*wanted, *["(gold)?labels?"] * is_label_a_tag)
+    return Layout(-1 if word is None else word, tag, others, headings=row)
+
+
+def _common_layout(columns: Sequence[Sequence[str]]) -> Layout:
+    """TreeTagger and many others put a lemma after the tag."""
+    first = columns[0]
+    word = int(len(columns) > 2 and _are_numbers(first) and not share_of_tags(columns[1]) > 0.3)
+    has_lemmas = len(columns) > word + 2 and _repeats(columns[word], columns[word + 2])
+    return Layout(word, word + 1, {"lemma": word + 2} if has_lemmas else {})
+
+
+def _checked(
+    layout: Layout, columns: Sequence[Sequence[str]], file: str, line: int, choice: Choice
+) -> Layout:
+    """Nobody has said that the tags follow the words, so refuse if they plainly do not."""
+    words, tags = columns[layout.word : layout.word + 2]
+    if problem := any(tags) and misreading(words, tags):
+        raise error_at(file, line, problem)
+    if _repeats(words, tags):
+        problem = "the tags repeat the words, as lemmas do; name their column with --tag-column"
+        raise error_at(file, line, problem)
+    rest = columns[layout.word + 2 : -1]
+    are_elsewhere = any(share_of_tags(each) > 0.3 + 2 * share_of_tags(tags) for each in rest)
+    are_ids = len(words) > 2 and all(re.search(r"\d", word) for word in words[1:])
+    if are_ids and not (choice.needs_tags or in_capitals(tags)) and any(tags):
+        raise not_tokens(file, line, [column[0] for column in columns[:-1]])
+    if are_elsewhere or (_are_numbers(tags) and (rest or not choice.needs_tags)):
+        problem = f"columns {layout.word + 1} and {layout.word + 2} are not words and their tags"
+        raise error_at(file, line, f"{problem}; {_NAME_THEM}")
+    if len(words) > 10 and not tags[0] and all(tags[3:-1]):
+        problem = "has no tag, unlike the rows below; remove a title, or put a tab and _ after it"
+        raise error_at(file, line, f"{excerpt(words[0])} {problem}")
+    if len(rest) > len(layout.others):
+        logger.warning(
+            f"{file}: of {layout.width} columns with no header, took number {layout.word + 2} for "
+            "the tags; --tag-column names another"
+        )
+    # A header in any language: its cell is no tag of this table, nor written like one.
+    heading, others = tags[0], tags[1:]
+    is_odd = heading != heading.upper() and heading.upper() not in {*FAMILIAR_TAGS, *others}
+    if is_odd and len(others) > 1 and any(others) and all(tag == tag.upper() for tag in others):
+        headings = [column[0] for column in columns[:-1]]
+        logger.warning(f"{file}, line {line}: read {excerpt(' '.join(headings))} as a header")
+        return layout._replace(headings=headings, header_line=line)
+    return layout
+
+
+def _are_numbers(column: Sequence[str]) -> bool:
+    """Whole numbers and ranges. The first cell may be a heading."""
+    cells = column[1:] if len(column) > 2 else column
+    return all(re.fullmatch(r"[0-9]+(-[0-9]+)?", cell) for cell in cells)
+
+
+def _repeats(words: Sequence[str], column: Sequence[str]) -> bool:
+    pairs = zip(words, column, strict=True)
+    return 4 * sum(a != a.upper() and b in (a, a.lower()) for a, b in pairs) > len(words)
+
+
+def _listed(headings: Sequence[str]) -> str:
+    return ", ".join(map(excerpt, headings[:30])) + ", ..." * (len(headings) > 30)

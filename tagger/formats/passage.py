@@ -1,0 +1,163 @@
+"""What passes between reading and writing: a block of text, its sentences, and their tags."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.compiled import Bools, Floats, Ints
+from tagger.formats.cells import Cells, Edit, cells
+from tagger.text.packed import pack
+from tagger.text.sentences import Sentences
+
+# Two patterns, since one that begins with a plain character is searched for much faster.
+_BLANK_LINE = re.compile(r"\n[^\S\r\n]*+[\r\n]")
+_BLANK_LINE_WITH_RETURNS = re.compile(r"(?>\r\n|[\r\n])[^\S\r\n]*+[\r\n]")
+
+
+class Block(NamedTuple):
+    """A stretch of one input that can be tagged apart from the rest."""
+
+    text: str
+    offset: int = 0  # characters before it
+    line: int = 1
+    record: int = 1
+    gap: str = "\n\n"  # the line ends just before it
+    is_last: bool = True
+    # In place of text, for input that is in no file: each sentence's words and tags.
+    listed: Sequence[tuple[Sequence[str], Sequence[str | None]]] = ()
+
+
+class Records(NamedTuple):
+    """The records of a block: each is a text, and a rest that is only carried along."""
+
+    numbers: Ints
+    ids: Sequence[str] | None  # from a column called id
+    starts: Ints  # in the passage's text
+    sizes: Ints  # in sentences
+    written: Sequence[str]  # each as it stands in its file
+    fields: Sequence[Sequence[object] | Mapping[str, object]]  # as parsed
+
+    def of_sentences(self) -> Ints:
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    def only(self, index: int, origin: int) -> "Records":
+        """One record with one of its sentences, which starts at `origin` in the text."""
+        row = slice(index, index + 1)
+        numbers, starts = self.numbers[row].copy(), self.starts[row] - origin
+        ids, sizes = self.ids and self.ids[row], np.ones(1, np.int64)
+        return Records(numbers, ids, starts, sizes, self.written[row], self.fields[row])
+
+
+class Passage(NamedTuple):
+    """A block, read into sentences."""
+
+    block: Block
+    sentences: Sentences
+    text: str | None = None  # the running text that was tokenised, which the offsets point into
+    given: Sequence[str | None] = ()  # each word's tag in the input
+    lines: Sequence[int] = ()  # the line of each word, in formats that give the words
+    records: Records | None = None
+
+    @property
+    def lengths(self) -> Ints:
+        return np.asarray(self.sentences.lengths, np.int64)
+
+    def filled_lengths(self) -> Ints:
+        """Without the empty sentences that stand for blank lines."""
+        return self.lengths[self.lengths > 0]
+
+    def words_in_records(self) -> Ints:
+        assert self.records
+        edges = np.concatenate([[0], np.cumsum(self.lengths)])
+        return np.diff(edges[np.cumsum(self.records.sizes)], prepend=0)
+
+    def offsets(self) -> tuple[Ints, Ints]:
+        """Where each word starts and ends in its file, or in the text of its record."""
+        shift: int | Ints = self.block.offset
+        if self.records:
+            shift = -self.records.starts[self.records.of_sentences()].repeat(self.lengths)
+        starts, ends = self.sentences.starts, self.sentences.ends
+        return np.asarray(starts, np.int64) + shift, np.asarray(ends, np.int64) + shift
+
+    def opens_paragraph(self) -> Bools:
+        """For each sentence that has words: whether a blank line comes before it."""
+        lengths = self.filled_lengths()
+        if self.text is None:  # Only running text has paragraphs.
+            return np.zeros(len(lengths), bool)
+        text = self.block.gap + self.text
+        pattern = _BLANK_LINE_WITH_RETURNS if "\r" in text else _BLANK_LINE
+        breaks = np.array([match.end() for match in pattern.finditer(text)], np.int64)
+        starts = np.asarray(self.sentences.starts, np.int64)[np.cumsum(lengths) - lengths]
+        return np.diff(breaks.searchsorted(starts + len(self.block.gap), "right"), prepend=0) > 0
+
+    def apart(self) -> list["Passage"]:
+        """Each sentence as a passage that holds on to nothing of this one."""
+        whole, passages = self.sentences, []
+        words, keys = list(whole.words), list(whole.keys)
+        starts, ends = np.asarray(whole.starts, np.int64), np.asarray(whole.ends, np.int64)
+        multiwords = np.asarray(whole.multiwords, np.int64).reshape(-1, 2)
+        of_sentences = self.records.of_sentences().tolist() if self.records else []
+        for index, (a, b) in enumerate(pairwise(accumulate(self.lengths.tolist(), initial=0))):
+            origin = int(starts[a]) if self.text and a < b else 0
+            text = self.text and self.text[origin : ends[b - 1] if a < b else 0] + "\n\n"
+            own = multiwords[slice(*multiwords[:, 0].searchsorted([a, b]))]
+            firsts = (first for first, _ in own.tolist() if starts[first] == starts[first + 1])
+            sentence = Sentences(
+                words[a:b],
+                keys[a:b],
+                starts[a:b] - origin,
+                ends[a:b] - origin,
+                [b - a],
+                own - (a, 0),
+                [(self.text or "")[starts[first] : ends[first]] for first in firsts],
+            )
+            block = Block("", self.block.offset + origin, is_last=False)
+            record = self.records and self.records.only(of_sentences[index], origin)
+            passages.append(
+                Passage(block, sentence, text, self.given[a:b], self.lines[a:b], record)
+            )
+        return passages
+
+
+class Tagged(NamedTuple):
+    """A passage with a value for each word."""
+
+    passage: Passage
+    tag_names: Sequence[str]
+    tag_ids: Ints
+    tag_column: str = "xpos"  # which of CoNLL-U's columns the tags are
+    confidence: Floats | None = None
+    fields: Mapping[str, Sequence[str]] = {}  # any of lemma, upos, xpos and feats
+    alternatives: Callable[[int], Sequence[tuple[str, float]]] | None = None
+    spans: Sequence[tuple[str, int, int]] | None = None  # type, first word, one past the last
+
+    def words(self, edit: Edit | None = None) -> Cells:
+        return cells(self.passage.sentences.words, edit)
+
+    def tags(self, form: Callable[[str], str] = str) -> Cells:
+        return cells([form(name) for name in self.tag_names]).take(self.tag_ids)
+
+    def tag_list(self) -> list[str]:
+        return [self.tag_names[index] for index in self.tag_ids.tolist()]
+
+    def as_written(self) -> "Tagged":
+        """With a contraction such as "du" as one token, which has its first word's values."""
+        sentences, kept = self.passage.sentences.as_written()
+        if kept is None:
+            return self
+        ranking = self.alternatives
+        spans = (
+            (kind, int(kept.searchsorted(first, "right")) - 1, int(kept.searchsorted(stop)))
+            for kind, first, stop in self.spans or ()
+        )
+        return self._replace(
+            passage=self.passage._replace(sentences=sentences),
+            tag_ids=self.tag_ids[kept],
+            confidence=None if self.confidence is None else self.confidence[kept],
+            fields={name: pack(values).take(kept) for name, values in self.fields.items()},
+            alternatives=ranking and (lambda index: ranking(int(kept[index]))),
+            spans=None if self.spans is None else list(spans),
+        )

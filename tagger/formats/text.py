@@ -1,0 +1,82 @@
+"""Input with no tags: running text, a sentence a line, and tokens between spaces."""
+
+from functools import cache
+
+import numpy as np
+
+from tagger.compiled import Bools
+from tagger.formats.format import LINE_END, Cut, Format, end_to_end, last
+from tagger.formats.parsed import ParsedSentence
+from tagger.formats.passage import Block, Passage
+from tagger.text.packed import Packed
+from tagger.text.sentences import Sentences
+from tagger.text.tokenizer import Tokenizer
+
+_LIKELY_SENTENCE_END = (
+    r"\s\p{Ll}{5,20}[.?!]\s{1,9}(?=\p{Lu}\p{Ll})", r"[.?!]\r?\n", r"[。？！]", r"\n", r"\s",
+    r"(?s).(?=\p{L})", r"(?s).",
+)  # fmt: skip
+_LAST_SPACE = 0x3000  # no later character is white space
+
+
+class Text(Format):
+    name = "text"
+    has_tags = False
+
+    def cut(self, text: str, limit: int, line: int) -> Cut:
+        """A paragraph longer than a block is cut at a place that follows from its text alone."""
+        if (cut := super().cut(text, limit, line)).end:
+            return cut
+        found = (end.search(text, limit - limit // 8, limit) for end in last(*_LIKELY_SENTENCE_END))
+        return Cut(next(filter(None, found)).end())
+
+    def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
+        return Passage(block, tokenizer.split(block.text), block.text)
+
+
+class Lines(Format):
+    name = "lines"
+    has_tags = False
+    ends = LINE_END
+
+    def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
+        return Passage(block, tokenizer.split_lines(block.text), block.text)
+
+
+class Tokens(Lines):
+    name = "tokens"
+
+    def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
+        text = block.text.replace("\r\n", " \n").replace("\r", "\n")
+        text += "\n" if text and not text.endswith("\n") else ""
+        codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+        is_word = ~_is_space().take(codes, mode="clip")
+        edges = np.flatnonzero(np.diff(is_word, prepend=False))
+        starts, ends = edges[0::2], edges[1::2]
+        lengths = np.diff(starts.searchsorted(np.flatnonzero(codes == ord("\n"))), prepend=0)
+
+        codes = codes * is_word  # The first space after each word stays, as its NUL.
+        is_word[ends] = True
+        data = bytearray(codes[is_word].tobytes().decode("utf-32-le"), "utf-8")
+        words = Packed(np.frombuffer(data, np.uint8))
+        return Passage(block, Sentences(words, words, starts, ends, lengths))
+
+
+class Listed(Format):
+    """Sentences that are in no file. Offsets count as if their words were joined by spaces."""
+
+    name = "corpus"
+
+    def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
+        parsed = (ParsedSentence(list(words), list(tags), ()) for words, tags in block.listed)
+        passage = end_to_end(block, parsed)
+        sizes = np.fromiter(map(len, passage.sentences.words), np.int64)
+        ends = np.cumsum(sizes + 1) - 1
+        return passage._replace(
+            sentences=passage.sentences._replace(starts=ends - sizes, ends=ends)
+        )
+
+
+@cache
+def _is_space() -> Bools:
+    return np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
