@@ -12,7 +12,7 @@ import numpy as np
 import regex
 
 from tagger.text import markup
-from tagger.text.conventions import LONGEST_ENTRY, Conventions
+from tagger.text.conventions import Conventions
 from tagger.text.keys import (
     CLOSING_QUOTE,
     INVISIBLE,
@@ -24,7 +24,7 @@ from tagger.text.keys import (
 from tagger.text.multiwords import junction
 from tagger.text.packed import encoded
 from tagger.text.roles import MARKER, ROLES, TRAILER, Role
-from tagger.text.shapes import Shape, shape_of, shape_of_word
+from tagger.text.shapes import Shape, shape_of
 from tagger.text.words import WordSplitter
 
 HEADER = np.dtype(
@@ -39,7 +39,7 @@ HEADER = np.dtype(
         ("flags", "u1"),
     ]
 )
-_header = struct.Struct("=5I3B").pack
+pack_header = struct.Struct("=5I3B").pack
 
 # Flags
 SPACED = 1  # something that counts as a space stands before it, inside its chunk
@@ -51,9 +51,6 @@ GIVES_STOP = 32  # "B." at the end of a sentence is "B" and "."
 OPENS_QUOTE = 64
 CLOSES_QUOTE = 128
 
-_OPENING, _CLOSING = '"“(', '.,;:?!)"”'
-_DUMMY = "0" * (LONGEST_ENTRY + 1)  # no convention can apply to it
-_MOST_MARKS = 3
 _QUOTE_FLAGS = {OPENING_QUOTE: OPENS_QUOTE, CLOSING_QUOTE: CLOSES_QUOTE}
 _RUN = regex.compile(r"[^\s\x1c-\x1f]+")
 
@@ -71,50 +68,15 @@ class Piece(NamedTuple):
 
 class ChunkAnalyser:
     def __init__(self, conventions: Conventions, vocabulary: Mapping[str, int]) -> None:
-        self._conventions = conventions
-        self._vocabulary = vocabulary
+        self.conventions = conventions
+        self.vocabulary = vocabulary
         self._splitter = WordSplitter(conventions, vocabulary)
         self._starters = frozenset(conventions.starters)
         self._junctions = frozenset(conventions.junctions)
         self._cues = {cue: number for number, cue in enumerate(conventions.cues, 1)}
-        self._special = {*conventions.fused, *conventions.contractions}
-        self._heads: dict[str, bytes] = {"": b""}
-        self._tails: dict[str, bytes] = {"": b""}
 
     def analyse(self, chunk: str) -> bytes:
-        """What `in_full` gives, but quickly for a word that is bare or has marks round it."""
-        word = chunk.lstrip(_OPENING).rstrip(_CLOSING)
-        if not self._splitter.is_plain(word):
-            return self.in_full(chunk)
-        if word == chunk:
-            return self._plain_word(word)
-        head, _, tail = chunk.partition(word)
-        if (
-            max(len(head), len(tail)) > _MOST_MARKS
-            or (len(word) <= 4 and MARKER.fullmatch(chunk))
-            or (tail[:1] == "." and self._may_own_stop(word, tail))
-        ):
-            return self.in_full(chunk)
-        if head not in self._heads:
-            self._heads[head] = b"".join(list(self._records(head + _DUMMY))[:-1])
-        if tail not in self._tails:
-            self._tails[tail] = b"".join(list(self._records(_DUMMY + tail))[1:])
-        return self._heads[head] + self._plain_word(word) + self._tails[tail]
-
-    def in_full(self, chunk: str) -> bytes:
         return b"".join(self._records(chunk))
-
-    def _may_own_stop(self, word: str, tail: str) -> bool:
-        return tail[1:2] in (",", ";") or self._splitter.is_abbreviation(word + ".")
-
-    def _plain_word(self, word: str) -> bytes:
-        folded = fold_case(word)
-        if folded in self._special or (self._conventions.endings and word not in self._vocabulary):
-            return self.in_full(word)
-        shape = shape_of_word(word, self._vocabulary, self._starters)
-        data = word.encode() + b"\0"
-        cue, role = self._cues.get(folded, 0), ROLES.get(folded, 0)
-        return _header(0, len(word), len(data), len(data), cue, shape, role, 0) + data + data
 
     def _records(self, chunk: str) -> Iterator[bytes]:
         has_markup = markup.MAY_HAVE_MARKUP.search(chunk)
@@ -127,7 +89,7 @@ class ChunkAnalyser:
             data = encoded(OPENING_QUOTE if shape == Shape.LONE_QUOTE else key)
             cue = self._cues.get(fold_case(key), 0)
             sizes = start - done, end - start, len(word), len(data)
-            yield _header(*sizes, cue, shape, role, flags) + word + data
+            yield pack_header(*sizes, cue, shape, role, flags) + word + data
             done = end
 
     def _pieces(self, run: str) -> list[Piece]:
@@ -151,14 +113,14 @@ class ChunkAnalyser:
         return pieces
 
     def _piece(self, start: int, word: str, key: str) -> Piece:
-        shape, folded = shape_of(word, key, self._vocabulary, self._starters), fold_case(key)
+        shape, folded = shape_of(word, key, self.vocabulary, self._starters), fold_case(key)
         flags = 0
-        if folded in self._conventions.contractions:
+        if folded in self.conventions.contractions:
             flags = CONTRACTION
         elif key in _QUOTE_FLAGS and key_of(word) != "'":
             flags = _QUOTE_FLAGS[key]
         elif shape == Shape.INITIAL or (
-            shape == Shape.ABBREVIATION and self._conventions.splits_final_stop
+            shape == Shape.ABBREVIATION and self.conventions.splits_final_stop
         ):
             flags = GIVES_STOP
         return Piece(start, start + len(word), key, shape, ROLES.get(folded, 0), flags)

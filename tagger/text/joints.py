@@ -19,6 +19,7 @@ from tagger.text.patterns import DIGIT
 _JOINT = regex.compile(r"[-/&,:@+#%\p{Sc}]\+?|^['.]|'$|(?<=\d)(?=\p{L}++(?:$|[-/.]))")
 _LAST_RUN = regex.compile(r"(?r)\p{L}+$")
 _FIRST_RUN = regex.compile(r"\p{L}+")
+_LONGEST_RUN = 12  # letters in a context
 _NEVER_SPLIT = {"9/9", "9,9", "9:9", ".9"}
 _SPLIT_INSIDE = {"A,A", "A,9", "9,A", "A:A", "A:9", "9:A"}
 _KEPT_AT_EDGE = {"#A", "@A", "-9", "+9", "A++", "A#"}
@@ -46,13 +47,19 @@ class Joint(NamedTuple):
         return self.default
 
 
+def is_hyphen_split(left: str, right: str, opinions: Mapping[str, bool]) -> bool:
+    """What `joints_of` would say of a hyphen between two runs of letters."""
+    contexts = f"{fold_case(left)[-_LONGEST_RUN:]}-A", f"A-{fold_case(right)[:_LONGEST_RUN]}"
+    return opinions.get(contexts[0], opinions.get(contexts[1], opinions.get("A-A", False)))
+
+
 def joints_of(word: str) -> Iterator[Joint]:
     folded = fold_case(word)
     is_number = len(word) <= LONGEST_ENTRY and not any(map(str.isalpha, word))
     for match in _JOINT.finditer(word):
         (start, end), symbol = match.span(), match[0]
-        before = _LAST_RUN.search(folded, max(start - 12, 0), start)
-        after = _FIRST_RUN.match(folded, end, end + 12)
+        before = _LAST_RUN.search(folded, max(start - _LONGEST_RUN, 0), start)
+        after = _FIRST_RUN.match(folded, end, end + _LONGEST_RUN)
         left = "" if start == 0 else "9" if word[start - 1].isdigit() else "A"
         right = "" if end == len(word) else "9" if word[end].isdigit() else "A"
         general = left + symbol + right

@@ -16,7 +16,6 @@ import numpy as np
 from tagger.compiled import Ints
 from tagger.text import assembly
 from tagger.text.cache import CHUNK, SLACK, ChunkCache
-from tagger.text.chunks import ChunkAnalyser
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
 from tagger.text.markup import spans_to_keep_whole
@@ -30,6 +29,7 @@ from tagger.text.sentence_ends import (
     weight_table,
 )
 from tagger.text.sentences import Sentences
+from tagger.text.shortcuts import QuickAnalyser
 from tagger.text.tokens import PADDING, ROW, TOKEN, lay_out
 
 LONGEST_SENTENCE = 1_000  # tokens, in running text
@@ -65,7 +65,7 @@ class Tokenizer:
         self.vocabulary = vocabulary
         self._weights = weight_table(conventions)
         self._lock = threading.Lock()  # for the two below
-        self._cache = ChunkCache(ChunkAnalyser(conventions, vocabulary).analyse)
+        self._cache = ChunkCache(QuickAnalyser(conventions, vocabulary).analyse)
         self._workspace = _Workspace.of(0)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -19,6 +19,7 @@ SHORTEST_STEM = 2
 _STAND_INS = {"[": "(", "{": "(", "]": ")", "}": ")", "–": "--", "«": QUOTE, "»": QUOTE}
 _ALSO_WORDS = frozenset(["no", "in", "art", "fig"])  # their neighbours tell; see tokens.py
 _ELIDED = regex.compile(r"(?i)'(?:n'|tis|twas|twere|twill|til)")
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _QUOTES = frozenset([QUOTE, CLOSING_QUOTE, "'"])
 _CONSONANTS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")  # "Mfg."
 _SHORT_WORD = regex.compile(r"\p{L}{1,5}")
@@ -44,15 +45,11 @@ class WordSplitter:
         """Each token with its key. The tokens spell the chunk exactly."""
         if chunk.isascii() or plain_spelling(chunk) == chunk:
             words = list(self._split_plain(chunk))
+        elif (straight := chunk.translate(_STRAIGHT)).isascii():  # the same, but sooner
+            words = _cut(chunk, list(accumulate(map(len, self._split_plain(straight)))))
         else:
             words = self._split_by_plain_spelling(chunk)
         return list(zip(words, self._keys(words), strict=True))
-
-    def is_plain(self, text: str) -> bool:
-        """Only letters, which are their own key, and in a script with spaces."""
-        return text.isalpha() and (
-            text.isascii() or (not self._conventions.segmenter and key_of(text) == text)
-        )
 
     def count(self, word: str) -> int:
         """How often the corpus has this word as it is written, or else in lower case."""
@@ -64,7 +61,7 @@ class WordSplitter:
         folded = fold_case(stem)
         if word in self._abbreviations:
             return folded not in _ALSO_WORDS
-        if DOTTED.fullmatch(word):
+        if "." in stem and DOTTED.fullmatch(word):
             return True
         if stem.isdigit():
             return DIGIT.sub("0", word) in self._abbreviations
@@ -76,7 +73,7 @@ class WordSplitter:
             return True  # "DR." after "Dr.", but not "sat." after "Sat."
         if folded in SHORT_FORMS or (folded in CAPITALISED_FORMS and stem[0].isupper()):
             return self.count(stem) < 10
-        return not self.count(stem) and bool(_CONSONANTS.fullmatch(stem))
+        return len(stem) <= 4 and not self.count(stem) and bool(_CONSONANTS.fullmatch(stem))
 
     def _split_by_plain_spelling(self, chunk: str) -> list[str]:
         """Split the plain spelling, and make the same cuts in the user's characters."""
@@ -90,7 +87,7 @@ class WordSplitter:
 
     def _split_plain(self, chunk: str) -> Iterator[str]:
         end = 0
-        while match := PIECE.match(chunk, end):
+        while end < len(chunk) and (match := PIECE.match(chunk, end)):
             piece, end = match[0], match.end()
             if match.lastgroup == "handle":
                 yield from self._split_clitics(piece)
@@ -146,6 +143,8 @@ class WordSplitter:
     def _split_clitics(self, word: str) -> list[str]:
         if word.isalpha():
             return self._split_letters(word)
+        if len(word) == 1:
+            return [word]
         if "." in word and (match := _MISSING_SPACE.fullmatch(word)):
             left, right = match.groups()
             if left.lower() in LINKS | TITLES and right[0].isupper():  # "Mr.Smith"
@@ -160,11 +159,11 @@ class WordSplitter:
             if folded.startswith(clitic) and len(clitic) < end:
                 cuts.append(start := len(clitic))
                 break
+        enclitics = self._conventions.enclitics
         for _ in range(2):  # shouldn't've
-            for clitic in self._conventions.enclitics:
-                if folded.endswith(clitic, start + 1, end):
-                    cuts.append(end := end - len(clitic))
-                    break
+            if folded.endswith(enclitics, start + 1, end):
+                clitic = next(each for each in enclitics if folded.endswith(each, start + 1, end))
+                cuts.append(end := end - len(clitic))
         parts = _cut(word, cuts)
         return [word] if len(parts) > 1 and self._is_known_whole(word, parts) else parts
 

@@ -4,7 +4,7 @@ import pytest
 
 from tagger.text.conventions import Conventions
 from tagger.text.tokenizer import Tokenizer
-from tests.text.helpers import as_written, from_tokens, tokenizer_for
+from tests.text.helpers import as_written, from_tokens, from_written, tokenizer_for
 
 
 @pytest.fixture(scope="session")
@@ -37,6 +37,17 @@ def classifying():
             as_written(f"It is|n't what we owe {choose(names)}|."),
         ]
     return tokenizer_for(*zip(*sentences, strict=True))
+
+
+@pytest.fixture(scope="session")
+def french():
+    """From a corpus in which "des" is two words after a noun, and one after a verb."""
+    lines = [
+        "le prix du=de+le pain monte|-t-il au=à+le marché|.",
+        "la couleur des=de+les murs change|.",
+        "l'|enfant mange des pommes|.",
+    ]
+    return from_written(*lines * 12)
 
 
 @pytest.fixture(scope="session")

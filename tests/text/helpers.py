@@ -17,14 +17,24 @@ def from_tokens(*lines):
 
 
 def as_written(line, starts_paragraph=False):
-    """A sentence in which `|` parts tokens that touch, as its words and its running text."""
-    words, spans, offset = [], [], 0
+    """A sentence as its words and its running text.
+
+    `|` parts tokens that touch. A multiword token is `do+n't`, or `du=de+le`.
+    """
+    words, spans, multiwords, text = [], [], [], ""
     for chunk in line.split(" "):
-        for word in chunk.split("|"):
-            words.append(word)
-            spans.append((offset, offset := offset + len(word)))
-        offset += 1
-    return words, WrittenSentence(line.replace("|", ""), spans, starts_paragraph)
+        for token in chunk.split("|"):
+            contraction, _, joined = token.rpartition("=")
+            parts = joined.split("+")
+            if len(parts) > 1:
+                multiwords.append((len(words), len(parts)))
+            for word in parts:
+                words.append(word)
+                spans.append((len(text), len(text) + len(contraction or word)))
+                text += "" if contraction else word
+            text += contraction
+        text += " "
+    return words, WrittenSentence(text[:-1], spans, starts_paragraph, multiwords)
 
 
 def from_written(*lines):

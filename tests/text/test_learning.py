@@ -6,7 +6,7 @@ import pytest
 from tagger.corpora.corpus import read_corpus
 from tagger.text.conventions import Conventions
 from tagger.text.learning import learn_conventions
-from tagger.text.sentences import WrittenSentence, running_text
+from tagger.text.sentences import running_text
 from tests.text.helpers import as_written, from_tokens, from_written, grouped, tokenizer_for
 
 
@@ -37,10 +37,9 @@ def test_suffixes_that_split_off_are_found_on_new_words():
     assert grouped(tokenizer.split("okuldaki upeski")) == ["okulda ki upeski"]
 
 
-def test_a_contraction_that_cannot_be_cut_is_looked_up_as_its_first_word():
-    written = WrittenSentence("du pain", [(0, 2), (0, 2), (3, 7)], True)
-    batch = tokenizer_for([["de", "le", "pain"]] * 3, [written] * 3).split("du vin")
-    assert (batch.words, batch.keys) == (["du", "vin"], ["de", "vin"])
+def test_a_rare_clitic_is_learnt_where_the_text_shows_it_touching():
+    tokenizer = from_written(*["il m'|aime à five o'clock"] * 2, *["un mot " * 49 + "fin"] * 100)
+    assert grouped(tokenizer.split("m'accuse tweeno'clock")) == ["m' accuse tweeno'clock"]
 
 
 def test_sentences_with_and_without_running_text_mix():

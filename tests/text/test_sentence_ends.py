@@ -3,6 +3,9 @@ import textwrap
 import pytest
 
 from tagger.corpora.corpus import read_corpus
+from tagger.text.conventions import Conventions
+from tagger.text.shapes import Shape
+from tagger.text.tokenizer import Tokenizer
 from tests.text.helpers import grouped, tokenizer_for
 
 # A bar marks each end. It stands for a space, unless it follows a line break.
@@ -25,6 +28,9 @@ MARKED = [
     '"Why?" he asked.|"Go!"|She went.|(It rained.)|Nobody cared.',
     '"Why?" Zorb asked.|"Go!" Mr. Vole said.|"Where?" I whispered.',
     '"Why?"|Nobody answered.|"Go!"|Zorb went out.',
+    '"Why?" Zorb sighed.|"Go!" Prof. Vole wheezed, and sat.|"No!" Zorb Vole huffed crossly.',
+    '"Why?" Zorb asked him.|"Go!"|Zorb turned to the door.|"Go."|Zorb sighed.',
+    "‘Why?’ Zorb sniffed.|‘Go!’|They went.",
     "“But I thought—”|“You did not.”",
     # Footnotes and Markdown
     "It is so.[1][2]|Some deny it.¹|Few care.",
@@ -64,6 +70,30 @@ def test_the_rule(splitting, marked):
 @pytest.mark.parametrize("marked", MARKED)
 def test_what_is_learnt_from_web_text_spares_other_prose(ewt, marked):
     assert_ends(ewt, marked)
+
+
+@pytest.mark.parametrize("mark", ["!", "?", "?!", "."])
+@pytest.mark.parametrize("word", ["Nobody", "The", "John"])
+def test_a_missing_space_hides_no_end(ewt, mark, word):
+    assert grouped(ewt.split(f"It broke{mark}{word} cared.")) == [
+        f"It broke {mark}",
+        f"{word} cared .",
+    ]
+
+
+def test_a_name_with_a_mark_inside_is_no_end(ewt):
+    assert len(ewt.split("We use Yahoo!Mail now.").lengths) == 1
+
+
+def test_the_numbers_in_model_files_never_change():
+    assert " ".join(shape.name for shape in map(Shape, range(len(Shape)))) == (
+        "NOTHING LOWER UNKNOWN_LOWER STARTER CAPITALISED NAME UNKNOWN_NAME CAPITALS CASELESS NUMBER "
+        "ADDRESS EMOTICON INITIAL ABBREVIATION DOTTED TITLE FULL_STOP OTHER_STOP WIDE_STOP ELLIPSIS "
+        "COMMA COLON DASH OPENER CLOSER LONE_QUOTE RULE SYMBOL"
+    )
+    tokenizer = Tokenizer(Conventions(cues=("so", ".", "we", "went")), {})
+    features, _ = tokenizer.end_examples("it is so. We went 5 km")
+    assert features[0].tolist() == [1296111, 1317509, 406662, 1587240, 123014, 312203, 616470, 1577453, 1375487, 1393371, 1269452, 530590, 908879, 1975394, 2078958, 1180787, 773374]  # fmt: skip
 
 
 def test_abbreviations_stay_whole_with_no_corpus(plain):

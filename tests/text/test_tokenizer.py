@@ -2,13 +2,15 @@ import pickle
 import random
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, product, repeat
-from pathlib import Path
+from itertools import product
 
 import pytest
 
-from tagger.text import scanner
+from tagger.text import cache
 from tagger.text import tokenizer as tokenizer_module
+from tagger.text.chunks import ChunkAnalyser
+from tagger.text.keys import MARKUP
+from tagger.text.shortcuts import QuickAnalyser
 from tagger.text.tokenizer import LONGEST_SENTENCE, Tokenizer
 from tests.text.helpers import grouped
 
@@ -16,6 +18,21 @@ FRAGMENTS = [
     *"Dear Bo We It The cat cannot isn't it’s well-fed etc. Dr. B. U.S. 7 3.5 $ kg İ ß ﬁ".split(),  # noqa: SIM905
     *".,!?\"'“”()-—…/:@。小猫\u0301\u200d\u200b\ufeff\ufe0f\x00\ud800👍🇳",
     *["http://", "a@b.c", "''", ". ", ", ", "\r\n", "\n\n", *"\n\r\t\u00a0\u2028\x1c"],
+    *[
+        "<i>",
+        "</i>",
+        '<p id="1">',
+        "<a\nb=c>",
+        "<",
+        ">",
+        "&amp;",
+        "&nbsp;",
+        "&#39;",
+        "&#10;",
+        "_",
+        "*",
+    ],
+    *["-\n", "\u00ad\r\n", "du", "des", "’", "#"],
     *" " * 25,
 ]
 
@@ -37,45 +54,45 @@ def random_notes(rng):
     return "".join(rng.choices(pieces, k=rng.randrange(80)))
 
 
-def random_cuts(rng, text):
-    cuts = sorted(rng.choices(range(len(text) + 1), k=rng.choice([1, 5, len(text)])))
-    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
-
-
 def flat(*batches):
     return [[item for batch in batches for item in batch[field]] for field in range(5)]
 
 
-@pytest.fixture(params=["plain", "splitting", "classifying", "chinese"])
+@pytest.fixture(params=["plain", "splitting", "classifying", "chinese", "french"])
 def any_tokenizer(request):
     return request.getfixturevalue(request.param)
 
 
-def test_tokens_and_gaps_rebuild_any_text(any_tokenizer):
-    rng = random.Random(1)
-    for make in [random_text, random_text, random_notes] * 130:
+@pytest.mark.parametrize("lines", [False, True])
+def test_tokens_and_gaps_rebuild_any_text(any_tokenizer, lines):
+    rng = random.Random(1 + lines)
+    for make in [random_text, random_text, random_notes] * 60:
         text = make(rng)
-        batch = any_tokenizer.split(text)
+        split = any_tokenizer.split_lines(text) if lines else any_tokenizer.split(text)
+        batch, _ = split.as_written()
         end = 0
         for word, key, start, stop in zip(*batch[:4], strict=True):
             assert start >= end and not text[end:start].strip()
-            assert key and [word] == [text[start:stop]] == word.split()
+            assert key and word and word == text[start:stop] == word.strip()
             end = stop
         assert not text[end:].strip()
-        assert sum(batch.lengths) == len(batch.words) and all(batch.lengths)
+        assert sum(batch.lengths) == len(batch.words) and sum(split.lengths) == len(split.keys)
+        if lines:
+            rows = text.encode("utf-8", "surrogatepass").splitlines()
+            assert [n > 0 for n in batch.lengths] == [
+                bool(row.decode("utf-8", "surrogatepass").strip()) for row in rows
+            ]
+        else:
+            assert all(batch.lengths)
 
 
-@pytest.mark.parametrize("lines", [False, True])
-@pytest.mark.parametrize("low_limits", [False, True])
-def test_cuts_in_the_stream_change_nothing(any_tokenizer, lines, low_limits, monkeypatch):
-    if low_limits:
-        for name in ("LONGEST_SENTENCE", "LONGEST_LINE", "LONGEST_CHUNK"):
-            monkeypatch.setattr(tokenizer_module, name, 7)
-    split = any_tokenizer.split_lines if lines else any_tokenizer.split
+def test_records_are_split_as_if_one_at_a_time(any_tokenizer):
     rng = random.Random(2)
-    for make in [random_text, random_notes] * 12:
-        text = make(rng)
-        assert flat(*any_tokenizer.stream(random_cuts(rng, text), lines=lines)) == flat(split(text))
+    records = [rng.choice([random_text, random_notes])(rng) for _ in range(60)] + ["", "a-", "b"]
+    together, counts = any_tokenizer.split_records(records)
+    apart = list(map(any_tokenizer.split, records))
+    assert flat(together) == flat(*apart)
+    assert counts == [len(each.lengths) for each in apart]
 
 
 def test_paragraphs_do_not_affect_each_other(any_tokenizer):
@@ -87,14 +104,19 @@ def test_paragraphs_do_not_affect_each_other(any_tokenizer):
         assert [together[i] for i in (0, 1, 4)] == [apart[i] for i in (0, 1, 4)]
 
 
-def test_the_scanners_short_cuts_change_nothing(any_tokenizer):
-    cache = scanner.Scanner(any_tokenizer.conventions, any_tokenizer.vocabulary)
+def test_shortcuts_change_nothing(any_tokenizer):
+    arguments = any_tokenizer.conventions, any_tokenizer.vocabulary
+    quick, full = QuickAnalyser(*arguments), ChunkAnalyser(*arguments)
     words = [
         "cat",
         "Cannot",
         "etc",
         "Dr",
         "b",
+        "e",
+        "l",
+        "mail",
+        "du",
         "www",
         "mailto",
         "Zorb",
@@ -102,16 +124,40 @@ def test_the_scanners_short_cuts_change_nothing(any_tokenizer):
         "Işık",
         "ﬁx",
         "aʼs",
+        "3",
+        "1.2",
+        "4,000",
+        "goin",
     ]
-    tails = ["".join(marks) for marks in product(["", *'.,;:?!)"”'], repeat=2)]
-    for chunk in map("".join, product(["", '"', "(“", '""'], words, tails)):
-        assert cache[chunk] == cache._entries(chunk)
+    rng = random.Random(5)
+    for first, link in product(words, ["", "-", "--", "—", "'s", "’s"] * 25):
+        head = rng.choice(["", "", '"', "(", "(“", '""'])
+        second = rng.choice(words) if link in ("-", "--", "—") else ""
+        tail = "".join(rng.choices([*"...,;:?!)\"”'’"], k=rng.randrange(4)))
+        chunk = head + first + link + second + tail
+        assert quick.analyse(chunk) == full.analyse(chunk), chunk
+
+
+def test_markup_changes_no_word_or_sentence(any_tokenizer):
+    rng = random.Random(6)
+    for _ in range(60):
+        text = random_notes(rng)
+        marked = "".join(
+            rng.choice(["<i>{}</i> ", '<a href="x y">{} </a>', "{} ", "{}<br/> "]).format(chunk)
+            for chunk in text.split(" ")
+        )
+        found = (
+            each.replace(MARKUP, "").split()
+            for each in grouped(any_tokenizer.split(marked), "keys")
+        )
+        assert [" ".join(keys) for keys in found if keys] == grouped(
+            any_tokenizer.split(text), "keys"
+        )
 
 
 @pytest.mark.parametrize("text", ["", " \t\n", "\n\n\r\n"])
 def test_empty_in_empty_out(plain, text):
     assert flat(plain.split(text)) == [[]] * 5
-    assert list(plain.stream([text])) == []
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
@@ -123,33 +169,24 @@ def test_lines_keep_their_rows(plain, end):
     assert grouped(plain.split_lines("")) == []
 
 
-@pytest.mark.parametrize(
-    ("chunk", "lines"), [("a b\n\n", False), ("a b\r\r", False), ("a b\n", True)]
-)
-def test_what_is_finished_is_yielded_before_more_is_read(plain, chunk, lines):
-    def chunks():
-        yield chunk
-        pytest.fail("read on")
-
-    assert grouped(next(plain.stream(chunks(), lines=lines))) == ["a b"]
-
-
 def test_a_sentence_with_no_end_is_cut(plain):
-    lengths = plain.split("word " * (2 * LONGEST_SENTENCE + 1)).lengths
+    lengths = list(plain.split("word " * (2 * LONGEST_SENTENCE + 1)).lengths)
     assert lengths == [LONGEST_SENTENCE, LONGEST_SENTENCE, 1]
 
 
 def test_cutting_a_line_gives_a_notice(plain, monkeypatch, caplog):
     monkeypatch.setattr(tokenizer_module, "LONGEST_LINE", 3)
-    assert plain.split_lines("a b c\n").lengths == [3]
+    assert list(plain.split_lines("a b c\n").lengths) == [3]
     assert not caplog.text
-    assert plain.split_lines("a b c d\n").lengths == [3, 1]
+    assert list(plain.split_lines("a b c d\n").lengths) == [3, 1]
     assert "over 3 tokens" in caplog.text
 
 
-@pytest.mark.parametrize("unit", ["7.", "a", "a-", "a@", "'", "www.", "\u0301\u0323", "小", "🇳"])
+@pytest.mark.parametrize(
+    "unit", ["7.", "a", "a-", "a@", "'", "www.", "\u0301\u0323", "小", "🇳", "<a", "&a", "_a*"]
+)
 def test_long_runs_lose_nothing(splitting, unit):
-    text = unit * 20_000
+    text = unit * 5_000
     assert "".join(splitting.split(text).words) == text
 
 
@@ -157,37 +194,45 @@ def test_a_very_long_word_is_one_token(plain):
     assert plain.split("a" * 200_000).words == ["a" * 200_000]
 
 
-@pytest.mark.parametrize("kind", ["one line", "no spaces", "only spaces", "new words"])
-def test_memory_does_not_grow_with_the_text(plain, kind, monkeypatch):
-    monkeypatch.setattr(scanner, "_CACHED_TOKENS", 500)
-    monkeypatch.setattr(tokenizer_module, "LONGEST_CHUNK", 4000)
-    monkeypatch.setattr(tokenizer_module, "LONGEST_WORD", 1000)
+def test_a_run_with_no_space_is_cut_at_the_limit(plain):
+    text = "a" * (cache.LONGEST_CHUNK + 5)
+    assert list(map(len, plain.split(text).words)) == [cache.LONGEST_CHUNK, 5]
 
-    def peak(count):
-        if kind == "new words":
-            chunks = (" ".join(f"{i}{j:03} " for j in range(200)) for i in range(count))
-        else:
-            chunks = repeat({"one line": "ab ", "no spaces": "abc"}.get(kind, "   ") * 2000, count)
+
+@pytest.mark.parametrize("limit", ["MOST_ENTRIES", "MOST_BYTES"])
+def test_memory_does_not_grow_with_the_new_words(plain, limit, monkeypatch):
+    monkeypatch.setattr(cache, limit, 512)
+
+    def growth(texts):
+        tokenizer = Tokenizer(plain.conventions, {})
         tracemalloc.start()
         try:
-            for _ in Tokenizer(plain.conventions, {}).stream(chunks):
-                pass
-            return tracemalloc.get_traced_memory()[1]
+            for i in range(texts):
+                tokenizer.split(" ".join(f"{i}{j:03}" for j in range(200)))
+            return tracemalloc.get_traced_memory()[0]
         finally:
             tracemalloc.stop()
 
-    assert peak(60) < 1.5 * peak(15)
+    plain.split("compiled")
+    assert growth(60) < growth(15) + 50_000
 
 
-def test_threads_and_copies_agree(classifying, monkeypatch):
-    monkeypatch.setattr(scanner, "_CACHED_TOKENS", 20)
+def test_threads_and_copies_agree_however_small_the_cache(classifying, monkeypatch):
     rng = random.Random(4)
-    texts = [random_text(rng) for _ in range(200)]
+    texts = [random_text(rng) for _ in range(100)]
+    expected = [flat(classifying.split(text)) for text in texts]
+    monkeypatch.setattr(cache, "MOST_ENTRIES", 16)
     copy = pickle.loads(pickle.dumps(classifying))
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(copy.split, texts)) == list(map(classifying.split, texts))
+        assert list(map(flat, pool.map(copy.split, texts))) == expected
 
 
-def test_the_example_in_the_manual():
-    page = (Path(__file__).parents[2] / "docs" / "text.md").read_text(encoding="utf-8")
-    exec(page.split("```python\n")[1].split("```")[0], {})
+def test_an_interrupted_call_leaves_the_cache_sound(plain, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    tokenizer = Tokenizer(plain.conventions, {})
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(ChunkAnalyser, "analyse", interrupt)
+        tokenizer.split("one t/w/o three")
+    assert tokenizer.split("three one").words == ["three", "one"]

@@ -27,6 +27,12 @@ def cut(tokenizer, text, field="words"):
         "C++",
         "#topic",
         "@someone",
+        "@some_user_",
+        "@_user2x",
+        "@some.one",
+        "@someone@example.social",
+        "#covid-19",
+        "#2020vision",
         "snake_case",
         "e.g.",
         "Ph.D.",
@@ -84,6 +90,17 @@ def test_brackets_and_single_quotes_find_the_corpus_spelling():
     penn = from_tokens("a -LRB- b -RRB- ` c ' d")
     assert cut(penn, "[a] 'b'", "keys") == "( a ) ` b '"
     assert cut(from_tokens("[ a ] ' b '"), "[a] 'b'", "keys") == "[ a ] ' b '"
+
+
+def test_mentions_and_hashtags_shed_what_is_not_theirs(splitting):
+    assert cut(splitting, "@ann's #a#b @bo.Thanks") == "@ann 's #a #b @bo . Thanks"
+
+
+def test_single_quotes_are_oriented_where_they_cannot_be_apostrophes():
+    tokenizer = from_tokens("\" a \" ' b '")
+    assert cut(tokenizer, "‘Perhaps not,’ Ann said", "keys") == "`` Perhaps not , '' Ann said"
+    assert cut(tokenizer, "'a cat' the cats' 'cats'", "keys") == "`` a cat '' the cats ' `` cats ''"
+    assert cut(tokenizer, "\" a 'b' c \"", "keys") == "`` a `` b '' c ''"
 
 
 def test_a_missing_space_is_mended_between_known_words(splitting):
