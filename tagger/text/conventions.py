@@ -23,6 +23,8 @@ class Conventions:
     proclitics: tuple[str, ...] = ()  # split off its start: "l'"
     abbreviations: tuple[str, ...] = ()  # "Dr."; a 0 stands for any digit
     splits_final_stop: bool = False  # whether "etc." gives up its stop to end a sentence
+    # If so, ' is looked up as ", which the model knows as opening and as closing.
+    has_straight_quotes: bool = False
     joints: Mapping[str, bool] = field(default_factory=dict)  # see joints.py; true means split
     fused: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # "cannot": ("can", "not")
     endings: Mapping[str, int] = field(default_factory=dict)  # letters to cut off an unknown word
@@ -103,6 +105,7 @@ _CHECKS: dict[str, Check] = {
     "proclitics": _list_of(_is_entry),
     "abbreviations": _list_of(_is_entry),
     "splits_final_stop": _is_flag,
+    "has_straight_quotes": _is_flag,
     "joints": _table_of(_is_flag),
     "fused": _table_of(_list_of(_is_entry, least=2)),
     "endings": _table_of(_integer(0, LONGEST_ENTRY)),

@@ -11,7 +11,7 @@ import regex
 from tagger.text import word_learning
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.fitting import fit_weights
-from tagger.text.keys import fold_case, key_of
+from tagger.text.keys import OPENING_QUOTE, QUOTE, fold_case, key_of
 from tagger.text.multiwords import learn_contractions, learn_junctions
 from tagger.text.sentences import WrittenSentence, running_text
 from tagger.text.tokenizer import Tokenizer
@@ -49,6 +49,7 @@ def learn_conventions(
         proclitics=proclitics,
         abbreviations=abbreviations,
         splits_final_stop=word_learning.splits_final_stop(keyed, abbreviations),
+        has_straight_quotes=counts[QUOTE] > counts[OPENING_QUOTE],
         joints=word_learning.joints(chunks),
         fused={} if segmenter else word_learning.fused(chunks, counts, habitual=bool(endings)),
         endings=endings,

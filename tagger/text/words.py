@@ -34,11 +34,10 @@ class WordSplitter:
         self._abbreviations = frozenset(conventions.abbreviations)
         self._folded_abbreviations = frozenset(map(fold_case, conventions.abbreviations))
         self._segmenter = Segmenter(conventions.segmenter, vocabulary)
-        # A corpus that writes ' for both single quotes cannot tell them apart, but " it can.
         self._single_quotes = ("'", "'")
         if 20 * self.count("`") > self.count("'"):
             self._single_quotes = ("`", "'")
-        elif self.count(OPENING_QUOTE) or self.count(QUOTE):
+        elif conventions.has_straight_quotes:
             self._single_quotes = (OPENING_QUOTE, CLOSING_QUOTE)
 
     def split(self, chunk: str) -> list[tuple[str, str]]:
@@ -149,7 +148,8 @@ class WordSplitter:
             left, right = match.groups()
             if left.lower() in LINKS | TITLES and right[0].isupper():  # "Mr.Smith"
                 return [left + ".", *self._split_clitics(word[len(left) + 1 :])]
-            if self.count(left) and self.count(right.lower()) >= (3 if right[0].isupper() else 50):
+            uses = max(self.count(right), self.count(right.lower()))
+            if self.count(left) and uses >= (2 if right[0].isupper() else 50):
                 return [left, ".", *self._split_clitics(word[len(left) + 1 :])]
         folded = fold_case(word).replace("`", "'")
         if "'" not in folded and "-" not in folded:

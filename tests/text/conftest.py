@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import tagger
 from tagger.text.conventions import Conventions
 from tagger.text.tokenizer import Tokenizer
 from tests.text.helpers import as_written, from_tokens, from_written, tokenizer_for
@@ -37,6 +38,12 @@ def classifying():
             as_written(f"It is|n't what we owe {choose(names)}|."),
         ]
     return tokenizer_for(*zip(*sentences, strict=True))
+
+
+@pytest.fixture(scope="session")
+def ewt():
+    """From the training part of English-EWT."""
+    return tagger.load().tokenizer
 
 
 @pytest.fixture(scope="session")

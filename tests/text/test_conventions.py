@@ -18,7 +18,7 @@ def test_json_round_trip(splitting, classifying, chinese, french, plain):
 
 def test_the_fields_of_version_1_are_enough(splitting):
     stored = splitting.conventions.to_json()
-    for name in ("junctions", "contractions", "contraction_weights"):
+    for name in ("has_straight_quotes", "junctions", "contractions", "contraction_weights"):
         del stored[name]
     assert Conventions.from_json(stored) == splitting.conventions
 
@@ -62,6 +62,7 @@ def test_valid_nonsense_loses_no_text():
     for _ in range(40):
         data = {name: entries() for name in Conventions().to_json()} | {
             "splits_final_stop": rng.random() < 0.5,
+            "has_straight_quotes": rng.random() < 0.5,
             "joints": {context: rng.random() < 0.5 for context in [*entries(), "A-A", "'A", "9A"]},
             "fused": {key: list(key) + rng.choice([[], ["a"]]) for key in entries() if key[1:]},
             "junctions": ["A|A", "A|'A", "-|A"],

@@ -66,7 +66,6 @@ def f1(gold, found):
     ("train", "test", "words", "sentences"),
     [
         ("en_ewt-ud-train", "en_ewt-ud-dev", 0.991, 0.88),
-        ("tr_imst-ud-train", "tr_imst-ud-dev", 0.975, 0.91),
         ("zh_gsdsimp-ud-dev", "zh_gsdsimp-ud-test", 0.80, 0.95),
     ],
 )

@@ -2,11 +2,10 @@ import textwrap
 
 import pytest
 
-from tagger.corpora.corpus import read_corpus
 from tagger.text.conventions import Conventions
 from tagger.text.shapes import Shape
 from tagger.text.tokenizer import Tokenizer
-from tests.text.helpers import grouped, tokenizer_for
+from tests.text.helpers import grouped
 
 # A bar marks each end. It stands for a space, unless it follows a line break.
 MARKED = [
@@ -56,12 +55,6 @@ def assert_ends(tokenizer, marked):
     assert found == "".join(marked.split()).split("|")
 
 
-@pytest.fixture(scope="module")
-def ewt(ud):
-    corpus = read_corpus(ud("en_ewt-ud-train"))
-    return tokenizer_for([sentence.words for sentence in corpus], corpus.written)
-
-
 @pytest.mark.parametrize("marked", MARKED)
 def test_the_rule(splitting, marked):
     assert_ends(splitting, marked)
@@ -87,13 +80,16 @@ def test_a_name_with_a_mark_inside_is_no_end(ewt):
 
 def test_the_numbers_in_model_files_never_change():
     assert " ".join(shape.name for shape in map(Shape, range(len(Shape)))) == (
-        "NOTHING LOWER UNKNOWN_LOWER STARTER CAPITALISED NAME UNKNOWN_NAME CAPITALS CASELESS NUMBER "
-        "ADDRESS EMOTICON INITIAL ABBREVIATION DOTTED TITLE FULL_STOP OTHER_STOP WIDE_STOP ELLIPSIS "
-        "COMMA COLON DASH OPENER CLOSER LONE_QUOTE RULE SYMBOL"
+        "NOTHING LOWER UNKNOWN_LOWER STARTER CAPITALISED NAME UNKNOWN_NAME CAPITALS CASELESS "
+        "NUMBER ADDRESS EMOTICON INITIAL ABBREVIATION DOTTED TITLE FULL_STOP OTHER_STOP WIDE_STOP "
+        "ELLIPSIS COMMA COLON DASH OPENER CLOSER LONE_QUOTE RULE SYMBOL"
     )
     tokenizer = Tokenizer(Conventions(cues=("so", ".", "we", "went")), {})
     features, _ = tokenizer.end_examples("it is so. We went 5 km")
-    assert features[0].tolist() == [1296111, 1317509, 406662, 1587240, 123014, 312203, 616470, 1577453, 1375487, 1393371, 1269452, 530590, 908879, 1975394, 2078958, 1180787, 773374]  # fmt: skip
+    assert features[0].tolist() == [
+        1296111, 1317509, 406662, 1587240, 123014, 312203, 616470, 1577453, 1375487, 1393371,
+        1269452, 530590, 908879, 1975394, 2078958, 1180787, 773374,
+    ]  # fmt: skip
 
 
 def test_abbreviations_stay_whole_with_no_corpus(plain):

@@ -1,5 +1,6 @@
 import pickle
 import random
+import re
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -78,10 +79,9 @@ def test_tokens_and_gaps_rebuild_any_text(any_tokenizer, lines):
         assert not text[end:].strip()
         assert sum(batch.lengths) == len(batch.words) and sum(split.lengths) == len(split.keys)
         if lines:
-            rows = text.encode("utf-8", "surrogatepass").splitlines()
-            assert [n > 0 for n in batch.lengths] == [
-                bool(row.decode("utf-8", "surrogatepass").strip()) for row in rows
-            ]
+            rows = re.split(r"\r\n?|\n", text)
+            rows = rows if rows[-1].strip() else rows[:-1]
+            assert [n > 0 for n in batch.lengths] == [bool(row.strip()) for row in rows]
         else:
             assert all(batch.lengths)
 
