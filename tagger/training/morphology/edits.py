@@ -1,0 +1,62 @@
+"""The edits that turn the lexicon's words into their lemmas."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from tagger.words.morphology.lemmas import LONGEST_BEGINNING, OPEN_CUT
+from tagger.words.morphology.stored import BEGINNING, ENDING, OPEN_ENDING
+
+Edit = tuple[int, int, str, str]  # group, what it replaces, letters cut, letters added
+
+_LEAST_WORDS = 3  # for an edit of the beginning, which is tried with every edit of the ending
+_SHORTEST_STEM = 3  # that is looked for past the first letter
+_LONGEST_ADDITION = 6
+
+
+def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> list[Edit]:
+    """From each group's words and lemmas, in lower case.
+
+    Where several endings that start alike are replaced alike, the edit is left open to any other
+    such ending: no corpus of Turkish has every chain of suffixes.
+    """
+    endings: set[Edit] = set()
+    beginnings: Counter[Edit] = Counter()
+    for group, word, lemma in set(pairs):
+        start, lemma_start, size = _stem(word, lemma)
+        cut, added = word[start + size :], lemma[lemma_start + size :]
+        if size and (cut or added) and len(added) <= _LONGEST_ADDITION:
+            endings.add((group, ENDING, cut, added))
+        if start or lemma_start:
+            beginnings[group, BEGINNING, word[:start], lemma[:lemma_start]] += 1
+
+    alike = defaultdict(list)
+    for edit in endings:
+        group, _, cut, added = edit
+        if len(cut) >= OPEN_CUT:
+            alike[group, OPEN_ENDING, cut[:OPEN_CUT], added].append(edit)
+    for open_edit, edits in alike.items():
+        if len(edits) > 1:
+            endings -= {edit for edit in edits if len(edit[2]) > OPEN_CUT}
+            endings.add(open_edit)
+    return sorted(endings | {edit for edit, words in beginnings.items() if words >= _LEAST_WORDS})
+
+
+def _stem(word: str, lemma: str) -> tuple[int, int, int]:
+    """Where the longest shared run starts in the word and in the lemma, and its length."""
+    best = 0, 0, _shared(word, lemma)
+    if best[2] < min(len(word), len(lemma)) - 1:
+        for start in range(LONGEST_BEGINNING + 1):
+            for lemma_start in range(LONGEST_BEGINNING + 1):
+                size = _shared(word[start:], lemma[lemma_start:])
+                if size > best[2] and size >= _SHORTEST_STEM:
+                    best = start, lemma_start, size
+    return best
+
+
+def _shared(first: str, second: str) -> int:
+    size = 0
+    for a, b in zip(first, second, strict=False):
+        if a != b:
+            break
+        size += 1
+    return size

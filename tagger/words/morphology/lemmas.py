@@ -1,0 +1,283 @@
+"""P(lemma | word, state).
+
+A word that the corpus had in this state gets the lemmas that it had there. For any other, edits
+learnt from the corpus propose lemmas (-ies to -y, ge- to nothing), and a log-linear model ranks
+them: by the letters around the edit, and by whether the result is a lemma or a word that it knows.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from tagger.compiled import Floats, stage
+from tagger.words.hashing import SEED
+from tagger.words.morphology.forms import (
+    FORM,
+    LONGEST_LEMMA,
+    LOWER,
+    NUMBER,
+    Record,
+    append_letters,
+    hash_ending,
+    hash_letters,
+    read_form,
+    rehash,
+)
+from tagger.words.morphology.stored import BEGINNING, ENDING, NO_LEMMA, OPEN_ENDING
+from tagger.words.morphology.tables import END, PROPN, Tables, bucket, edit_key
+from tagger.words.morphology.weights import FEATURES, add, both, softmax, total_weight
+
+MOST_LEMMAS = 64
+LONGEST_BEGINNING = 4  # that an edit cuts
+OPEN_CUT = 2  # An open edit cuts any longer ending that starts with its two letters.
+_MOST_RELATIVES = 24  # entries that are read for one lemma
+
+# How a candidate came about.
+_LOWERED, _CASE_KEPT, _KNOWN_SPELLING, OWN_LEMMA = range(4)
+
+CANDIDATE = np.dtype(
+    [
+        ("form", FORM),
+        ("source", "i4"),
+        ("stem_end", "i4"),  # in the word
+        ("beginning", "i8"),  # hashes of what the edits did there
+        ("added", "i8"),
+    ],
+    align=True,
+)
+WORK = np.dtype(
+    [
+        ("word", FORM),
+        ("state", "i4"),
+        ("is_initial", "i4"),  # capitalised, and first in its sentence
+        ("part", FORM),
+        ("count", "i8"),
+        ("candidates", CANDIDATE, MOST_LEMMAS + 1),
+        ("probabilities", "f4", MOST_LEMMAS),
+        ("features", FEATURES),
+    ],
+    align=True,
+)
+
+
+@stage
+def read_string(tables: Tables, string: int, form: Record) -> None:
+    span = tables.strings[string]
+    read_form(tables.text, span.start, span.stop, tables.lower, form)
+
+
+@stage
+def find_lemmas(tables: Tables, weights: Any, work: Record) -> None:
+    """Fill in the candidates for `work.word`, at least one, and their probabilities."""
+    work.count = 0
+    if work.word.shape < NUMBER:
+        _known_lemmas(tables, work)
+    if not work.count:
+        propose_lemmas(tables, work)
+        rank_lemmas(tables, weights, work, work.probabilities)
+
+
+@stage
+def _known_lemmas(tables: Tables, work: Record) -> None:
+    total = 0.0
+    e = bucket(tables.buckets, work.word.folded).word
+    while e != END:
+        entry = tables.entries[e]
+        e = entry.next_by_word
+        is_same = entry.state == work.state and tables.strings[entry.word].exact == work.word.exact
+        if is_same and entry.lemma != NO_LEMMA:
+            read_string(tables, entry.lemma, work.candidates[work.count].form)
+            work.probabilities[_keep(work, OWN_LEMMA)] += entry.count
+            total += entry.count
+    for c in range(work.count):
+        work.probabilities[c] /= total
+
+
+@stage
+def _keep(work: Record, source: int) -> int:
+    """Keep the candidate after the last, unless it is a repeat, and return the index of its like."""
+    new = work.candidates[work.count]
+    for c in range(work.count):
+        if work.candidates[c].form.exact == new.form.exact:
+            return c
+    if work.count < MOST_LEMMAS:
+        new.source, work.probabilities[work.count] = source, 0
+        work.count += 1
+    return work.count - 1
+
+
+@stage
+def propose_lemmas(tables: Tables, work: Record) -> None:
+    word, group = work.word, tables.states[work.state].group
+    work.count = 0
+    _apply(tables, work, END, 0, word.length, END)
+    if word.shape >= NUMBER:
+        return
+    _edit_endings(tables, work, END, 0)
+    for start in range(min(LONGEST_BEGINNING + 1, word.length - 2)):
+        key = edit_key(group, BEGINNING, hash_letters(word, 0, start))
+        e = bucket(tables.buckets, key).edit
+        while e != END:
+            if tables.edits[e].key == key:
+                _apply(tables, work, e, start, word.length, END)
+                _edit_endings(tables, work, e, start)
+            e = tables.edits[e].next
+
+    # The word's lemmas in other states and casings, which may be irregular.
+    e = bucket(tables.buckets, word.folded).word
+    while e != END:
+        entry = tables.entries[e]
+        e = entry.next_by_word
+        is_same = entry.state == work.state and tables.strings[entry.word].exact == word.exact
+        is_allowed = group != PROPN or tables.states[entry.state].group == PROPN
+        if entry.folded == word.folded and entry.lemma != NO_LEMMA and is_allowed and not is_same:
+            new = work.candidates[work.count]
+            read_string(tables, entry.lemma, new.form)
+            new.stem_end, new.beginning, new.added = word.length, 1, 1
+            _keep(work, OWN_LEMMA)
+
+
+@stage
+def _edit_endings(tables: Tables, work: Record, beginning: int, start: int) -> None:
+    word, group = work.word, tables.states[work.state].group
+    for stop in range(word.length, start, -1):
+        for kind in range(ENDING, (OPEN_ENDING if word.length - stop > OPEN_CUT else ENDING) + 1):
+            cut = hash_letters(word, stop, stop + OPEN_CUT if kind == OPEN_ENDING else word.length)
+            key = edit_key(group, kind, cut)
+            e = bucket(tables.buckets, key).edit
+            while e != END:
+                if tables.edits[e].key == key:
+                    _apply(tables, work, beginning, start, stop, e)
+                e = tables.edits[e].next
+
+
+@stage
+def _apply(
+    tables: Tables, work: Record, beginning: int, start: int, stop: int, ending: int
+) -> None:
+    """Propose word[start:stop] with what two edits add to it, in each casing that is plausible.
+
+    A name, a number or an address is never lowered, and a name takes only another name's spelling.
+    """
+    word, part = work.word, work.part
+    is_name = tables.states[work.state].group == PROPN
+    first = _CASE_KEPT if is_name or word.shape >= NUMBER else _LOWERED
+    last = first if word.shape == LOWER else _CASE_KEPT
+    before = after = folded = SEED
+    for source in range(first, last + 1):
+        new = work.candidates[work.count]
+        new.form.length = 0
+        if beginning != END:
+            read_string(tables, tables.edits[beginning].added, part)
+            append_letters(new.form, part, 0, min(part.length, LONGEST_BEGINNING), False)
+            before = both(tables.edits[beginning].key, part.folded)
+        append_letters(new.form, word, start, stop, source == _CASE_KEPT)
+        if ending != END:
+            read_string(tables, tables.edits[ending].added, part)
+            append_letters(new.form, part, 0, min(part.length, LONGEST_LEMMA - stop), False)
+            after = part.folded
+        rehash(new.form)
+        new.stem_end, new.beginning, new.added, folded = stop, before, after, new.form.folded
+        _keep(work, source)
+
+    e, spelling = bucket(tables.buckets, folded).lemma, NO_LEMMA
+    for _ in range(_MOST_RELATIVES if word.shape < NUMBER else 0):
+        if e == END:
+            break
+        entry = tables.entries[e]
+        e = entry.next_by_lemma
+        is_allowed = not is_name or tables.states[entry.state].group == PROPN
+        is_new = entry.lemma != spelling and not _is_hidden(tables, work, entry)
+        if tables.strings[entry.lemma].folded == folded and is_allowed and is_new:
+            new, spelling = work.candidates[work.count], entry.lemma
+            read_string(tables, spelling, new.form)
+            new.stem_end, new.beginning, new.added = stop, before, after
+            _keep(work, _KNOWN_SPELLING)
+
+
+@stage
+def _is_hidden(tables: Tables, work: Record, entry: Record) -> bool:
+    """Only a word in training has such entries, and it has to look like a new one."""
+    return bool(entry.state == work.state and tables.strings[entry.word].exact == work.word.exact)
+
+
+@stage
+def rank_lemmas(tables: Tables, weights: Any, work: Record, probabilities: Floats) -> None:
+    probabilities[0] = 0
+    for c in range(work.count if work.count > 1 else 0):
+        describe_lemma(tables, work, work.candidates[c])
+        probabilities[c] = total_weight(weights, work.features, 0)
+    softmax(probabilities, work.count)
+
+
+@stage
+def describe_lemma(tables: Tables, work: Record, candidate: Record) -> None:
+    word, lemma, features, stop = work.word, candidate.form, work.features, candidate.stem_end
+    state, group = work.state, -1 - tables.states[work.state].group
+    cut, added = hash_letters(word, stop, word.length), candidate.added
+    edit = both(both(cut, added), candidate.beginning)
+    is_unchanged = lemma.folded == word.folded
+    features.count = 0
+
+    add(features, state, 1, edit)
+    add(features, -99, 1, edit)
+    add(features, state, 2, word.length - stop)
+    add(features, group, 3, both(min(lemma.length, 9), is_unchanged))
+    add(features, group, 4, candidate.beginning)
+    for n in range(1, 5):
+        add(features, state if n < 3 else group, 5, both(edit, hash_letters(word, stop - n, stop)))
+        add(features, group, 6, hash_ending(lemma, n))
+        add(features, group, 7, both(added, hash_letters(word, stop, stop + n)))
+    for n in range(1, 3):
+        add(features, group, 8, both(added, both(n, hash_letters(word, stop - n, stop + n))))
+    add(features, state, 9, both(is_unchanged, hash_ending(word, 3)))
+
+    is_cased = lemma.exact != lemma.folded
+    casing = both(4 * word.shape + 2 * work.is_initial + is_cased, candidate.source)
+    add(features, state, 10, casing)
+    add(features, group, 11, casing)
+    add(features, state, 12, both(2 * (word.shape != LOWER) + is_cased, hash_ending(lemma, 3)))
+    _describe_relatives(tables, work, lemma)
+
+
+@stage
+def _describe_relatives(tables: Tables, work: Record, lemma: Record) -> None:
+    """What the lexicon has with this lemma, and what it has for the lemma as a word."""
+    features, group = work.features, tables.states[work.state].group
+    is_unchanged = lemma.folded == work.word.folded
+    alike = others = own = 0
+    e = bucket(tables.buckets, lemma.folded).lemma
+    for _ in range(_MOST_RELATIVES):
+        if e == END:
+            break
+        entry = tables.entries[e]
+        e = entry.next_by_lemma
+        string, its_group = tables.strings[entry.lemma], tables.states[entry.state].group
+        if string.folded == lemma.folded and not _is_hidden(tables, work, entry):
+            is_exact = string.exact == lemma.exact
+            if entry.folded == work.word.folded:
+                own |= 1 << (2 * is_exact + (its_group == group))
+            elif its_group == group and is_exact:
+                alike += 1
+            elif not others >> its_group & 1:
+                others |= 1 << its_group
+                add(features, group, 13, 4 * its_group + 2 * is_exact + is_unchanged)
+    known = min(alike, 3) + (alike > 7) if alike else -1 if others else -2
+    add(features, -99, 14, known)
+    add(features, group, 15, 2 * known + is_unchanged)
+    add(features, -99, 16, both(min(known, 1), min(lemma.length, 7)))
+    add(features, -99, 17, own)
+    add(features, work.state, 18, 2 * own + is_unchanged)
+
+    uses, last = 0.0, END
+    e = bucket(tables.buckets, lemma.folded).word
+    while e != END:
+        entry = tables.entries[e]
+        e = entry.next_by_word
+        is_exact = tables.strings[entry.word].exact == lemma.exact
+        if entry.folded == lemma.folded and is_exact and not _is_hidden(tables, work, entry):
+            uses += entry.count
+            if entry.state != last:
+                last = entry.state
+                add(features, work.state, 19, 2 * entry.state + is_unchanged)
+    add(features, group, 20, 2 * np.int64(np.log2(1 + uses) / 2 + 0.5) + is_unchanged)

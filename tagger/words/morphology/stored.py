@@ -1,0 +1,143 @@
+"""What is learnt about lemmas and features, as a model file holds it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.compiled import Floats, Ints
+from tagger.errors import TaggerError
+from tagger.text.packed import Packed, pack
+
+Arrays = dict[str, NDArray[Any]]
+
+COLUMNS = ("lemma", "upos", "xpos", "feats")
+# A state's group is the index of its UPOS tag here. The last is for a corpus that has none.
+GROUPS = (
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+    "PUNCT", "SCONJ", "SYM", "VERB", "X", "_",
+)  # fmt: skip
+NO_BUNDLE = 0  # all blank: that of an entry whose columns were not given
+NO_LEMMA = 0  # the index of the empty string
+ENDING, OPEN_ENDING, BEGINNING = range(3)  # what an edit replaces
+
+# Each array's type and axes. Axes of one name have one size.
+_ARRAYS = {
+    "columns": ("u1", "four"),
+    "strings": ("u1", "bytes"),
+    "groups": ("u1", "states"),
+    "bundles": ("<i4", "four bundles"),
+    "entries": ("<i4", "four entries"),
+    "counts": ("<f4", "entries"),
+    "edits": ("<i4", "four edits"),
+    "lemma_weights": ("i1", "lemma_weights"),
+    "bundle_weights": ("i1", "bundle_weights"),
+    "chain_weights": ("i1", "chain_weights"),
+    "fitted": ("<i8", "two"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Morphology:
+    """Text is held as indices into `strings`. Each table has a row for each of its fields."""
+
+    columns: tuple[str, ...]  # those that it adds to the state's own
+    strings: Packed
+    groups: Ints  # of each state
+    bundles: Ints  # state, upos, xpos, feats; updates only append to them
+    entries: Ints  # word, state, bundle, lemma: the lexicon
+    counts: Floats  # of each entry
+    edits: Ints  # group, what it replaces, letters cut, letters added
+    lemma_weights: Ints  # of hashed features, in steps of `weights.STEP`
+    bundle_weights: Ints
+    chain_weights: Ints
+    fitted: Ints  # how many entries the first two have learnt from, and how many tokens the third
+
+    @cached_property
+    def derived(self) -> dict[str, Any]:
+        """Room for what its users work out on first use, so that it lives as long as the model."""
+        return {}
+
+    def to_arrays(self) -> Arrays:
+        values = vars(self) | {
+            "columns": [name in self.columns for name in COLUMNS],
+            "strings": self.strings.data,
+        }
+        return {name: np.ascontiguousarray(values[name], _ARRAYS[name][0]) for name in _ARRAYS}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], states: int) -> "Morphology":
+        """Kernels check no bounds, so this checks every size and index."""
+        _check_shapes(arrays, states)
+        values: dict[str, Any] = {name: np.require(arrays[name], None, "CAW") for name in _ARRAYS}
+        values["columns"] = tuple(
+            c for c, has in zip(COLUMNS, arrays["columns"], strict=True) if has
+        )
+        values["strings"] = Packed(values["strings"])
+        morphology = cls(**values)
+        _check_values(morphology)
+        return morphology
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _ARRAYS}
+
+
+def empty_morphology() -> Morphology:
+    table, weights = np.zeros((4, 0), np.int32), np.zeros(1, np.int8)
+    return Morphology(
+        columns=(),
+        strings=pack([""]),
+        groups=np.zeros(0, np.uint8),
+        bundles=np.zeros((4, 1), np.int32),
+        entries=table,
+        counts=np.zeros(0, np.float32),
+        edits=table,
+        lemma_weights=weights,
+        bundle_weights=weights,
+        chain_weights=weights,
+        fitted=np.zeros(2, np.int64),
+    )
+
+
+def _require(condition: Any, name: str, fault: str) -> None:
+    if not condition:
+        raise TaggerError(f"morphology.{name} {fault}")
+
+
+def _check_shapes(arrays: Mapping[str, NDArray[Any]], states: int) -> None:
+    sizes = {"two": 2, "four": 4, "states": states}
+    for name, (dtype, axes) in _ARRAYS.items():
+        _require(name in arrays, name, "is missing")
+        array = arrays[name]
+        shape = tuple(map(sizes.setdefault, axes.split(), array.shape))
+        fits = array.ndim == len(axes.split()) and array.shape == shape and array.dtype == dtype
+        _require(fits, name, "has the wrong type or shape")
+        if name.endswith("weights"):
+            _require(len(array).bit_count() == 1, name, "has the wrong size")
+    _require(sizes["bundles"] > 0, "bundles", "is empty")
+
+
+def _check_values(morphology: Morphology) -> None:
+    data = morphology.strings.data
+    _require(len(data) and data[0] == data[-1] == 0, "strings", "is cut short")
+    try:
+        data.tobytes().replace(b"\xff", b"\0").decode("utf-8", "surrogatepass")
+    except UnicodeDecodeError:
+        raise TaggerError("morphology.strings is not text") from None
+    strings = len(data) - np.count_nonzero(data)
+    states, bundles = len(morphology.groups), morphology.bundles.shape[1]
+    limits = {
+        "groups": len(GROUPS),
+        "bundles": [[states], [strings], [strings], [strings]],
+        "entries": [[strings], [states], [bundles], [strings]],
+        "edits": [[len(GROUPS)], [BEGINNING + 1], [strings], [strings]],
+        "fitted": 2**48,
+    }
+    for name, limit in limits.items():
+        array = getattr(morphology, name)
+        _require(np.all((array >= 0) & (array < limit)), name, "has an index out of range")
+    counts = morphology.counts
+    _require(np.all((counts >= 1) & (counts <= 1e12)), "counts", "has a bad value")
