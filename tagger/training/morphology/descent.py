@@ -38,11 +38,7 @@ TRELLIS = np.dtype(
         ("alpha", "f4", MOST_ANALYSES),
         ("beta", "f4", MOST_ANALYSES),
         ("errors", "f4", MOST_ANALYSES),
-        (
-            "steps",
-            "f4",
-            MOST_ANALYSES * MOST_ANALYSES,
-        ),  # from each analysis before to each of these
+        ("steps", "f4", MOST_ANALYSES * MOST_ANALYSES),  # from each analysis before
     ],
     align=True,
 )

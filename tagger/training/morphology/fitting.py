@@ -1,4 +1,4 @@
-"""Fit the three sets of weights: for lemmas and for bundles from the lexicon, then for the chain."""
+"""Fit the weights: for lemmas and for bundles from the lexicon, then for the chain."""
 
 import numpy as np
 

@@ -10,6 +10,7 @@ from tagger.text.packed import pack
 from tagger.training.morphology import fitting
 from tagger.training.morphology.edits import learn_edits
 from tagger.training.morphology.examples import (
+    BUNDLE,
     LEMMA,
     NO_STATE,
     STATE,
@@ -19,10 +20,11 @@ from tagger.training.morphology.examples import (
     StateColumns,
     distinct,
 )
-from tagger.words.morphology.analyser import opens_sentence
+from tagger.words.morphology.analyser import Analyser, opens_sentence
 from tagger.words.morphology.bundles import TOKEN
 from tagger.words.morphology.stored import (
     COLUMNS,
+    NO_BUNDLE,
     NO_LEMMA,
     Morphology,
     empty_morphology,
@@ -30,6 +32,7 @@ from tagger.words.morphology.stored import (
 from tagger.words.morphology.tables import has_dotless_i, tables_of
 
 _GROWTH = 1.05  # An update that leaves the lexicon smaller than this, by ratio, refits nothing.
+_ROUNDS = 8
 _RARE = 20  # A correction overrules a word that had up to so many uses in its state.
 
 
@@ -74,7 +77,7 @@ def learn_morphology(
         counts=morphology.counts[kept],
         fitted=np.array([kept.sum(), len(entries)]),
     )
-    return _with_lemma_weights(morphology, are_initial[kept], rng)
+    return _compact(_with_lemma_weights(morphology, are_initial[kept], rng))
 
 
 def update_morphology(
@@ -107,7 +110,33 @@ def update_morphology(
         new = replace(new, bundle_weights=fitting.fit_bundles(tables, rng))
         new.fitted[0] = len(new.counts)
         new = _with_lemma_weights(new, _are_initial(new, examples, entries), rng)
-    return new
+    return _compact(_made_to_stick(new, examples, entries))
+
+
+def _made_to_stick(morphology: Morphology, examples: Examples, entries: Ints) -> Morphology:
+    """Where a rare word still comes out wrong in its own sentence, count that use more heavily."""
+    strings, tokens = morphology.strings.strings, examples.tokens
+    words = pack([strings[word] for word in tokens[WORD].tolist()])
+    states, lemmas = np.maximum(tokens[STATE], 0), np.array(strings, object)[tokens[LEMMA]]
+    _, pairs, _ = distinct(morphology.entries[: STATE + 1])
+    counts, has_lemma = morphology.counts.copy(), morphology.entries[LEMMA] != NO_LEMMA
+    # A word that these sentences themselves label in two ways is ambiguous, not corrected.
+    labellings = np.bincount(pairs[np.unique(entries[entries >= 0])], minlength=len(pairs))
+    is_rare, has_rare_lemma = (
+        np.append((np.bincount(pairs, uses)[pairs] <= _RARE) & (labellings[pairs] == 1), False)
+        for uses in (counts, counts * has_lemma)
+    )
+    checks_bundle = is_rare[entries] & (tokens[BUNDLE] != NO_BUNDLE)
+    checks_lemma = has_rare_lemma[entries] & (tokens[LEMMA] != NO_LEMMA)
+    for _ in range(_ROUNDS):
+        analyser = Analyser(replace(morphology, counts=counts))
+        given_lemmas, bundles = analyser.analyse(words, words, states, examples.lengths)
+        is_wrong = checks_bundle & (tokens[BUNDLE] != bundles)
+        is_wrong |= checks_lemma & (lemmas != np.array(given_lemmas.strings, object))
+        if not is_wrong.any():
+            break
+        counts[np.unique(entries[is_wrong])] *= 3
+    return replace(morphology, counts=counts)
 
 
 def _columns_of(corpus: Corpus, state_columns: StateColumns) -> list[str]:
@@ -182,7 +211,7 @@ def _with_lemma_weights(
         morphology, strings=pack(list(ids)), edits=np.array(table, np.int32).reshape(-1, 4).T
     )
     weights = fitting.fit_lemmas(tables_of(morphology), are_initial, rng)
-    return _compact(replace(morphology, lemma_weights=weights))
+    return replace(morphology, lemma_weights=weights)
 
 
 def _compact(morphology: Morphology) -> Morphology:

@@ -1,5 +1,6 @@
 """The one compiled call: words and their states in, lemmas and bundles out."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,13 +30,14 @@ from tagger.words.morphology.forms import (
     write_form,
 )
 from tagger.words.morphology.lemmas import OWN_LEMMA, WORK, find_lemmas
-from tagger.words.morphology.stored import Morphology
+from tagger.words.morphology.stored import NO_BUNDLE, Morphology
 from tagger.words.morphology.tables import END, PROPN, Tables, tables_of
 
 CACHED_WORDS = 1 << 17
 _ROOM_FOR_A_WORD = MOST_ANALYSES * (4 * 2 * LONGEST_LEMMA + 1)
 _LEAST_LEMMA_SHARE = 0.05  # of the best lemma's probability
 _AS_WRITTEN = -1  # in place of a lemma's offset: copy the user's own characters
+_BLANK = ord("_")
 _MARKUP = pack([MARKUP]).data
 
 
@@ -64,7 +66,7 @@ class Analyser:
         self._idle: list[_Workspace] = []
 
     def analyse(
-        self, words: Packed, keys: Packed, states: Ints, lengths: Ints
+        self, words: Packed, keys: Packed, states: Ints, lengths: Sequence[int] | Ints
     ) -> tuple[Packed, Ints]:
         """The lemma and the bundle of each word, for sentences laid end to end."""
         try:
@@ -72,6 +74,7 @@ class Analyser:
         except IndexError:
             workspace = self._new_workspace()
         bundles, offsets = np.empty(len(states), np.int64), np.empty(len(states) + 1, np.int64)
+        states, lengths = np.asarray(states, np.int64), np.asarray(lengths, np.int64)
         tokens = words.data, words.offsets, keys.data, keys.offsets, states, lengths
         room = len(words.data) * 5 // 4 + 64
         while True:  # The first try tells the size, if there is too little room.
@@ -136,17 +139,15 @@ def _analyse(
 
             i = MARGIN
             for t in range(start, stop):
-                lemma, bundles[t] = _AS_WRITTEN, 0
+                source, offset, bundles[t] = words, word_offsets[t], NO_BUNDLE
                 if not _is_markup(keys, key_offsets[t], key_offsets[t + 1] - 1):
                     token, k = window[i], nodes[i].best
-                    lemma, bundles[t], i = token.lemmas[k], token.bundles[k], i + 1
-                if lemma != _AS_WRITTEN:
-                    size = _copy(workspace.lemmas, lemma, lemmas, size)
-                elif bundles[t] and _is_broken(words, word_offsets[t]):
-                    size = _copy(keys, key_offsets[t], lemmas, size)
-                else:
-                    size = _copy(words, word_offsets[t], lemmas, size)
-                lemma_offsets[t + 1] = size
+                    bundles[t], i = token.bundles[k], i + 1
+                    if token.lemmas[k] != _AS_WRITTEN:
+                        source, offset = workspace.lemmas, token.lemmas[k]
+                    elif _is_broken(words, offset):
+                        source, offset = keys, key_offsets[t]
+                size = lemma_offsets[t + 1] = _copy(source, offset, lemmas, size)
         first += length
     return size
 
@@ -177,6 +178,11 @@ def _is_broken(words: Ints, i: int) -> bool:
 
 @helper
 def _copy(source: Ints, i: int, target: Ints, size: int) -> int:
+    """Copy a string and its NUL. An empty one becomes "_"."""
+    if not source[i]:
+        if size < len(target):
+            target[size] = _BLANK
+        size += 1
     while True:
         if size < len(target):
             target[size] = source[i]

@@ -95,7 +95,7 @@ def _known_lemmas(tables: Tables, work: Record) -> None:
 
 @stage
 def _keep(work: Record, source: int) -> int:
-    """Keep the candidate after the last, unless it is a repeat, and return the index of its like."""
+    """Keep the candidate after the last, unless it is a repeat, and return where it is."""
     new = work.candidates[work.count]
     for c in range(work.count):
         if work.candidates[c].form.exact == new.form.exact:

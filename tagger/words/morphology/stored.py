@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -56,11 +56,6 @@ class Morphology:
     chain_weights: Ints
     fitted: Ints  # how many entries the first two have learnt from, and how many tokens the third
 
-    @cached_property
-    def derived(self) -> dict[str, Any]:
-        """Room for what its users work out on first use, so that it lives as long as the model."""
-        return {}
-
     def to_arrays(self) -> Arrays:
         values = vars(self) | {
             "columns": [name in self.columns for name in COLUMNS],
@@ -73,16 +68,11 @@ class Morphology:
         """Kernels check no bounds, so this checks every size and index."""
         _check_shapes(arrays, states)
         values: dict[str, Any] = {name: np.require(arrays[name], None, "CAW") for name in _ARRAYS}
-        values["columns"] = tuple(
-            c for c, has in zip(COLUMNS, arrays["columns"], strict=True) if has
-        )
+        values["columns"] = tuple(compress(COLUMNS, arrays["columns"]))
         values["strings"] = Packed(values["strings"])
         morphology = cls(**values)
         _check_values(morphology)
         return morphology
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _ARRAYS}
 
 
 def empty_morphology() -> Morphology:

@@ -1,0 +1,99 @@
+"""Fill CoNLL-U's columns for decoded words: from their states, and from the second stage."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tagger.compiled import Ints, kernel
+from tagger.errors import TaggerError
+from tagger.text.packed import Packed, pack
+from tagger.text.sentences import Sentences
+from tagger.words.morphology.stored import COLUMNS, Morphology
+
+if TYPE_CHECKING:
+    from tagger.words.morphology.analyser import Analyser
+
+
+class Annotator:
+    """It builds and compiles nothing until a column of the second stage is asked for."""
+
+    def __init__(self, state_columns: Mapping[str, Sequence[str]], morphology: Morphology | None):
+        self._by_state = {name: pack(values) for name, values in state_columns.items()}
+        self._morphology = morphology
+        added = morphology.columns if morphology else ()
+        self.columns = tuple(name for name in COLUMNS if name in state_columns or name in added)
+
+    def annotate(
+        self, sentences: Sentences, states: Ints, names: Iterable[str]
+    ) -> dict[str, Packed]:
+        """A value for each word under each of these `columns`. No features is "_"."""
+        columns: dict[str, Packed] = {}
+        lemmas = None
+        for name in names:
+            if name in self._by_state:
+                columns[name] = _Chosen(self._by_state[name], states)
+                continue
+            if lemmas is None:
+                lemmas, bundles = self._analyse(sentences, states)
+            columns[name] = lemmas if name == "lemma" else _Chosen(self._by_bundle[name], bundles)
+        return columns
+
+    def _analyse(self, sentences: Sentences, states: Ints) -> tuple[Packed, Ints]:
+        words, keys = pack(sentences.words), pack(sentences.keys)
+        if not len(words.offsets) == len(keys.offsets) == len(states) + 1:
+            raise TaggerError(f"{len(words)} words, but {len(states)} were decoded")
+        return self._analyser.analyse(words, keys, states, sentences.lengths)
+
+    @cached_property
+    def _analyser(self) -> "Analyser":
+        from tagger.words.morphology.analyser import Analyser
+
+        assert self._morphology
+        return Analyser(self._morphology)
+
+    @cached_property
+    def _by_bundle(self) -> dict[str, Packed]:
+        assert self._morphology
+        strings, bundles = self._morphology.strings, self._morphology.bundles
+        text = {i: strings[i] or "_" for i in np.unique(bundles[1:]).tolist()}
+        return {
+            name: pack([text[i] for i in row])
+            for name, row in zip(COLUMNS[1:], bundles[1:].tolist(), strict=True)
+        }
+
+
+class _Chosen(Packed):
+    """One of a few values for each word. Writers want its bytes, and `Token` its strings."""
+
+    def __init__(self, values: Packed, ids: Ints) -> None:
+        self._values, self._ids = values, ids
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    @property
+    def strings(self) -> list[str]:
+        values = self._values.strings
+        return [values[i] for i in self._ids.tolist()]
+
+    @cached_property
+    def offsets(self) -> Ints:
+        return np.concatenate([[0], np.cumsum(np.diff(self._values.offsets)[self._ids])])
+
+    @cached_property
+    def data(self) -> Ints:  # type: ignore[override]
+        data = np.empty(self.offsets[-1], np.uint8)
+        _gather(self._values.data, self._values.offsets, self._ids.astype(np.int64), data)
+        return data
+
+
+@kernel
+def _gather(values: Ints, offsets: Ints, ids: Ints, data: Ints) -> None:
+    end = np.uint64(0)
+    for i in ids:
+        start, size = np.uint64(offsets[i]), np.uint64(offsets[i + 1] - offsets[i])
+        for k in range(size):
+            data[end + k] = values[start + k]
+        end += size
