@@ -17,9 +17,9 @@ from tagger.model.substates import add_rows
 from tagger.training.refine.unlabeled import readings
 
 # The anchor: what the text is worth, in labelled tokens.
-WORTH = 0.5  # one token, at most
-TAG_COUNTS = 5  # all tokens of a word together, for its tags
-SUBSTATE_COUNTS = 50  # and for its sub-states
+WORTH = 0.35  # one token, at most
+TAG_COUNTS = 4  # all tokens of a word together, for its tags
+SUBSTATE_COUNTS = 30  # and for its sub-states
 GUESS_COUNTS = 2  # the guess from spelling and context, when set against them
 TRANSITION_RATIO = 1  # the whole text, for A, as a multiple of the labelled one
 

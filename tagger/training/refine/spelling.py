@@ -11,7 +11,7 @@ from tagger.training.guesser import common_features, feature_table, rare_entries
 from tagger.words.features import features_of
 from tagger.words.guesser import Guesser
 
-NEW_WORD_WEIGHT = 0.15  # against a labelled word's 1, since its tags are only expected
+NEW_WORD_WEIGHT = 0.3  # against a labelled word's 1, since its tags are only expected
 _LEAST_SHARE = 0.1  # of a new word's expected counts, for a tag to be learnt from
 _MOST_NEW_ENTRIES = 30_000  # bounds the time of the fit
 
