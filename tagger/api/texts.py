@@ -40,7 +40,7 @@ def tag_texts(
     """Lazily, each record with its sentences."""
     if isinstance(records, str):
         raise TypeError("tag_texts takes many strings; for one string use tag_text")
-    return chain.from_iterable(_tag_group(tokenizer, group, tag) for group in groups_of(records))
+    return chain.from_iterable(_tag_group(tokenizer, group, tag) for group in _groups_of(records))
 
 
 def _tag_group(
@@ -53,7 +53,7 @@ def _tag_group(
     return [(text, list(islice(sentences, n))) for text, n in zip(records, counts, strict=True)]
 
 
-def groups_of(records: Iterable[str]) -> Iterator[list[str]]:
+def _groups_of(records: Iterable[str]) -> Iterator[list[str]]:
     """Groups start at one record and double, so that the first results come at once."""
     group: list[str] = []
     size, most = 0, 1
@@ -98,7 +98,3 @@ def _not_text(rule: str, value: object) -> str:
     if value is None or isinstance(value, float) or type(value).__name__ == "NAType":
         return f'{message}; give "" for a missing text, as fillna("") does in pandas'
     return message
-
-
-def split_together(tokenizer: Tokenizer, records: list[str]) -> tuple[Sentences, list[int]]:
-    return tokenizer.split_records(records)

@@ -77,7 +77,7 @@ def expand_contractions(sentences: Sentences, conventions: Conventions) -> Sente
         keys.replaced(expanded, expansions),
         np.repeat(sentences.starts, repeats),
         np.repeat(sentences.ends, repeats),
-        np.diff(moved[bounds], prepend=0).tolist(),
+        np.diff(moved[bounds], prepend=0),
         multiwords[multiwords[:, 1] > 1],
         written,
     )

@@ -7,7 +7,7 @@ compiled: finding chunks (cache.py), laying them out (tokens.py), finding the en
 
 import logging
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -91,9 +91,7 @@ class Tokenizer:
         if len(sentences.lengths) > breaks + 1:
             _log.warning("a line of over %d tokens was cut into several", LONGEST_LINE)
         blank = np.zeros(max(last_breaks - (tokens > 0), 0), np.int64)
-        return self._expanded(
-            sentences._replace(lengths=np.append(sentences.lengths, blank).astype(int).tolist())
-        )
+        return self._expanded(sentences._replace(lengths=np.append(sentences.lengths, blank)))
 
     def split_records(self, records: Sequence[str]) -> tuple[Sentences, list[int]]:
         """All their sentences, with offsets within each record, and how many each record has."""
@@ -102,12 +100,9 @@ class Tokenizer:
         origins = np.array(list(accumulate(sizes, initial=0)))
         first_words = np.searchsorted(sentences.starts, origins)
         shifts = np.repeat(origins[:-1], np.diff(first_words))
-        counts = np.diff(np.cumsum(sentences.lengths, dtype=int).searchsorted(first_words, "right"))
+        counts = np.diff(np.cumsum(sentences.lengths).searchsorted(first_words, "right"))
         starts, ends = sentences.starts - shifts, sentences.ends - shifts
         return sentences._replace(starts=starts, ends=ends), counts.tolist()
-
-    def stream(self, chunks: Iterable[str], *, lines: bool = False) -> Iterator[Sentences]:
-        yield (self.split_lines if lines else self.split)("".join(chunks))
 
     def end_examples(self, text: str) -> tuple[Ints, Ints]:
         """For training: each gap that the classifier may decide, as features and an offset."""
@@ -152,7 +147,7 @@ class Tokenizer:
             Packed(keys[:key_bytes], numbers[assembly.KEY_OFFSETS, : count + 1]),
             numbers[assembly.STARTS, :count],
             numbers[assembly.ENDS, :count],
-            numbers[assembly.LENGTHS, :sentences].tolist(),
+            numbers[assembly.LENGTHS, :sentences],
             numbers[assembly.MULTIWORDS, : 2 * multiwords].reshape(-1, 2),
         )
 

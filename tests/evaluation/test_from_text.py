@@ -1,3 +1,4 @@
+import io
 import json
 from dataclasses import replace
 
@@ -7,6 +8,11 @@ import tagger
 from tagger.corpora.corpus import Corpus, TaggedSentence
 from tagger.errors import TaggerError
 from tagger.evaluation.from_text import SpanScore, evaluate_from_text
+from tagger.files.destinations import Stream
+from tagger.files.inputs import find_inputs
+from tagger.files.job import Options
+from tagger.files.tagging import tag_files
+from tagger.text.sentences import running_text
 from tests.text.helpers import as_written
 
 PERFECT = SpanScore(1.0, 1.0, 1.0)
@@ -40,6 +46,11 @@ def test_a_wrong_span_or_tag_counts_against_it(toy):
     assert scores.sentences == PERFECT
 
 
+def test_words_of_a_multiword_token_match_by_their_forms(toy):
+    scores = evaluate_from_text(toy, corpus_of(("the cat=a+cat sleeps", "DT DT NN VBZ", True)))
+    assert scores.words == scores.tags == SpanScore(3 / 3, 3 / 4, 6 / 7)
+
+
 @pytest.mark.parametrize(("new_paragraph", "f1"), [(True, 1.0), (False, 0.0)])
 def test_paragraphs_are_rebuilt(toy, new_paragraph, f1):
     corpus = corpus_of(("the cat", "DT NN", True), ("the dog", "DT NN", new_paragraph))
@@ -64,8 +75,45 @@ def test_another_tagset_is_refused(toy):
         evaluate_from_text(toy, corpus_of(("the cat", "DET NOUN", True)))
 
 
-def test_the_bundled_model_on_ewt(ud):
-    scores = evaluate_from_text(tagger.load("en-upos"), tagger.read_corpus(ud("en_ewt-ud-test")))
-    assert scores.words.f1 >= 0.985
-    assert scores.sentences.f1 >= 0.85
-    assert scores.tags.f1 >= 0.942
+def with_dummy_heads(conllu):
+    """UD's scorer wants a tree, so every word hangs on the first."""
+    rows = [line.split("\t") for line in conllu.split("\n")]
+    for row in rows:
+        if row[0].isdigit():
+            row[6:8] = ["0", "root"] if row[0] == "1" else ["1", "dep"]
+    return "\n".join(map("\t".join, rows))
+
+
+@pytest.mark.parametrize(
+    ("train", "test", "floors"),
+    [
+        (None, "en_ewt-ud-test", {"words": 99.2, "sentences": 88.4, "tags": 95.0}),
+        ("tr_imst-ud-dev", "tr_imst-ud-test", {"words": 95.5}),
+        ("fr_gsd-ud-dev", "fr_gsd-ud-test", {"words": 97.5}),
+    ],
+)
+def test_scores_are_those_of_uds_own_scorer(ud, train, test, floors, tmp_path):
+    udeval = pytest.importorskip("udtools.udeval")
+    if train:
+        model = tagger.train(tagger.read_corpus(ud(train)), preset="counts")
+    else:
+        model = tagger.load("en-upos")
+    corpus = tagger.read_corpus(ud(test))
+    ours = {name: 100 * s["f1"] for name, s in evaluate_from_text(model, corpus).to_json().items()}
+    assert all(ours[name] >= floor for name, floor in floors.items()), ours
+
+    (tmp_path / "a.txt").write_text(running_text(corpus.written)[0], "utf-8")
+    output = io.BytesIO()
+    tag_files(
+        model, find_inputs([str(tmp_path / "a.txt")]), Stream(output), Options(format="conllu")
+    )
+    found = udeval.load_conllu(io.StringIO(with_dummy_heads(output.getvalue().decode())), "", {})
+    theirs = udeval.evaluate(
+        udeval.load_conllu(io.StringIO(ud(test).read_text("utf-8")), "", {}), found
+    )
+    names = {"words": "Words", "sentences": "Sentences", "tags": "UPOS"}
+    names |= {"lemmas": "Lemmas"} if "lemma" in model.columns else {}
+    names |= {"feats": "UFeats"} if "feats" in model.columns else {}
+    assert ours == pytest.approx(
+        {our: 100 * theirs[its].f1 for our, its in names.items()}, abs=0.01
+    )
