@@ -13,6 +13,8 @@ from numba import extending
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numpy.typing import NDArray
 
+from tagger.pipelines import KernelCompiler, StageCompiler
+
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
@@ -57,7 +59,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 # Without Numba's runtime a kernel cannot allocate, but it counts no references to its arrays,
 # which makes it quicker both to compile and to call.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
 
 
 def kernel(function: Function) -> Function:
@@ -66,12 +68,12 @@ def kernel(function: Function) -> Function:
     Kernels release the GIL, do not check bounds, and divide by zero as NumPy does. They make no
     arrays: the caller gives them room for their results.
     """
-    return _cached(function, _OPTIONS)
+    return _cached(function, _OPTIONS | {"pipeline_class": KernelCompiler})
 
 
 def allocating_kernel(function: Function) -> Function:
     """A kernel that makes arrays of its own, where clarity counts for more than a call's cost."""
-    return _cached(function, _OPTIONS | {"_nrt": True})
+    return _cached(function, {"error_model": "numpy"})
 
 
 def _cached(function: Function, options: dict[str, Any]) -> Function:
@@ -83,12 +85,12 @@ def _cached(function: Function, options: dict[str, Any]) -> Function:
 
 def stage(function: Function) -> Function:
     """A part of a kernel that only compiled code calls, and so needs no entry from Python."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, pipeline_class=StageCompiler, **_OPTIONS)(function))
 
 
 def helper(function: Function) -> Function:
     """A small part of a kernel, inlined where it is called. Python can call it too."""
-    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, extending.register_jitable(forceinline=True, pipeline_class=StageCompiler, **_OPTIONS)(function))
 
 
 def unchecked(function: Function, *arguments: Any) -> Function:
