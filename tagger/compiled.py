@@ -59,7 +59,12 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 # Without Numba's runtime a kernel cannot allocate, but it counts no references to its arrays,
 # which makes it quicker both to compile and to call.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
+}
 
 
 def kernel(function: Function) -> Function:
@@ -85,12 +90,20 @@ def _cached(function: Function, options: dict[str, Any]) -> Function:
 
 def stage(function: Function) -> Function:
     """A part of a kernel that only compiled code calls, and so needs no entry from Python."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, pipeline_class=StageCompiler, **_OPTIONS)(function))
+    return cast(
+        Function,
+        numba.njit(no_cpython_wrapper=True, pipeline_class=StageCompiler, **_OPTIONS)(function),
+    )
 
 
 def helper(function: Function) -> Function:
     """A small part of a kernel, inlined where it is called. Python can call it too."""
-    return cast(Function, extending.register_jitable(forceinline=True, pipeline_class=StageCompiler, **_OPTIONS)(function))
+    return cast(
+        Function,
+        extending.register_jitable(forceinline=True, pipeline_class=StageCompiler, **_OPTIONS)(
+            function
+        ),
+    )
 
 
 def unchecked(function: Function, *arguments: Any) -> Function:

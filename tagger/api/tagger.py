@@ -105,8 +105,8 @@ class Tagger:
                 f"the model {self.name} has no {min(missing)}, only {', '.join(self.columns)}; "
                 "train one on a corpus that has that column"
             )
-        columns, states = self.parameters.labels.columns, decoding.states.tolist()
-        return {name: pack([columns[name][state] for state in states]) for name in names}
+        columns = self.parameters.labels.columns
+        return {name: pack(columns[name]).take(decoding.states) for name in names}
 
     def n_best(
         self, words: Iterable[str], n: int, fixed: Sequence[Constraint | None] | None = None
