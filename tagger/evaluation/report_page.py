@@ -1,5 +1,6 @@
 """An evaluation as one HTML page, whose size has a bound whatever the corpus."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -60,6 +61,7 @@ def report_page(report: Report, errors_file: str | None = None) -> str:
         notes=report.notes(),
         headlines=report.headlines(),
         errors_file=errors_file,
+        folder=_common_folder(first.predictions),
         heat_map_tags=sorted(mapped),
         hottest=max((confusion.tokens for confusion in confusions), default=0),
         models=[_details(f"model-{n}", s, mapped) for n, s in enumerate(report.scores, 1)],
@@ -68,6 +70,12 @@ def report_page(report: Report, errors_file: str | None = None) -> str:
             for scores, comparison in zip(report.scores[1:], report.comparisons, strict=True)
         ],
     )
+
+
+def _common_folder(tagged: Predictions) -> str:
+    """The page leaves this out of its files' names, since pages get passed on."""
+    start = os.path.commonprefix(list({origin.file for origin in tagged.origins if origin}))
+    return start[: max(start.rfind("/"), start.rfind(os.sep)) + 1]
 
 
 def _most_confused(confusions: Sequence[Confusion]) -> set[str]:
@@ -115,5 +123,9 @@ def _versus(first: Predictions, scores: Scores, comparison: Comparison) -> Versu
 
 
 def _surest_first(tagged: Predictions, marked: NDArray[np.bool_]) -> list[int]:
-    tokens = np.flatnonzero(marked)
-    return list(tokens[np.argsort(-tagged.confidence[tokens], kind="stable")])
+    """Of equally sure errors, those come first whose tag the corpus most often gives elsewhere."""
+    uses = Counter(zip(tagged.words, tagged.gold, strict=True))
+    return sorted(
+        np.flatnonzero(marked).tolist(),
+        key=lambda i: (-tagged.confidence[i], -uses[tagged.words[i], tagged.predicted[i]]),
+    )

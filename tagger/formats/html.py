@@ -53,7 +53,7 @@ def passage(
     """A stretch of a page. It may begin and end anywhere in a paragraph.
 
     `text` is what the offsets point into, white space at its ends included. Without it, words are
-    joined by spaces and each sentence has a line.
+    joined by spaces and each sentence is a paragraph.
     """
     starts, ends = list(sentences.starts), list(sentences.ends)
     if text is None:
@@ -173,13 +173,13 @@ def spelled_out(tag: str) -> str:
 
 
 def _spaced(words: Sequence[str], lengths: Sequence[int]) -> tuple[str, list[int], list[int]]:
-    """Words as a text with a sentence on each line, and their offsets in it."""
+    """Words as a text with a paragraph for each sentence, and their offsets in it."""
     remaining = iter(words)
     lines, starts, position = [], [], 0
     for length in lengths:
         sentence = list(islice(remaining, length))
         starts += list(accumulate((len(word) + 1 for word in sentence), initial=position))[:-1]
-        lines.append(" ".join(sentence) + "\n")
+        lines.append(" ".join(sentence) + "\n\n")
         position += len(lines[-1])
     ends = [start + len(word) for start, word in zip(starts, words, strict=True)]
     return "".join(lines), starts, ends
