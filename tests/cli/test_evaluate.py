@@ -1,9 +1,12 @@
+import csv
 import json
 import re
+from functools import partial
 
 import pytest
 
 import tagger
+from tagger.evaluation import cross_validate
 
 CONLLU = """\
 # text = The dog sleeps.
@@ -28,6 +31,11 @@ def folder(tmp_path, monkeypatch, toy):
 def rows(text):
     cells = (re.split(r"\s{2,}", line) for line in text.splitlines())
     return {label: rest for label, *rest in cells}
+
+
+def records(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def test_the_text_report(run):
@@ -77,10 +85,49 @@ def test_the_conllu_column_follows_the_model(run, model, tag):
     assert report["from_text"]["words"]["f1"] == 1
 
 
-def test_a_lexicon_is_applied(run, folder):
+def test_a_lexicon_is_applied_and_named_in_every_form(run, folder):
     (folder / "words.txt").write_text("wombat DT\n")
-    out = run("evaluate", "gold.txt", "-m", "toy.tagger", "--lexicon", "words.txt", "--json").out
-    assert json.loads(out)["unknown_accuracy"] == 0
+    arguments = ["evaluate", "gold.txt", "-m", "toy.tagger", "--lexicon", "words.txt"]
+    report = json.loads(run(*arguments, "--json").out)
+    assert (report["unknown_accuracy"], report["lexicon"]) == (0, "words.txt")
+    assert "lexicon words.txt" in run(*arguments, "--html", "a.html", "--errors", "a.csv").out
+    assert "lexicon words.txt" in (folder / "a.html").read_text(encoding="utf-8")
+    assert {row["lexicon"] for row in records(folder / "a.csv")} == {"words.txt"}
+    assert "lexicon" not in run(*arguments[:4]).out
+
+
+def test_errors_are_written_with_their_lines(run, folder):
+    arguments = ["evaluate", "gold.txt", "-m", "toy.tagger", "--errors", "errors.csv", "--json"]
+    assert run(*arguments).status == 0
+    [in_json] = json.loads(run(*arguments).out)["errors"]  # An earlier table may be replaced.
+    [in_csv] = records(folder / "errors.csv")
+    expected = {"file": "gold.txt", "word": "sleeps", "gold": "VBD", "predicted": "VBZ"}
+    assert in_json.items() >= (expected | {"line": 2, "sent_id": None}).items()
+    assert in_csv.items() >= (expected | {"line": "2", "before": "the wombat"}).items()
+    assert float(in_csv["confidence"]) == pytest.approx(in_json["confidence"], abs=1e-4)
+
+
+def test_a_users_file_is_replaced_only_with_overwrite(run):
+    arguments = ["evaluate", "gold.txt", "-m", "toy.tagger", "--html", "gold.conllu"]
+    assert "would be lost" in run(*arguments).err
+    assert run(*arguments, "--overwrite").status == 0
+
+
+def test_a_tables_columns_can_be_named(run, folder):
+    (folder / "t.tsv").write_text("x\tNN\tthe\tDT\ny\tVBZ\tcat\tNN\nz\tDT\tsleeps\tVBZ\n")
+    columns = ["--word-column", 3, "--tag-column", 4]
+    report = json.loads(run("evaluate", "t.tsv", "-m", "toy.tagger", "--json", *columns).out)
+    assert (report["tokens"], report["accuracy"]) == (3, 1)
+
+
+def test_folds_take_the_smoothing(run, pytestconfig):
+    path = pytestconfig.rootpath / "data" / "sample.tsv"
+    out = run("evaluate", path, "--folds", 2, "--smoothing", "add-k", "-k", 0.01, "--json").out
+    train = partial(tagger.train, smoothing="add-k")
+    wanted, other = (
+        cross_validate(partial(train, k=k), tagger.read_corpus(path), 2) for k in (0.01, 1)
+    )
+    assert json.loads(out)["accuracy"] == wanted.accuracy != other.accuracy
 
 
 def test_folds_score_the_whole_corpus(run):
@@ -115,6 +162,13 @@ def test_a_universal_model_gets_mapped_tags(run, nltk_corpora):
         ("gold.txt --folds 2 -m toy.tagger", "leave out -m"),
         ("gold.txt --folds 2 --preset best", "unknown preset"),
         ("gold.txt --preset counts", "add --folds"),
+        ("gold.txt --smoothing none", "--smoothing says what --folds trains"),
+        ("gold.txt --folds 2 -k 2", "add --smoothing add-k"),
+        ("gold.txt --folds 2 --smoothing good", "unknown smoothing"),
+        ("gold.txt --errors gold.txt", "overwritten"),
+        ("gold.txt --errors gold.conllu", "would be lost"),
+        ("gold.txt --errors errors.xlsx", "ends in .csv"),
+        ("gold.txt --errors a.csv --html a.csv", "the same file"),
         ("gold.txt -m toy.tagger --from-text", "needs CoNLL-U"),
         ("gold.txt --html gold.txt", "overwritten"),
         ("gold.txt -m toy.tagger --html toy.tagger", "overwritten"),

@@ -1,16 +1,23 @@
-import shutil
-
 import pytest
 
 import tagger
 
-_QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
+# Model-labelled. The columns are form, lemma, UPOS, XPOS, features and, if any, MISC.
+_ROWS = """
+# sent_id = cats-1
+# text = The cats slept.
+The the DET DT Definite=Def|PronType=Art
+cats cat NOUN NNS Number=Plur
+slept sleep VERB VBD Tense=Past SpaceAfter=No
+. . PUNCT . _
+
+# sent_id = dog-2
+# text = The dog barks.
+The the DET DT Definite=Def|PronType=Art
+dog dog NOUN NN Number=Sing
+barks bark VERB VBZ Tense=Pres SpaceAfter=No
+. . PUNCT . _
+"""
 
 
 @pytest.fixture(scope="session")
@@ -24,35 +31,31 @@ def counts(sample):
     return tagger.train(sample[:32], preset="counts")
 
 
-# Playwright keeps an event loop running, so it must stop before other modules' tests start theirs.
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("needs chromium on the PATH")
-    from playwright.sync_api import sync_playwright
+@pytest.fixture(scope="session")
+def treebank(tmp_path_factory):
+    """treebank({"old": "new"}) is the path of a CoNLL-U file of two sentences, with edits."""
 
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=_QUIET)
-        yield chromium
-        chromium.close()
+    def treebank(edits=None):
+        lines, number = [], 0
+        for line in _ROWS.lstrip().splitlines():
+            if line.startswith("#") or not line:
+                number = 0
+            else:
+                number += 1
+                cells = [*line.split(), "_"]
+                line = "\t".join([str(number), *cells[:5], "_", "_", "_", cells[5]])
+            lines.append(line)
+        text = "\n".join(lines) + "\n\n"
+        for old, new in (edits or {}).items():
+            text = text.replace(old, new)
+        path = tmp_path_factory.mktemp("treebank") / "pets.conllu"
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return treebank
 
 
-@pytest.fixture
-def show(browser, tmp_path):
-    """show(html) opens it from a file. The test fails if it loads, logs or pops up anything."""
-    page = browser.new_page(offline=True, viewport={"width": 1100, "height": 800})
-    path = tmp_path / "page.html"
-    events = []
-    page.on("request", lambda request: request.url == path.as_uri() or events.append(request.url))
-    page.on("console", lambda message: events.append(message.text))
-    page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
-
-    def show(html):
-        path.write_text(html, encoding="utf-8")
-        page.goto(path.as_uri())
-        return page
-
-    yield show
-    page.close()
-    assert events == []
+@pytest.fixture(scope="session")
+def pets(treebank):
+    """A model of that file, with lemmas, UPOS, XPOS and features."""
+    return tagger.train(tagger.read_corpus(treebank()), preset="counts")

@@ -36,6 +36,19 @@ def test_a_headline_shows_the_evidence_that_the_model_used(toy):
     assert [word.evidence for word in headline.words[1:]] == ["another casing (1×)", "your lexicon"]
 
 
+def test_what_has_no_casing_keeps_its_own_evidence_in_a_headline(toy):
+    [headline] = explain(toy, "THE CAT WALKED 25 .")
+    assert [word.source for word in headline.words[2:]] == ["another casing", "spelling", "counts"]
+
+
+def test_lemmas_and_features_follow_the_paths(pets, toy):
+    [sentence] = explain(pets, "The cats slept.")
+    rows = [row.split() for row in sentence.to_text().split("\n\n")[2].splitlines()]
+    assert rows[0] == ["word", "lemma", "UPOS", "XPOS", "features"]
+    assert rows[3] == ["slept", "sleep", "VERB", "VBD", "Tense=Past"]
+    assert "lemma" not in explain(toy, "the cat")[0].to_text()
+
+
 def test_rounding_never_shows_a_possible_tag_as_impossible():
     assert list(map(probability, [1e-9, 0.0123, 0.9994, 1])) == ["<0.1%", "1.2%", "99.9%", "100%"]
 

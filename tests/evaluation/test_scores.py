@@ -44,7 +44,31 @@ def test_every_figure_of_a_case_small_enough_to_count(toy):
     assert set(scores.confusions) == {Confusion("DT", "NN", 1), Confusion("VBD", "VBZ", 1)}
     assert scores.per_tag[0] == TagScore("DT", 1, 3 / 4, pytest.approx(6 / 7), 4)
     assert TagScore("NN", 2 / 3, 1, pytest.approx(4 / 5), 2) in scores.per_tag
-    assert TagScore("VBD", 0, 0, 0, 1) in scores.per_tag
+    assert TagScore("VBD", None, 0, 0, 1) in scores.per_tag
+
+
+def test_scores_by_tag_equal_scikit_learns(counts, sample):
+    from sklearn.metrics import precision_recall_fscore_support
+
+    scores = evaluate(counts, sample)
+    gold, predicted = scores.predictions.gold, scores.predictions.predicted
+    labels = [row.tag for row in scores.per_tag]
+    expected = precision_recall_fscore_support(gold, predicted, labels=labels, zero_division=np.nan)
+    rows = [(row.precision, row.recall, row.f1, row.tokens) for row in scores.per_tag]
+    np.testing.assert_allclose(np.array(rows, float).T, expected)
+
+
+def test_a_tag_that_the_corpus_lacks_has_no_recall(toy):
+    scores = evaluate(toy, tagged("the/DT cat/NN sleeps/VBD"))
+    assert TagScore("VBZ", 0, None, 0, 0) in scores.per_tag
+
+
+def test_the_baseline_opens_and_closes_quotes_within_each_sentence():
+    quoted = tagged("``/OPEN go/V ''/CLOSE now/V")
+    scores = evaluate(
+        tagger.train(quoted, preset="counts"), tagged('"/OPEN go/V', '"/OPEN go/V "/CLOSE now/V')
+    )
+    assert scores.baseline_accuracy == 1
 
 
 def test_the_baseline_ignores_context_and_gives_new_words_the_commonest_tag():
@@ -102,10 +126,28 @@ def test_a_corpus_without_tags_is_refused(toy, corpus):
         evaluate(toy, corpus)
 
 
-def test_over_five_percent_of_foreign_tags_are_refused_and_listed(toy):
-    assert evaluate(toy, tagged(*["the/DT"] * 19, "the/AT")).accuracy == pytest.approx(0.95)
-    with pytest.raises(TaggerError, match=r"another tagset .* 5% of its tokens \(AT\)"):
-        evaluate(toy, tagged(*["the/DT"] * 18, "the/AT"))
+def test_a_common_tag_that_the_model_lacks_is_refused_and_listed(counts):
+    assert evaluate(counts, tagged(*["the/DT"] * 95, *["the/AT"] * 5)).accuracy == 0.95
+    with pytest.raises(TaggerError, match=r"another tagset .* 6% of its tokens \(AT\)"):
+        evaluate(counts, tagged(*["the/DT"] * 94, *["the/AT"] * 6))
+
+
+def test_rare_tags_that_the_model_lacks_are_just_errors(counts):
+    scores = evaluate(counts, tagged(*["the/DT"] * 80, *(f"the/RARE{n}" for n in range(20))))
+    assert (scores.accuracy, scores.tokens_of_unknown_tags) == (0.8, 20)
+    assert headlines(scores)["Tokens of tags the model lacks"] == ["20 (20.0%)"]
+
+
+def test_a_small_model_with_hundreds_of_tags_is_scored_on_its_own_treebank(ud):
+    corpus = tagger.read_corpus(ud("tr_imst-ud-dev"))
+    bundles = [
+        (words, [f"{tag}|{feats}" for tag, feats in zip(tags, features, strict=True)])
+        for (words, tags), features in zip(corpus, corpus.column("feats"), strict=True)
+    ]
+    model = tagger.train(bundles[:300], smoothing="add-k")
+    scores = evaluate(model, bundles[-100:])
+    assert len(model.tags) > 150
+    assert scores.tokens_of_unknown_tags / scores.tokens > 0.05
 
 
 def test_a_brown_model_is_refused_on_the_treebank(nltk_corpora):
@@ -138,6 +180,10 @@ def test_the_paired_test_counts_the_sentences_that_changed(toy):
     assert comparison.difference == pytest.approx(6 / 40)
     assert comparison.p_value == pytest.approx(2 / 2**6)
     assert headlines(first, second)["Against the first model"] == ["", "+15.00 points"]
+    assert (comparison.only_first_right, comparison.only_second_right) == (0, 6)
+    [row] = comparison.differences_by_tag
+    assert (row.tag, row.tokens, row.gain) == ("NN", 10, 6)
+    assert row.f1_difference == pytest.approx(1 - 2 * 4 / (10 + 4))
     with pytest.raises(TaggerError, match="same sentences"):
         compare(first, evaluate(toy, GOLD))
 
@@ -153,6 +199,22 @@ def test_each_fold_is_scored_by_a_model_that_has_not_seen_it(sample):
     assert sizes == [28, 28, 28]
     assert scores.predictions.words.tolist() == [word for s in sample for word in s.words]
     assert scores.sentences_seen_in_training == 0
+
+
+def test_a_sentence_that_recurs_in_another_fold_is_still_held_out(sample):
+    train = partial(tagger.train, smoothing="add-k")
+    twice = [*sample[:9], *sample[:9]]
+    scores = cross_validate(train, twice, 6)
+    assert scores.sentences_seen_in_training == 0
+    assert scores.accuracy < 0.7
+    with pytest.raises(TaggerError, match="leaves none to train on"):
+        cross_validate(train, twice, 2)
+
+
+def test_a_score_on_training_data_says_that_it_is_not_held_out(counts, sample):
+    [note] = Report([evaluate(counts, sample)]).notes()
+    assert note == "Not held out: unsaved was trained on 32 of these sentences."
+    assert Report([evaluate(counts, sample[32:])]).notes() == []
 
 
 @pytest.mark.parametrize("folds", [0, 1, 4])

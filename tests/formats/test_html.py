@@ -1,53 +1,112 @@
+"""The markup of tagged text. tests/evaluation/pages has how it looks in a browser."""
+
 import random
+import re
 from xml.etree import ElementTree
 
-from tagger.formats.html import NOTEBOOK_TOKENS, colour_of, notebook_html, sentences_html
+import pytest
+
+import tagger
+from tagger.formats.html import NOTEBOOK_TOKENS, Page, colour_of, notebook_fragment, passage
+from tagger.formats.tag_names import meaning_of
+from tagger.text.sentences import Sentences
 
 
-def read_back(html):
-    root = ElementTree.fromstring(f"<div>{html}</div>")
-    return [[(ruby.text, ruby.find("rt").text) for ruby in p] for p in root.findall("p")]
+def written(text, tags, confidence=None):
+    """Each run of characters other than white space is a token."""
+    found = list(re.finditer(r"\S+", text))
+    words, starts, ends = (
+        [part(m) for m in found] for part in (re.Match.group, re.Match.start, re.Match.end)
+    )
+    return passage(Sentences(words, words, starts, ends, [len(words)]), tags, confidence, text=text)
 
 
-def test_any_words_and_tags_come_back_as_text():
+def parsed(html):
+    return ElementTree.fromstring(f"<div><p>{html}</p></div>")
+
+
+def tokens(root):
+    return [
+        ("".join(span.itertext()), span.find("i").get("data-tag")) for span in root.iter("span")
+    ]
+
+
+def test_any_text_and_tags_come_back_as_they_were():
     rng = random.Random(0)
-    pieces = ["<", ">", "&", '"', "'", "&amp;", "</ruby>", "<script>", "é", "字", "x"]
+    pieces = ["<", ">", "&", '"', "'", "&amp;", "</span>", "<script>", "é", "字", "ש", "x"]
+    gaps = [" ", " ", "  ", "\t", "\n", "\n\n", "\n\n\n  "]
+    words, tags = (["".join(rng.choices(pieces, k=3)) for _ in range(300)] for _ in range(2))
+    text = "".join(rng.choice(gaps) + word for word in words)
+    root = parsed(written(text, tags))
+    assert tokens(root) == list(zip(words, tags, strict=True))
+    assert "\n\n".join("".join(p.itertext()) for p in root) == text
 
-    def text():
-        return "".join(rng.choices(pieces, k=rng.randint(1, 4)))
 
-    sentences = [[(text(), text()) for _ in range(rng.randint(0, 5))] for _ in range(100)]
-    words, tags = zip(*(pair for sentence in sentences for pair in sentence), strict=True)
-    assert read_back(sentences_html(words, tags, list(map(len, sentences)), None)) == sentences
+def test_words_without_a_text_get_a_paragraph_for_each_sentence():
+    words = ["12 000", "b", "c"]
+    html = passage(Sentences(words, words, [], [], [2, 0, 1]), ["CD", "NN", "VB"], None)
+    assert [tokens(p) for p in parsed(html) if len(p)] == [
+        [("12 000", "CD"), ("b", "NN")],
+        [("c", "VB")],
+    ]
 
 
-def test_a_sentence_is_written_the_same_in_any_batch():
-    words, tags, confidence = ["a", "b", "c"], ["DT", "Foo", "Bar"], [1.0, 0.3, 0.95]
-    first = sentences_html(words[:1], tags[:1], [1], confidence[:1])
-    second = sentences_html(words[1:], tags[1:], [2], confidence[1:])
-    assert sentences_html(words, tags, [1, 2], confidence) == first + second
+def test_a_multiword_token_is_shown_once_with_all_its_tags():
+    words = ["de", "le", "pain"]
+    sentences = Sentences(words, words, [0, 0, 3], [2, 2, 7], [3])
+    html = passage(sentences, ["ADP", "DET", "NOUN"], [1, 0.5, 1], text="du pain")
+    assert tokens(parsed(html)) == [("du", "ADP + DET"), ("pain", "NOUN")]
+    assert "“le” DET: determiner (50% sure)" in html
+
+
+def test_a_page_is_the_same_however_its_text_is_cut():
+    def page(*passages):
+        page = Page()
+        return b"".join([page.start(), *(page.add(p.encode()) for p in passages), page.end()])
+
+    whole = page(written("a b\n\nc d", ["DT", "Foo", "DT", "NN"], [0.1, 1, 0.3, 0.2]))
+    first = written("a b\n\nc ", ["DT", "Foo", "DT"], [0.1, 1, 0.3])
+    assert page(first, written("d", ["NN"], [0.2])) == whole
+    assert re.findall(rb'id="doubtful-(\d)"', whole) == [b"1", b"2", b"3", b"4"]
 
 
 def test_only_tokens_under_the_threshold_are_doubtful():
-    html = sentences_html(list("abcd"), ["NN"] * 4, [4], [0.2, 0.899, 0.9, 1.0])
-    marks = ["doubtful" in ruby.get("class") for ruby in ElementTree.fromstring(html)]
-    assert marks == [True, True, False, False]
+    root = parsed(written("a b c d", ["NN"] * 4, [0.2, 0.899, 0.9, 1.0]))
+    assert ["doubtful" in span.get("class") for span in root[0]] == [True, True, False, False]
+
+
+def test_a_notebook_shows_the_start_of_a_long_text_and_counts_the_rest():
+    size = NOTEBOOK_TOKENS + 1234
+    many = [tagger.Token("a", "DT", 2 * i, 2 * i + 1) for i in range(size)]
+    for text in ("a " * size, None):
+        html = notebook_fragment([many[:3], many[3:]], text)
+        assert html.count("<i data-tag") == NOTEBOOK_TOKENS
+        assert "a a" not in html.partition("</style>")[2]
+        assert "1,234 more tokens" in html
+    assert "more tokens" not in notebook_fragment([many[:1]], "a")
 
 
 def test_related_tags_share_a_colour():
     assert colour_of("NOUN") == colour_of("NNS") == colour_of("NN-TL") != colour_of("VBD")
     assert colour_of("Ncms") == colour_of("Ncfp")
-
-
-def test_a_notebook_shows_the_start_of_a_long_text_and_counts_the_rest():
-    size = NOTEBOOK_TOKENS + 1234
-    html = notebook_html(["a"] * size, ["DT"] * size, [3, size - 3], [1.0] * size)
-    assert html.count("<ruby") == NOTEBOOK_TOKENS
-    assert "1,234 more tokens" in html
-    assert "more tokens" not in notebook_html(["a"], ["DT"], [1], None)
+    assert colour_of("B-NP") == colour_of("I-NP") != colour_of("B-VP")
 
 
 def test_browns_tags_take_the_colours_of_their_classes():
     brown = ["AT", "NP$-TL", "BEZ*", "PPSS+MD", "JJT", "CS", "--", ".-HL"]
     penn = ["DT", "NNP", "MD", "PRP", "JJS", "IN", ":", "."]
     assert list(map(colour_of, brown)) == list(map(colour_of, penn))
+
+
+@pytest.mark.parametrize("name", ["en-penn", "en-upos"])
+def test_every_bundled_tag_has_a_meaning(name):
+    assert all(map(meaning_of, tagger.load(name).tags))
+
+
+def test_browns_tags_have_meanings_made_of_their_parts(nltk_corpora):
+    tags = {tag for sentence in tagger.read_corpus("brown:dev") for tag in sentence.tags}
+    assert len(tags) > 200
+    assert [tag for tag in tags if not meaning_of(tag)] == []
+    assert meaning_of("NP$-TL") == "proper noun, singular, possessive, in a title"
+    assert meaning_of("PP$") == "possessive before a noun"
+    assert meaning_of("NN+Foo") is meaning_of("NN+" * 5000) is None

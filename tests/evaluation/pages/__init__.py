@@ -1,0 +1,1 @@
+"""The pages in a real browser. As a package, these tests share one and then close it."""
