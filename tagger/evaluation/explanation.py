@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tagger.evaluation.tables import clipped, table
 from tagger.formats.html import COLUMN_LABELS
-from tagger.text.keys import fold_case
+from tagger.text.keys import MARKUP
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
@@ -60,16 +60,15 @@ def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
     columns = model.annotate(sentences, decoding, names) if len(names) > 1 else {}
 
     def explained(i: int) -> ExplainedWord:
-        written, used = keys[i], getattr(decoding, "keys", keys)[i]
-        if written in model.user_lexicon:
+        written, used = decoding.written_keys[i], decoding.keys[i]
+        if keys[i] == MARKUP:
+            evidence = model.evidence(used)._replace(source="markup", count=0)
+        elif used == written or written in model.user_lexicon:
             evidence = model.evidence(written)
-        elif used != written and fold_case(used) == fold_case(written):
-            # In a headline the model looks a word up under its usual casing.
+        else:  # In a headline the model looks a word up under its usual casing.
             evidence = unsteered.evidence(used)
             if evidence.count:
                 evidence = evidence._replace(source="another casing")
-        else:
-            evidence = model.evidence(used)
         return ExplainedWord(
             sentences.words[i],
             decoding.tags[i],

@@ -142,10 +142,11 @@ class Report:
         ]
         if any(s.sentences_seen_in_training or s.sentences_seen_in_refinement for s in self.scores):
             rows.append(row("Accuracy on unseen sentences", lambda s: percent(s.unseen_accuracy)))
-        if self.from_text:
-            for unit in ("words", "sentences", "tags"):
-                cells = (percent(getattr(scores, unit).f1) for scores in self.from_text)
-                rows.append([f"From running text: F1 of {unit}", *cells])
+        for unit in ("words", "sentences", "tags", "lemmas", "feats"):
+            found = [getattr(scores, unit) for scores in self.from_text]
+            if any(found):
+                label = f"From running text: F1 of {'features' if unit == 'feats' else unit}"
+                rows.append([label, *(percent(score and score.f1) for score in found)])
         return rows
 
 

@@ -126,12 +126,14 @@ def notebook_fragment(sentences: Sequence[Sequence[Any]], text: str | None) -> s
     starts, ends = [token.start for token in tokens], [token.end for token in tokens]
     lengths = [stop - start for start, stop in pairwise(stops)]
     confidence = [token.confidence for token in tokens]
+    if text and not (starts == sorted(starts) and all(text[t.start : t.end] == t.text for t in tokens)):
+        text = None  # The list has been changed since it was made from this text.
     shown = passage(
         Sentences(words, words, starts, ends, lengths),
         [token.tag for token in tokens],
         None if None in confidence else confidence,
         text=text and text[: max(ends, default=0)],
-        columns={name: [getattr(token, name, None) for token in tokens] for name in COLUMN_LABELS},
+        columns={name: [getattr(token, name) for token in tokens] for name in COLUMN_LABELS},
     )
     more = sum(map(len, sentences)) - len(tokens)
     rest = f"<p>… and {more:,} more tokens</p>" if more else ""

@@ -193,4 +193,3 @@ def test_text_that_a_model_was_refined_on_is_counted_and_named(run, folder):
     assert scores["Accuracy on unseen sentences"] == ["75.00%", "n/a"]
     history = "on raw.txt (4 tokens): textbook Baum-Welch, 2 steps kept"
     assert history in run("info", "-m", "new.tagger").out
-    assert "unlabelled text" in run("explain", "wombat", "-m", "new.tagger").out

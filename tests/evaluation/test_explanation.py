@@ -28,6 +28,12 @@ def test_each_kind_of_evidence_is_named(toy):
     assert sentence.words[3].posteriors == (("VBZ", pytest.approx(1)),)
 
 
+def test_a_word_met_in_refinement_says_so(toy):
+    text = [["the", "wombat", "sleeps"], ["a", "wombat", "jumped"]]
+    [sentence] = explain(tagger.refine(toy, text, method="textbook", steps=1), "the wombat")
+    assert sentence.words[1].evidence == "unlabelled text"
+
+
 def test_a_headline_shows_the_evidence_that_the_model_used(toy):
     [plain] = explain(toy, "the cat sleeps")
     # The lexicon is matched against the word as written, so "cat" has no say here.

@@ -86,6 +86,12 @@ def test_a_notebook_shows_the_start_of_a_long_text_and_counts_the_rest():
     assert "more tokens" not in notebook_fragment([many[:1]], "a")
 
 
+def test_a_notebook_shows_the_tokens_of_a_list_that_was_changed(toy):
+    tagged = toy.tag_text("the cat")
+    tagged += toy.tag_text("a bird")
+    assert re.findall("</i>(.*?)</span>", tagged._repr_html_()) == ["the", "cat", "a", "bird"]
+
+
 def test_related_tags_share_a_colour():
     assert colour_of("NOUN") == colour_of("NNS") == colour_of("NN-TL") != colour_of("VBD")
     assert colour_of("Ncms") == colour_of("Ncfp")

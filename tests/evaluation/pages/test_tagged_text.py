@@ -12,7 +12,6 @@ from tests.evaluation.pages.looks import (
     boxes,
     cut_off,
     lowest_contrast,
-    overlap,
     style,
 )
 
@@ -167,7 +166,10 @@ def test_nothing_is_faint_overlapping_or_cut_off(tagged_page, window):
     text = f"{TYPED} I, if it is I, tilt {'x' * 300} or {'1+' * 60}1."
     page = tagged_page("en-upos", text, **window)
     assert not cut_off(page)
-    assert not overlap(boxes(page, ".text span:not(.bare, .long) i"))
+    assert page.locator(f"{TOKEN}:not(.bare)").evaluate_all(
+        "all => all.every(e => "
+        "parseFloat(getComputedStyle(e.querySelector('i'), '::after').width) <= e.offsetWidth)"
+    )
     assert lowest_contrast(page) >= 4.5
 
 
