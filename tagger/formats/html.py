@@ -31,7 +31,7 @@ _PUNCTUATION_TAGS = frozenset({"PUNCT", "PUNC", "HYPH", "-LRB-", "-RRB-"})
 _DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 
 _BLANK_LINE = re.compile(r"\r?\n[ \t]*\r?\n")
-_DOUBTFUL_TOKEN = re.compile(rb'<span (class="doubtful [^>]*)>')
+_DOUBTFUL_TOKEN = re.compile(rb'<span (class="doubtful .*?)</span>', re.DOTALL)
 _TAGS_OF_TOKEN = re.compile(rb'<i data-tag="([^"]*)">')
 
 
@@ -115,7 +115,7 @@ class Page:
     def _linked(self, token: re.Match[bytes]) -> bytes:
         self._doubtful += 1
         link = b'<a href="#doubtful-%d" aria-label="Next doubtful word"></a>' % (self._doubtful + 1)
-        return b'<span id="doubtful-%d" %b>%b' % (self._doubtful, token[1], link)
+        return b'<span id="doubtful-%d" %b%b</span>' % (self._doubtful, token[1], link)
 
 
 def notebook_fragment(sentences: Sequence[Sequence[Any]], text: str | None) -> str:
@@ -204,12 +204,18 @@ def _token(text: str, words: tuple[_Word, ...], touches: tuple[bool, bool], has_
     room = _TAG_LETTER * min(len(tags), _LONGEST_TAG) - _least_width(text)
     if tags.upper() in _PUNCTUATION_TAGS and not any(map(str.isalnum, text)):
         classes, room = f"{classes} bare", 0
-    if has_rtl and (direction := _DIRECTIONS.get(bidirectional(text[:1] or " "))):
-        classes += f" {direction}"
+    parts = [escape(text, quote=False), f'<i data-tag="{escape(tags)}"></i>']
+    # A browser orders the tag as it would a space, which can part it from its word where the
+    # direction changes. A word's direction holds it there, and a number holds what precedes it.
+    if has_rtl:
+        if directions := [d for c in text if (d := _DIRECTIONS.get(bidirectional(c)))]:
+            classes += f" {directions[-1]}"
+        elif any(bidirectional(c) in ("EN", "AN", "ET") for c in text):
+            parts.reverse()
     details = "\n".join(_details(word, is_part=len(words) > 1) for word in words)
     return (
         f'<span class="{classes}" tabindex="0" title="{escape(details)}"{_padding(room, touches)}>'
-        f'<i data-tag="{escape(tags)}"></i>{escape(text, quote=False)}</span>'
+        f"{''.join(parts)}</span>"
     )
 
 

@@ -89,7 +89,7 @@ def test_a_notebook_shows_the_start_of_a_long_text_and_counts_the_rest():
 def test_a_notebook_shows_the_tokens_of_a_list_that_was_changed(toy):
     tagged = toy.tag_text("the cat")
     tagged += toy.tag_text("a bird")
-    assert re.findall("</i>(.*?)</span>", tagged._repr_html_()) == ["the", "cat", "a", "bird"]
+    assert re.findall(r">(\w+)<i ", tagged._repr_html_()) == ["the", "cat", "a", "bird"]
 
 
 def test_related_tags_share_a_colour():

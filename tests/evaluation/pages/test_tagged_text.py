@@ -69,7 +69,7 @@ def test_tokens_are_coloured_and_have_their_tags_under_them(tagged_page, counts)
     page = tagged_page(counts, text)
     shown = page.locator(TOKEN).all()
     assert page.locator(TOKEN).all_inner_texts() == [token.text for token in tokens]
-    drawn = [style(each.locator("i"), "content", "::after") for each in shown]
+    drawn = [style(each.locator("i"), "content", "::before") for each in shown]
     assert drawn == [f'"{token.tag}"' for token in tokens]
     assert len({style(each, "backgroundColor") for each in shown[:4]}) == 4
     dashed = [style(each, "outlineStyle") == "dashed" for each in shown]
@@ -168,7 +168,7 @@ def test_nothing_is_faint_overlapping_or_cut_off(tagged_page, window):
     assert not cut_off(page)
     assert page.locator(f"{TOKEN}:not(.bare)").evaluate_all(
         "all => all.every(e => "
-        "parseFloat(getComputedStyle(e.querySelector('i'), '::after').width) <= e.offsetWidth)"
+        "parseFloat(getComputedStyle(e.querySelector('i'), '::before').width) <= e.offsetWidth)"
     )
     assert lowest_contrast(page) >= 4.5
 
