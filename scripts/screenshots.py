@@ -5,34 +5,51 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
-TEXT = """The night ferry leaves Holm at 9:40 p.m. and reaches the island early.
-Most passengers sleep, but some watch the gulls or book a table."""
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+TEXT = """The night ferry leaves Holm at 9:40 p.m. and reaches the island early. Most passengers \
+sleep, but some watch the gulls or book a table.
+
+“Don't miss the lighthouse,” the purser says."""
 
 
-def shoot(browser: Browser, name: str, width: int, selector: str, *arguments: str) -> None:
+def run(*arguments: str) -> None:
+    command = [sys.executable, "-m", "tagger", *arguments]
+    subprocess.run(command, input=TEXT.encode(), stdout=subprocess.DEVNULL, check=True)
+
+
+def show(page: Page, width: int, height: int, *arguments: str) -> None:
     """The last of the command's arguments is the option that names the page."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "page.html")
-        command = [sys.executable, "-m", "tagger", *arguments, str(path)]
-        subprocess.run(command, input=TEXT, text=True, stdout=subprocess.DEVNULL, check=True)
-        page = browser.new_page(offline=True, viewport={"width": width, "height": 900})
-        page.goto(path.as_uri())
-        page.locator(selector).screenshot(path=IMAGES / f"{name}.png")
+    run(*arguments, "page.html")
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto(Path("page.html").resolve().as_uri())
 
 
 def main() -> None:
-    ewt = str(Path(os.environ.get("UD_DATA", "")) / "en_ewt-ud-dev.conllu")
-    with sync_playwright() as playwright:
+    ud = Path(os.environ.get("UD_DATA", "")).resolve()
+    train, dev = (str(ud / f"en_ewt-ud-{part}.conllu") for part in ("train", "dev"))
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        shoot(browser, "tagged", 850, "main", "tag", "--format", "html", "-o")
-        sentence = "Time flies like an arrow."
-        shoot(browser, "trellis", 760, ".explanation", "explain", sentence, "--html")
-        shoot(browser, "heat-map", 850, ".heat-map", "evaluate", ewt, "-m", "en-upos", "--html")
+        page = browser.new_page(offline=True)
+
+        show(page, 1040, 620, "tag", "-m", "en-upos", "--format", "html", "-o")
+        page.get_by_text("leaves", exact=True).click()
+        page.screenshot(path=IMAGES / "tagged.png")
+
+        show(page, 960, 900, "explain", "Time flies like an arrow.", "--html")
+        page.locator(".explanation").screenshot(path=IMAGES / "trellis.png")
+
+        show(page, 1100, 900, "evaluate", dev, "-m", "en-upos", "--html")
+        page.locator(".confusions").screenshot(path=IMAGES / "heat-map.png")
+
+        run("train", f"{train}:dev", "--preset", "counts", "-o", "small.tagger")
+        options = ["-m", "small.tagger", "-o", "new.tagger", "--dev", dev, "--method", "textbook"]
+        show(page, 900, 900, "refine", f"{train}:train", *options, "--report")
+        page.locator(".beside").screenshot(path=IMAGES / "steps.png")
 
 
 if __name__ == "__main__":

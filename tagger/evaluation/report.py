@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tagger.evaluation.comparison import Comparison, compare
 from tagger.evaluation.scores import Scores
 from tagger.evaluation.tables import percent, points, table
+from tagger.formats.delimited import defused
 
 if TYPE_CHECKING:
     from tagger.evaluation.from_text import TextScores
@@ -44,8 +45,6 @@ class Report:
 
     def errors_csv(self) -> str:
         """A row for each error of each model."""
-        from tagger.formats.delimited import defused
-
         names = ["file", "line", "sent_id", "word", "gold", "predicted", "confidence", "known"]
         names += ["before", "after", "model", *["lexicon"] * bool(self.lexicon)]
         text = io.StringIO()

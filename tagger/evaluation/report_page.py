@@ -74,7 +74,8 @@ def report_page(report: Report, errors_file: str | None = None) -> str:
 
 def _common_folder(tagged: Predictions) -> str:
     """The page leaves this out of its files' names, since pages get passed on."""
-    start = os.path.commonprefix(list({origin.file for origin in tagged.origins if origin}))
+    files = {origin.file for origin in tagged.origins if origin}
+    start: str = os.path.commonprefix(list(files))  # noqa: RUF071
     return start[: max(start.rfind("/"), start.rfind(os.sep)) + 1]
 
 

@@ -102,7 +102,8 @@ class Scores:
     def errors(self) -> list[TagError]:
         """Every token with a wrong tag, in the corpus's order."""
         tagged = self.predictions
-        return [tag_error(tagged, i) for i in np.flatnonzero(tagged.scored & ~tagged.right)]
+        wrong = np.flatnonzero(tagged.scored & ~tagged.right).tolist()
+        return [tag_error(tagged, token) for token in wrong]
 
     def to_json(self) -> dict[str, Any]:
         plain = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}

@@ -30,7 +30,7 @@ class TagError:
 def tag_error(tagged: Predictions, token: int) -> TagError:
     sentence = int(np.searchsorted(tagged.offsets, token, side="right")) - 1
     start, stop = tagged.offsets[sentence : sentence + 2].tolist()
-    words, index = tagged.words[start:stop], int(token) - start
+    words, index = tagged.words[start:stop], token - start
     first, last = max(0, index - _CONTEXT_WORDS), min(len(words) - 1, index + _CONTEXT_WORDS)
     origin, written = tagged.origins[sentence], tagged.written[sentence]
 

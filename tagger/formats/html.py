@@ -126,7 +126,9 @@ def notebook_fragment(sentences: Sequence[Sequence[Any]], text: str | None) -> s
     starts, ends = [token.start for token in tokens], [token.end for token in tokens]
     lengths = [stop - start for start, stop in pairwise(stops)]
     confidence = [token.confidence for token in tokens]
-    if text and not (starts == sorted(starts) and all(text[t.start : t.end] == t.text for t in tokens)):
+    if text and not (
+        starts == sorted(starts) and all(text[t.start : t.end] == t.text for t in tokens)
+    ):
         text = None  # The list has been changed since it was made from this text.
     shown = passage(
         Sentences(words, words, starts, ends, lengths),
@@ -174,7 +176,7 @@ def spelled_out(tag: str) -> str:
     return f"{tag}: {meaning}" if meaning else tag
 
 
-def _spaced(words: Sequence[str], lengths: Sequence[int]) -> tuple[str, list[int], list[int]]:
+def _spaced(words: Sequence[str], lengths: Iterable[Any]) -> tuple[str, list[int], list[int]]:
     """Words as a text with a paragraph for each sentence, and their offsets in it."""
     remaining = iter(words)
     lines, starts, position = [], [], 0
@@ -277,25 +279,3 @@ def _style(*names: str) -> str:
 
 def _encoded(text: str) -> bytes:
     return text.encode(errors="replace")
-
-
-# UNTIL CALLERS SWITCH
-def page_start() -> str:
-    return Page().start().decode()
-
-
-def file_heading(name: str) -> str:
-    return Page().heading(name).decode()
-
-
-def page_end() -> str:
-    return Page().end().decode()
-
-
-def sentences_html(words: Any, tags: Any, lengths: Any, confidence: Any) -> str:
-    return passage(Sentences(words, words, (), (), lengths), tags, confidence)
-
-
-def notebook_html(words: Any, tags: Any, lengths: Any, confidence: Any) -> str:
-    text = sentences_html(words, tags, lengths, confidence)
-    return f'<div class="hmm-tagger">{_style("tokens")}<div class="text"><p>{text}</p></div></div>'

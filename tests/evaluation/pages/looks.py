@@ -23,7 +23,8 @@ _LOWEST_CONTRAST = """elements => {
         for (let e = element; e; e = e.parentElement) {
             const style = getComputedStyle(e);
             if (style.opacity < 1) return 0;
-            const fill = style.backgroundSize == 'auto' && /color\\(.*?\\)/.exec(style.backgroundImage);
+            const isFilled = style.backgroundSize == 'auto';
+            const fill = isFilled && /color\\(.*?\\)/.exec(style.backgroundImage);
             layers.unshift(fill ? fill[0] : style.backgroundColor);
         }
         const ink = getComputedStyle(element)[element instanceof SVGElement ? 'fill' : 'color'];
@@ -43,7 +44,7 @@ def cut_off(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     return page.evaluate(f"""{_WITH_TEXT}
         .filter(e => matchMedia('print').matches || !e.closest('.heat-map'))
-        .filter(e => (box => box.left < -1 || box.right > innerWidth + 1)(e.getBoundingClientRect()))
+        .filter(e => (b => b.left < -1 || b.right > innerWidth + 1)(e.getBoundingClientRect()))
         .map(e => e.textContent)""")
 
 
