@@ -12,7 +12,10 @@ _CONTEXT_CHARACTERS = 200
 
 @dataclass(frozen=True)
 class TagError:
-    """`file` and `line` are None for sentences that came from no file."""
+    """`file` and `line` are None for sentences that came from no file.
+
+    `line` is also None for a corpus that NLTK reads for us, since it counts no lines.
+    """
 
     file: str | None
     line: int | None
@@ -47,7 +50,7 @@ def tag_error(tagged: Predictions, token: int) -> TagError:
         after = f"{after[:_CONTEXT_CHARACTERS]} …"
     return TagError(
         file=origin.file if origin else None,
-        line=int(origin.lines[index]) if origin else None,
+        line=(int(origin.lines[index]) or None) if origin else None,
         sent_id=origin.sent_id if origin else None,
         word=words[index],
         gold=tagged.gold[token],
