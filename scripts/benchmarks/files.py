@@ -1,6 +1,9 @@
-"""`tagger tag` from text file to output file, against NLTK, and its peak memory."""
+"""`tagger tag` from file to file against CRFsuite and NLTK, and its peak memory."""
 
+import csv
+import json
 import random
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,21 +12,23 @@ from nltk.tag.perceptron import PerceptronTagger
 from nltk.tokenize import NLTKWordTokenizer, PunktSentenceTokenizer
 
 from scripts.benchmarks import long_text
-from scripts.benchmarks.long_text import MEGABYTE, TAG, measure, tokens_in, write
-from scripts.benchmarks.timing import median_seconds, print_table
-from tagger import read_corpus
+from scripts.benchmarks.corpora import split, words_of
+from scripts.benchmarks.long_text import MEGABYTE, TAG, Usage, measure, tokens_in, write
+from scripts.benchmarks.peers import crfsuite
+from scripts.benchmarks.timing import print_table, seconds
+from tagger import load, read_corpus
 
 
 class NltkPipeline:
     """What `pos_tag(word_tokenize(text))` runs, trained here so that it needs no download."""
 
-    def __init__(self, passes: int) -> None:
+    def __init__(self) -> None:
         corpus = read_corpus("treebank:train")
         self.sentences = PunktSentenceTokenizer("\n".join(" ".join(s.words) for s in corpus))
         self.words = NLTKWordTokenizer()
         self.perceptron = PerceptronTagger(load=False)
         random.seed(0)
-        self.perceptron.train([list(zip(*s, strict=True)) for s in corpus], nr_iter=passes)
+        self.perceptron.train([list(zip(*s, strict=True)) for s in corpus], nr_iter=1)
 
     def tag_file(self, source: Path, output: Path) -> None:
         with output.open("w", encoding="utf-8") as file:
@@ -33,49 +38,91 @@ class NltkPipeline:
                     print(*map("/".join, pairs), file=file)
 
 
-def speed_rows(folder: Path, quick: bool) -> Iterator[list[str]]:
-    """NLTK's time is linear, so it gets the start of the text. Its start-up is not counted."""
-    text = write(folder / "text.txt", long_text.prose(), 5 if quick else 100)
-    start = write(folder / "start.txt", long_text.prose(), 0.2 if quick else 2)
-    ours, theirs = folder / "ours.txt", folder / "theirs.txt"
-    nltk = NltkPipeline(passes=1 if quick else 5)
-    contestants = {
-        "NLTK's tokeniser and perceptron": lambda: nltk.tag_file(start, theirs),
-        "`tagger tag`": lambda: measure(*TAG, text, "-o", ours),
+def paragraphs(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8") as file:
+        yield from (line + "\n" for line in file if line.strip())
+
+
+def write_records(text: Path) -> tuple[Path, Path]:
+    """The same text with a record for each paragraph, as CSV and as JSON Lines."""
+    table, lines = text.with_suffix(".csv"), text.with_suffix(".jsonl")
+    records = [{"id": n, "text": each.strip()} for n, each in enumerate(paragraphs(text))]
+    with table.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, ["id", "text"])
+        writer.writeheader()
+        writer.writerows(records)
+    lines.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
+    return table, lines
+
+
+def speed_rows(text: Path, quick: bool) -> Iterator[list[str]]:
+    """CRFsuite is timed on lists of words, with no start-up, tokenising, reading or writing.
+
+    Its model is learnt from a tenth of EWT, which is quick and if anything makes it tag faster.
+    """
+    folder, output = text.parent, text.with_name("out.txt")
+    peer = crfsuite(split("ewt_xpos", "train", False)[::10], iterations=20)
+    sentences = words_of(split("brown", "test", quick))
+    part = write(folder / "part.txt", paragraphs(text), text.stat().st_size / MEGABYTE / 4)
+    table, lines = write_records(part)
+    columns = f"text to CoNLL-U with {', '.join(load().columns)}"
+    ways = {
+        "text to `slash`": (text, output),
+        "the first quarter of it": (part, output),
+        columns: (part, folder / "out.conllu"),
+        "CSV records": (table, folder / "out.csv"),
+        "JSON Lines records": (lines, folder / "out.jsonl"),
     }
-    times = median_seconds(contestants, rounds=1 if quick else 3)
-    rates = []
-    for name, source, output in zip(times, (start, text), (theirs, ours), strict=True):
-        size = source.stat().st_size / MEGABYTE
-        rates.append(size / times[name])
-        speed = f"{tokens_in(output) / times[name]:,.0f}"
-        yield [name, f"{size:.3g}", speed, f"{rates[-1]:.2f}", f"{rates[-1] / rates[0]:.1f}×"]
+    peer_times: list[float] = []
+    usages: dict[str, list[Usage]] = {name: [] for name in ways}
+    tokens: dict[Path, int] = {}
+    for _ in range(1 if quick else 3):
+        peer_times.append(seconds(lambda: peer(sentences)))
+        for name, (source, result) in ways.items():
+            usages[name].append(measure(*TAG, source, "-o", result))
+            if result == output and source not in tokens:
+                tokens[source] = tokens_in(output)
+            result.unlink()
+
+    peer_rate = sum(map(len, sentences)) / statistics.median(peer_times)
+
+    def row(name: str, source: Path | None, rate: float, peak: float | None) -> list[str]:
+        size = f"{source.stat().st_size / MEGABYTE:.3g}" if source else ""
+        ratio = f"{rate / peer_rate:.1f}"
+        return [name, size, f"{round(rate, -3):,.0f}", ratio, f"{peak:.0f}" if peak else ""]
+
+    nltk, start = (
+        NltkPipeline(),
+        write(folder / "start.txt", paragraphs(text), 0.1 if quick else 0.5),
+    )
+    time = seconds(lambda: nltk.tag_file(start, output))
+    yield row("NLTK's tokeniser and perceptron", start, tokens_in(output) / time, None)
+    yield row("CRFsuite, on lists of words", None, peer_rate, None)
+    for name, (source, _) in ways.items():
+        rate = tokens.get(source, tokens[part]) / statistics.median(u.seconds for u in usages[name])
+        yield row(name, source, rate, max(usage.megabytes for usage in usages[name]))
 
 
-def memory_rows(folder: Path, quick: bool) -> Iterator[list[str]]:
+def memory_rows(text: Path, quick: bool) -> Iterator[list[str]]:
+    megabytes = text.stat().st_size / MEGABYTE
     texts = {
-        "prose": long_text.prose,
-        "one line, no full stops": long_text.one_line,
-        "every word new": long_text.new_words,
+        "one line, no full stops": (long_text.one_line(paragraphs(text)), megabytes),
+        "every word new": (long_text.new_words(), megabytes / 4),
     }
-    for name, pieces in texts.items():
-        for size in (1, 3) if quick else (10, 100):
-            text = write(folder / "text.txt", pieces(), size)
-            seconds, megabytes = measure(*TAG, text, "-o", folder / "ours.txt")
-            yield [name, str(size), f"{seconds:.1f}", f"{megabytes:.0f}"]
+    for name, (pieces, size) in texts.items():
+        source = write(text.with_name("odd.txt"), pieces, size)
+        time, peak = measure(*TAG, source, "-o", text.with_name("out.txt"))
+        yield [name, f"{size:.3g}", f"{time:.1f}", f"{peak:.0f}"]
 
 
 def run(quick: bool) -> None:
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        measure(*TAG, write(folder / "text.txt", long_text.prose(), 0.01))  # Compiles.
+        text = write(Path(name, "text.txt"), long_text.prose(), 0.01)
+        measure(*TAG, text, "--format", "conllu")  # Compiles.
+        write(text, long_text.prose(), 4 if quick else 100)
         print_table(
-            "From text file to output file, one core",
-            ["pipeline", "MB of text", "tokens a second", "MB a second", "speed-up"],
-            speed_rows(folder, quick),
+            "From file to file on one core, with our start-up included",
+            ["job", "MB", "tokens a second", "× CRFsuite", "peak MB"],
+            speed_rows(text, quick),
         )
-        print_table(
-            "Time and peak memory of `tagger tag`",
-            ["text", "MB of text", "seconds", "peak MB"],
-            memory_rows(folder, quick),
-        )
+        print_table("Awkward text", ["text", "MB", "seconds", "peak MB"], memory_rows(text, quick))

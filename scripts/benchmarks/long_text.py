@@ -16,7 +16,9 @@ from typing import NamedTuple
 
 MEGABYTE = 10**6
 TAG = (sys.executable, "-m", "tagger", "tag")
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+# Taken now, because starting a Dask cluster sets MALLOC_TRIM_THRESHOLD_ in this process. A command
+# that inherits it gives every large array back to the system, and pays to get the pages again.
+_ENVIRONMENT = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 # A child's peak memory counts what it had before exec, so a small process must be its parent.
 _WITH_PEAK = (
@@ -35,7 +37,7 @@ def measure(*command: str | Path) -> Usage:
     start = time.perf_counter()
     done = subprocess.run(
         [sys.executable, "-S", "-c", _WITH_PEAK, *command],
-        env=os.environ | ONE_THREAD,
+        env=_ENVIRONMENT,
         capture_output=True,
         text=True,
     )
@@ -72,8 +74,8 @@ def prose() -> Iterator[str]:
             yield re.sub(r" ([.,;:?!)])(?: \1)?", r"\1", text) + "\n\n"
 
 
-def one_line() -> Iterator[str]:
-    return (paragraph.replace(".", "").replace("\n\n", " ") for paragraph in prose())
+def one_line(paragraphs: Iterable[str]) -> Iterator[str]:
+    return (paragraph.replace(".", "").replace("\n\n", " ") for paragraph in paragraphs)
 
 
 def new_words() -> Iterator[str]:

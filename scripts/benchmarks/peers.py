@@ -74,8 +74,9 @@ def _crf_features(words: list[str]) -> list[list[str]]:
     return features
 
 
-def crfsuite(corpus: Corpus) -> TagSents:
-    trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.05, "c2": 0.02, "max_iterations": 100}, False)
+def crfsuite(corpus: Corpus, iterations: int = 100) -> TagSents:
+    settings = {"c1": 0.05, "c2": 0.02, "max_iterations": iterations}
+    trainer = pycrfsuite.Trainer("lbfgs", settings, False)
     for words, tags in corpus:
         trainer.append(_crf_features(list(words)), tags)
     model = pycrfsuite.Tagger()

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scripts.benchmarks.long_text import TAG, measure, prose, tokens_in, write
+from scripts.benchmarks.long_text import TAG, measure, prose, write
 from scripts.benchmarks.timing import median_seconds, print_table
 
 
@@ -45,15 +45,11 @@ def rows(folder: Path, megabytes: int, rounds: int) -> Iterator[list[str]]:
         times = median_seconds(runs, rounds)
 
     one_job = next(iter(ways))
-    tokens = tokens_in(outputs[one_job])
     for name, seconds in times.items():
         yield [
             name,
-            f"{seconds:.1f}",
-            f"{tokens / seconds:,.0f}",
             f"{times[one_job] / seconds:.2f}×",
             "yes" if filecmp.cmp(outputs[one_job], outputs[name], shallow=False) else "NO",
-            f"{seconds / tokens * 1e9 / 3600:.2f}",
         ]
 
 
@@ -62,6 +58,6 @@ def run(quick: bool) -> None:
     with TemporaryDirectory() as folder:
         print_table(
             f"From text file to output file, {megabytes} MB, start-up included",
-            ["workers", "seconds", "tokens a second", "speed-up", "same bytes", "hours for 10⁹"],
+            ["workers", "speed-up", "same bytes"],
             rows(Path(folder), megabytes, rounds),
         )

@@ -91,8 +91,8 @@ class Jsonl(RecordFormat):
         named = {"file": style.file} if style.names_files else {}
         if not (passage.records and isinstance(source, RecordFormat)):
             opening = _opened(_dumps(named)) + '"tokens": ['
-            spans = [] if tagged.spans is None else [', "spans": ', _spans(tagged, sizes)]
-            return Written(to_bytes(opening, tokens, "]", *spans, "}\n"))
+            spans = "" if tagged.spans is None else join(', "spans": ', _spans(tagged, sizes))
+            return Written(to_bytes(opening, tokens, "]", spans, "}\n"))
 
         openings, span_keys = [], []
         for written, fields in zip(passage.records.written, passage.records.fields, strict=True):
@@ -105,8 +105,8 @@ class Jsonl(RecordFormat):
             openings.append(f'{_opened(written)}"{unused_name("tokens", fields, style.file)}": [')
             if tagged.spans is not None:
                 span_keys.append(f', "{unused_name("spans", fields, style.file)}": ')
-        spans = [] if tagged.spans is None else [cells(span_keys), _spans(tagged, sizes)]
-        return Written(to_bytes(cells(openings), tokens, "]", *spans, "}\n"))
+        spans = "" if tagged.spans is None else join(cells(span_keys), _spans(tagged, sizes))
+        return Written(to_bytes(cells(openings), tokens, "]", spans, "}\n"))
 
 
 def _tokens(tagged: Tagged) -> Cells:

@@ -91,7 +91,8 @@ class Passage(NamedTuple):
         pattern = _BLANK_LINE_WITH_RETURNS if "\r" in text else _BLANK_LINE
         breaks = np.array([match.end() for match in pattern.finditer(text)], np.int64)
         starts = np.asarray(self.sentences.starts, np.int64)[np.cumsum(lengths) - lengths]
-        return np.diff(breaks.searchsorted(starts + len(self.block.gap), "right"), prepend=0) > 0
+        breaks_before: Ints = breaks.searchsorted(starts + len(self.block.gap), "right")
+        return np.diff(breaks_before, prepend=0) > 0
 
     def apart(self) -> list["Passage"]:
         """Each sentence as a passage that holds on to nothing of this one."""

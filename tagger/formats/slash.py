@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar
 
 from tagger.errors import TaggerError
 from tagger.formats.cells import group, join, to_bytes
@@ -28,7 +29,7 @@ class Slash(Format):
     """A sentence a line. Files with [ chunk/NN ] brackets end theirs at the tag `.` instead."""
 
     name = "slash"
-    suffixes = (".txt", ".pos")
+    suffixes: ClassVar[tuple[str, ...]] = (".txt", ".pos")
     ends = LINE_END
     separator = "/"
 
@@ -47,6 +48,7 @@ class Slash(Format):
         words: list[str] = []
         tags: list[str | None] = []
         numbers: list[int] = []
+        escaped = "\\" + self.separator
         for number, row in enumerate(split_lines(text), line):
             row = _PARAGRAPH_ID.sub("", _BRACKETED_NAME.sub(r"\1", row) if "]" in row else row)
             for token in row.split():
@@ -58,7 +60,7 @@ class Slash(Format):
                     problem = f"{excerpt(token)} is not word{self.separator}tag; {cure}"
                     raise error_at(self.file, number, problem)
                 if tag != TRACE:
-                    words.append(sys.intern(self._unescaped(word)))
+                    words.append(sys.intern(word.replace(escaped, self.separator)))
                     tags.append(None if tag == NO_TAG else sys.intern(tag))
                     numbers.append(number)
             if words and (not self._has_chunks or "." in tags[-2:] or row.startswith("==")):
@@ -90,25 +92,17 @@ class Slash(Format):
                 f"{style.file}: the word {excerpt(spaced)} holds a space, so "
                 f"word{cls.separator}TAG could not be read back; use --format tsv"
             )
-        words = tagged.words(lambda text: cls._escaped(without_spaces(text)))
+        escaped = "\\" + cls.separator  # Readers drop one backslash there.
+        words = tagged.words(lambda text: without_spaces(text).replace(escaped, "\\" + escaped))
         tokens = join(words, tagged.tags(lambda tag: f"{cls.separator}{tag} "))
         sizes = passage.words_in_records() if passage.records else passage.lengths
         return Written(to_bytes(group(tokens, sizes, trim=1), "\n"))
-
-    @staticmethod
-    def _escaped(words: str) -> str:
-        return words.replace("\\/", "\\\\/")
-
-    @staticmethod
-    def _unescaped(word: str) -> str:
-        return unescape(word)
 
 
 class Underscore(Slash):
     name = "underscore"
     suffixes = (".txt",)
     separator = "_"
-    _escaped = _unescaped = staticmethod(str)
 
 
 def read_slash(lines: Sequence[str], name: str) -> Iterator[ParsedSentence]:

@@ -95,7 +95,9 @@ class Table(Format):
         return Cut(sum(map(len, lines[:rows])))
 
     def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
-        layout, rows, numbers, sentence_id = self.layout, [], [], ""
+        rows: list[list[str]] = []
+        numbers: list[int] = []
+        layout, sentence_id = self.layout, ""
         width = max(layout.width, (layout.tag or 0) + 1)
         id_column = layout.others.get("sentence")
         for number, written in enumerate(split_lines(text), line):
@@ -132,7 +134,8 @@ class Table(Format):
         if tagged.confidence is not None:
             values["confidence"] = list(packed(decimals(tagged.confidence)))
         values |= {name: [on_one_line(v) for v in each] for name, each in tagged.fields.items()}
-        columns, headings = {}, list(layout.headings)
+        columns: dict[str, int] = {}
+        headings = list(layout.headings)
         for name in values:
             column = layout.tag if name == "tag" else layout.others.get(name)
             if column is None or column >= layout.width:

@@ -1,6 +1,7 @@
 """TSV: a token a line with no quoting, as CoNLL tools expect, or a record a line."""
 
 from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 from tagger.errors import TaggerError
 from tagger.formats.cells import Cells, decimals, group, join, numbers, to_bytes
@@ -13,7 +14,7 @@ from tagger.formats.table import Table
 
 class Tsv(Table):
     name = "tsv"
-    suffixes = (".tsv",)
+    suffixes: ClassVar[tuple[str, ...]] = (".tsv",)
 
     @classmethod
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
