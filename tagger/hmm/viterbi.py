@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, allocating_kernel, helper, kernel
+from tagger.compiled import Floats, Ints, allocating_kernel, helper
 from tagger.hmm.parameters import Tables
 from tagger.hmm.products import max_product, workspace
 
 
-@kernel
+@allocating_kernel
 def fill_delta(model: Tables, observed: Ints, arriving: Floats, log_delta: Floats) -> None:
     """Fill in log δ, where δ_t(j) is the highest P(q₀ … q_t, o₀ … o_t) of any path with q_t = j.
 
@@ -35,7 +35,7 @@ def psi(log_transitions: Floats, log_delta: Floats, t: int, j: int) -> int:
     return best_state
 
 
-@kernel
+@allocating_kernel
 def backtrack(log_transitions: Floats, log_delta: Floats, path: Ints) -> None:
     """Fill in the best path that leads to the state in path[-1]."""
     # q_{t−1} = ψ_t(q_t)

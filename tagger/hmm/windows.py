@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, helper, kernel
+from tagger.compiled import Floats, Ints, allocating_kernel, helper
 from tagger.hmm.alphabet import Sequences
 from tagger.hmm.parameters import Tables
 from tagger.hmm.products import max_product, workspace
@@ -40,7 +40,7 @@ def best_paths(model: Tables, batch: Sequences) -> tuple[Ints, Floats]:
     return paths, scores
 
 
-@kernel
+@allocating_kernel
 def _decode_each(
     model: Tables, symbols: Ints, bounds: Ints, room: _Room, paths: Ints, scores: Floats
 ) -> None:
@@ -81,5 +81,5 @@ def _redo_wrong_guesses(model: Tables, observed: Ints, room: _Room, path: Ints) 
 
 @helper
 def _copy(source: Floats, target: Floats) -> None:
-    for j in range(len(source)):  # Assigning to a slice would need Numba's runtime.
+    for j in range(len(source)):  # Assigning to a slice takes seconds to compile.
         target[j] = source[j]
