@@ -16,12 +16,12 @@ from tagger.text.patterns import ADDRESS, HANDLE
 _BREAK = r"(?:\r\n?+|\n)"
 _SPACE = rf"(?:[ \t]{{0,80}}+{_BREAK}[ \t]{{0,80}}+|[ \t]{{1,80}}+)"
 _NAME = r"[A-Za-z][A-Za-z0-9_-]{0,40}+(?::[A-Za-z][A-Za-z0-9_-]{0,40}+)?+"
-_VALUE = r"""(?:"[^"<\r\n]{0,2000}+"|'[^'<\r\n]{0,2000}+'|[^\s"'<>]{1,2000}+)"""
+_VALUE = r"""(?:"[^"<\r\n]{0,50000}+"|'[^'<\r\n]{0,50000}+'|[^\s"'<>]{1,50000}+)"""
 # Some attribute has a value, unlike in "a <b and c> d" or "<Ann Vole>".
 _ATTRIBUTES = rf"(?=[^<>]{{0,200}}=)(?:{_SPACE}{_NAME}(?: ?= ?{_VALUE})?+){{1,40}}+"
 _TAG = (
     rf"<(?<!<<)(?:/?{_NAME}(?:{_ATTRIBUTES})?{_SPACE}?/?>"
-    rf"|(?:!--|!(?i:doctype)|\?[a-z])(?:[^<>\s]|{_SPACE}(?!\s)){{0,2000}}+>)"
+    rf"|(?:!--|!(?i:doctype)|\?[a-z])(?:[^<>\s]|{_SPACE}(?!\s)){{0,50000}}+>)"
 )
 _LINE_END = rf"[ \t]{{0,80}}+{_BREAK}[ \t]{{0,80}}+"
 _HYPHENS = "-\u2010\u00ad"

@@ -60,7 +60,8 @@ def expand_contractions(sentences: Sentences, conventions: Conventions) -> Sente
             before = _first_seen(keys, range(i - 1, start - 1, -1))
             after = _first_seen(keys, range(i + 1, stop))
             score = sum(weights.get(name, 0) for name in _features(key, before, after))
-        parts = conventions.contractions[form] if score >= 0 else ()
+        # Portuguese "no" is no longer listed once it has taken the stop of "no. 5".
+        parts = conventions.contractions.get(form, ()) if score >= 0 else ()
         sizes.append(len(parts) or 1)
         if parts:
             written.append(words[i])

@@ -26,6 +26,11 @@ def test_neighbours_decide_whether_a_form_is_a_contraction(french):
     assert grouped(french.split("la couleur des noix")) == ["la couleur de les noix"]
 
 
+def test_an_abbreviation_is_no_contraction():
+    portuguese = from_written("mora no=em+o centro")
+    assert grouped(portuguese.split("no centro, no. 5")) == ["em o centro , no. 5"]
+
+
 def test_clitics_are_multiword_tokens_only_where_the_corpus_says_so(french):
     assert multiwords(french.split("l'ami vient-t-il")) == []
     english = from_written(*["it+'s the cats+' toy|, is+n't it|? I can+not '|say|' 5|kg"] * 4)
