@@ -5,13 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import accumulate, islice, pairwise, starmap
+from itertools import accumulate, pairwise, starmap
 from types import MappingProxyType
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from tagger.api import texts
+from tagger.api.columns import Annotator
 from tagger.api.description import commonest_tags, describe, evidence
 from tagger.api.results import Evidence, TaggedText, Token, tokens_of
 from tagger.compiled import Ints
@@ -30,6 +29,10 @@ from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
 from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from tagger.hmm import HMM
+    from tagger.model.plain import PlainModel
 
 Constraint = str | Collection[str]
 BATCH_TOKENS = 10_000  # enough to hide the cost of a call, and few enough to stay in the cache
@@ -67,9 +70,8 @@ class Tagger:
         decoding = self._decode_one(words, fixed, Detail.POSTERIORS)
         starts = list(accumulate((len(word) + 1 for word in words), initial=0))
         ends = [start - 1 for start in starts[1:]]
-        sentence = Sentences(words, words, starts[:-1], ends, [len(words)])
-        columns = self.annotate(sentence, decoding, self.columns)
-        return tokens_of(words, starts, ends, decoding, columns)
+        sentence = Sentences(pack(words), decoding.written_keys, starts[:-1], ends, [len(words)])
+        return tokens_of(sentence, decoding, self._annotator)[0]
 
     def tag_text(self, text: str, *, confidence: bool = False) -> TaggedText:
         """Split running text as the model's corpus does, and tag it."""
@@ -100,13 +102,13 @@ class Tagger:
         self, sentences: Sentences, decoding: Decoding, names: Iterable[str]
     ) -> dict[str, Packed]:
         """A value for each decoded word under each of these `columns`."""
-        if missing := set(names) - set(self.columns):
+        names = list(names)
+        if missing := set(names).difference(self.columns):
             raise TaggerError(
                 f"the model {self.name} has no {min(missing)}, only {', '.join(self.columns)}; "
                 "train one on a corpus that has that column"
             )
-        columns = self.parameters.labels.columns
-        return {name: pack(columns[name]).take(decoding.states) for name in names}
+        return self._annotator.annotate(sentences, decoding.states, names)
 
     def n_best(
         self, words: Iterable[str], n: int, fixed: Sequence[Constraint | None] | None = None
@@ -116,13 +118,29 @@ class Tagger:
             raise TaggerError(f"cannot list {n} best sequences: ask for at least 1")
         return self._decode_one(_as_sentence(words), fixed, Detail.STEPS).n_best(n)
 
+    def to_hmm(self) -> "HMM":
+        """A, B and π over the tags, and a last state for the end of the sentence.
+
+        With the smoothing "add-k" or "none" it is the whole model. Otherwise it has the counts by
+        tag, without sub-states, the guesser or the correction, and so it tags less well.
+        """
+        return self._plain.hmm
+
+    def observations(self, words: Iterable[str]) -> list[str]:
+        """A sentence as symbols of `to_hmm()`. Unknown words share one, and one more ends it."""
+        return [self._plain.symbols[i] for i in self._plain.observed(_as_sentence(words))]
+
+    def log_likelihood(self, words: Iterable[str]) -> float:
+        """log P(sentence) under `to_hmm()`, summed over all tag sequences."""
+        return self._plain.log_likelihood(_as_sentence(words))
+
     def with_lexicon(self, entries: Mapping[str, Constraint]) -> "Tagger":
         """The same model, but each of these words takes one of its listed tags."""
         added = {key_of(word): self._allowed(tags) for word, tags in entries.items()}
         if QUOTE in added:
             added = dict.fromkeys([OPENING_QUOTE, CLOSING_QUOTE], added[QUOTE]) | added
         steered = replace(self, user_lexicon={**self.user_lexicon, **added})
-        vars(steered)["decoder"] = self.decoder  # It is slow to build, and the same.
+        vars(steered).update(decoder=self.decoder, _annotator=self._annotator)  # slow to build
         return steered
 
     def evidence(self, word: str) -> Evidence:
@@ -164,7 +182,7 @@ class Tagger:
     @property
     def columns(self) -> tuple[str, ...]:
         """Those of "lemma", "upos", "xpos" and "feats" that it can fill."""
-        return tuple(self.parameters.labels.columns)
+        return self._annotator.columns
 
     @cached_property
     def vocabulary(self) -> Mapping[str, int]:
@@ -191,6 +209,16 @@ class Tagger:
         return digest.hexdigest()
 
     @cached_property
+    def _annotator(self) -> Annotator:
+        return Annotator(self.parameters.labels.columns, self.parameters.morphology)
+
+    @cached_property
+    def _plain(self) -> "PlainModel":
+        from tagger.model.plain import PlainModel  # Tagging need not load the general HMM.
+
+        return PlainModel(self.parameters)
+
+    @cached_property
     def _commonest_tags(self) -> tuple[dict[str, str], str]:
         return commonest_tags(self.parameters)
 
@@ -210,10 +238,7 @@ class Tagger:
 
     def _tag_split(self, split: Sentences, confidence: bool) -> list[list[Token]]:
         decoding = self.decode(split.keys, split.lengths, confidence=confidence)
-        columns = self.annotate(split, decoding, self.columns)
-        starts, ends = np.asarray(split.starts).tolist(), np.asarray(split.ends).tolist()
-        tokens = iter(tokens_of(split.words, starts, ends, decoding, columns))
-        return [list(islice(tokens, length)) for length in split.lengths]
+        return tokens_of(split, decoding, self._annotator)
 
     def _allowed(self, constraint: Constraint) -> Allowed:
         tags = {constraint} if isinstance(constraint, str) else set(constraint)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli import evaluate, explain, info, refine, tag, train
+from tagger.cli import evaluate, explain, info, refine, tag, train, update
 from tagger.cli.command import Command
 from tagger.startup import import_numba_without_scipy
 
@@ -20,7 +20,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (tag.tag, train.train, refine.refine, evaluate.evaluate, explain.explain, info.info):
+_COMMANDS = (
+    tag.tag,
+    train.train,
+    update.update,
+    refine.refine,
+    evaluate.evaluate,
+    explain.explain,
+    info.info,
+)
+for command in _COMMANDS:
     app.command(cls=Command)(command)
 
 

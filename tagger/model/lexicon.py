@@ -17,7 +17,8 @@ _WORTH_OF_EXPECTED = 3  # A word met only in unlabelled text then counts as abou
 class Lexicon:
     """An *entry* is a word with one of its states.
 
-    Counts from labelled text are kept apart from those expected in unlabelled text.
+    Counts from labelled text are kept apart from those expected in unlabelled text. `update` adds
+    expected counts too, where a correction would not hold without them.
     """
 
     words: Sequence[str]

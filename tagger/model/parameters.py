@@ -13,6 +13,7 @@ from tagger.model.settings import Smoothing
 from tagger.model.transitions import TransitionCounts
 from tagger.text.conventions import Conventions
 from tagger.words.guesser import Guesser
+from tagger.words.morphology import Morphology
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Parameters:
     conventions: Conventions
     history: Mapping[str, Any]  # how it was made, for people to read
     met: Met = field(default_factory=Met)
+    morphology: Morphology | None = None  # for the columns that the states do not give
 
     @cached_property
     def forbidden_steps(self) -> Bools:

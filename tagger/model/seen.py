@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Bools, Ints
+from tagger.privacy import looks_private
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, keys_of
 
 MOST_HASHES = 500_000
@@ -33,9 +34,13 @@ class Met(NamedTuple):
     update_states: Ints = _NONE  # of each token; ~state where the tag was left open
 
     def among(self, sentences: Iterable[Sequence[str]]) -> Seen:
-        hashes, unlabeled = sentence_hashes(sentences), self.unlabeled
+        sentences, unlabeled = list(sentences), self.unlabeled
+        hashes = public = sentence_hashes(sentences)
+        if len(unlabeled):  # Refinement leaves private words out, as a hash can be searched for.
+            public = sentence_hashes([w for w in s if not looks_private(w)] for s in sentences)
         highest = unlabeled[-1] if len(unlabeled) == MOST_HASHES else np.iinfo(np.int64).max
-        return Seen(_among(hashes, self.labeled), _among(hashes, unlabeled), hashes <= highest)
+        is_met = _among(public, unlabeled) | _among(hashes, unlabeled)  # Version 1 kept them in.
+        return Seen(_among(hashes, self.labeled), is_met, public <= highest)
 
 
 def sentence_hashes(sentences: Iterable[Sequence[str]], between: str = "") -> Ints:

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+# Relative frequencies give most sentences probability zero, and then no path is best. In the limit
+# of add-k the best one has the fewest unseen events, and this k is as good as that limit.
+VANISHING_K = 1e-9
+
 
 @dataclass(frozen=True)
 class Smoothing:

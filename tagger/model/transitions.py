@@ -59,17 +59,6 @@ class TransitionCounts:
     def has_substates(self) -> bool:
         return bool(self.substate_counts[:, 0, 1:].any())
 
-    def between_states(self, smoothing: Smoothing, forbidden: Bools | None = None) -> Floats:
-        """P(u | t)"""
-        if smoothing.add_k is None:
-            smoothed = self.pairs + smoothing.tag_row * normalized(self.pairs.sum(axis=0))
-        else:
-            smoothed = self.pairs + smoothing.add_k
-            smoothed[-1, -1] = np.finfo(np.float32).eps  # No sentence of a corpus is empty.
-        if forbidden is not None:
-            smoothed[forbidden] *= _FORBIDDEN
-        return normalized(smoothed)
-
     def estimate(
         self, smoothing: Smoothing, forbidden: Bools | None = None, members: slice = slice(None)
     ) -> Transitions:
@@ -84,7 +73,7 @@ class TransitionCounts:
         kappa, epsilon = smoothing.substate_row, smoothing.pooled_share
         of_counts = ((1 - epsilon) / (self.substate_counts[:, members] + kappa))[self.sources]
         of_pooled = (kappa * of_counts + epsilon)[..., None]
-        between = self.between_states(smoothing)
+        between = between_states(self.pairs, smoothing)
         block_share = sum_by(self.block_of.ravel(), between.ravel(), len(counts))
         of_counts = (of_counts * _inverse(block_share)[:, None, None])[..., None]
 
@@ -96,8 +85,20 @@ class TransitionCounts:
         np.multiply(of_counts[size:], own, out=blocks[size:])
         blocks[size:] += of_pooled[size:] * entering
         blocks[size:] *= _inverse(prior)
-        between = self.between_states(smoothing, forbidden).astype(np.float32)
+        between = between_states(self.pairs, smoothing, forbidden).astype(np.float32)
         return Transitions(between, self.block_of, blocks)
+
+
+def between_states(pairs: Floats, smoothing: Smoothing, forbidden: Bools | None = None) -> Floats:
+    """P(u | t), from the counts of pairs: add-k, or backed off to P(u)."""
+    if smoothing.add_k is None:
+        smoothed = pairs + smoothing.tag_row * normalized(pairs.sum(axis=0))
+    else:
+        smoothed = pairs + smoothing.add_k
+        smoothed[-1, -1] = np.finfo(np.float32).eps  # No sentence of a corpus is empty.
+    if forbidden is not None:
+        smoothed[forbidden] *= _FORBIDDEN
+    return normalized(smoothed)
 
 
 def _inverse(values: Floats) -> Floats:

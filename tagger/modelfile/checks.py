@@ -38,7 +38,7 @@ _AXES = {
 _SMALLEST, _LARGEST = 1e-9, 1e12
 _STEP_KINDS = {
     "refined": {"text": list, "tokens": int, "method": str, "steps": int},
-    "updated": {"corpus": list, "sentences": int, "tokens": int},
+    "updated": {"corpus": list, "sentences": int, "tokens": int, "replaced": int},
 }
 
 
@@ -70,7 +70,6 @@ def constants(value: Any, names: Iterable[str]) -> dict[str, Any]:
 
 def check(parameters: Parameters) -> None:
     columns, words = parameters.labels.columns, parameters.lexicon.words
-    require(parameters.labels.tag_column in tuple(columns), "bad tag column")
     require(columns.keys() <= set(TAG_COLUMNS), "bad columns")
     require(len(set(map(len, columns.values()))) == 1, "the columns differ in length")
     require(len(parameters.labels) <= MAX_STATES, f"more than {MAX_STATES} states")

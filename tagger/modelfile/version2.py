@@ -21,6 +21,7 @@ from tagger.modelfile.checks import Arrays, array, constants, require, strings
 from tagger.text.conventions import Conventions
 from tagger.text.packed import Packed, pack
 from tagger.words.guesser import Guesser
+from tagger.words.morphology import Morphology
 
 SMOOTHING = version1.SMOOTHING
 _TABLES = ("lexicon.substates", "guesser.weights", "transitions.blocks")
@@ -58,7 +59,11 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         "met.update_lengths": (met.update_lengths, "<i8"),
         "met.update_states": (met.update_states, "<i8"),
     }
-    return metadata, {name: np.ascontiguousarray(*each) for name, each in typed.items()}
+    arrays = {name: np.ascontiguousarray(*each) for name, each in typed.items()}
+    if parameters.morphology:
+        for name, values in parameters.morphology.to_arrays().items():
+            arrays[f"morphology.{name}"] = np.ascontiguousarray(values)
+    return metadata, arrays
 
 
 def encoded(arrays: Arrays) -> Arrays:
@@ -77,11 +82,11 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
     if not isinstance(columns, dict):
         raise TaggerError("bad columns")
     sizes = array(arrays, "lexicon.sizes", "<u2")
+    columns = {name: strings(values, "tags") for name, values in columns.items()}
+    require(metadata.get("tag_column") in tuple(columns), "bad tag column")
+    labels = Labels(columns, metadata["tag_column"])
     return Parameters(
-        labels=Labels(
-            {name: strings(values, "tags") for name, values in columns.items()},
-            metadata.get("tag_column", ""),
-        ),
+        labels=labels,
         tagset=metadata.get("tagset"),
         lexicon=Lexicon(
             words=_words(arrays),
@@ -112,7 +117,14 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
             update_lengths=array(arrays, "met.update_lengths", "<i8"),
             update_states=array(arrays, "met.update_states", "<i8"),
         ),
+        morphology=_morphology(arrays, len(labels)),
     )
+
+
+def _morphology(arrays: Arrays, states: int) -> Morphology | None:
+    prefix = "morphology."
+    own = {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+    return Morphology.from_arrays(own, states) if own else None
 
 
 def _words(arrays: Arrays) -> list[str]:

@@ -31,6 +31,11 @@ class Tokens:
     states: Ints  # or UNTAGGED
     lengths: Ints  # none of which is 0
 
+    @property
+    def text(self) -> list[str]:
+        """The key of each token."""
+        return [self.keys[word] for word in self.words.tolist()]
+
     @staticmethod
     def of(corpus: Corpus, *, paired: bool = False) -> "Tokens":
         """A state is a tag or, if `paired`, a UPOS tag with an XPOS tag."""

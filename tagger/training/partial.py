@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from tagger.compiled import Ints
 from tagger.lattice.arrays import row_indices, spans_of
 from tagger.lattice.baum_welch import expected_counts
+from tagger.model.constraints import Allowed
 from tagger.model.decode import Decoder
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut_lengths
@@ -18,10 +20,8 @@ _PRUNING = Pruning(beam=0.01)
 
 def fill_in(tokens: Tokens, counted: Parameters) -> SubstateLearner:
     """`counted` is the model of the tagged tokens alone, without sub-states."""
-    fixed = {i: (state,) for i, state in enumerate(tokens.states.tolist()) if state != UNTAGGED}
-    words = [tokens.keys[word] for word in tokens.words.tolist()]
     decoder, lengths = Decoder(counted, _PRUNING), cut_lengths(tokens.lengths)
-    record = decoder.decode(words, lengths, fixed, detail=Detail.EMISSIONS).record
+    record = decoder.decode(tokens.text, lengths, _fixed(tokens), detail=Detail.EMISSIONS).record
     assert record is not None
     lattice, spans = record.lattice(len(counted.labels)), spans_of(lengths)
     A = decoder.tables.first
@@ -42,3 +42,12 @@ def fill_in(tokens: Tokens, counted: Parameters) -> SubstateLearner:
     rows = np.append(entry_of, len(weights)).astype(np.uint32)[lattice.rows]
     lattice = lattice._replace(rows=rows)
     return SubstateLearner(lattice, spans, lexicon, weights, counts.pairs, counted.smoothing)
+
+
+def best_states(tokens: Tokens, trained: Parameters) -> Ints:
+    """Each token's own state or, where that is open, the model's choice."""
+    return Decoder(trained, Pruning()).decode(tokens.text, tokens.lengths, _fixed(tokens)).states
+
+
+def _fixed(tokens: Tokens) -> dict[int, Allowed]:
+    return {i: (state,) for i, state in enumerate(tokens.states.tolist()) if state != UNTAGGED}

@@ -18,7 +18,7 @@ from tagger.errors import TaggerError
 from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met, sentence_hashes
-from tagger.model.settings import Smoothing
+from tagger.model.settings import VANISHING_K, Smoothing
 from tagger.model.transitions import TransitionCounts
 from tagger.text.learning import learn_conventions
 from tagger.training.baum_welch import STEPS, SubstateLearner
@@ -31,16 +31,13 @@ from tagger.training.counts import (
     plain_transitions,
 )
 from tagger.training.guesser import fit_guesser
-from tagger.training.partial import fill_in
+from tagger.training.morphology import learn_morphology
+from tagger.training.partial import best_states, fill_in
 from tagger.words.guesser import NO_GUESSER
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
 TOGETHER = 2  # members in one loop, so that the processor has work while it waits for one
 SMOOTHINGS = ("spelling", "add-k", "none")
-
-# Relative frequencies give most sentences probability zero, and then no path is best. In the limit
-# of add-k the best one has the fewest unseen events, and this k is as good as that limit.
-VANISHING_K = 1e-9
 
 
 def train(
@@ -103,7 +100,10 @@ def train(
         if members:
             seeds = np.random.SeedSequence(seed).spawn(members)
             parameters = _with_members(parameters, learner, seeds, bar)
-    return Tagger(compact(parameters))
+    parameters = compact(parameters)
+    states = best_states(tokens, parameters) if UNTAGGED in tokens.states else None
+    morphology = learn_morphology(corpus, tokens.labels.columns, states=states, seed=seed)
+    return Tagger(replace(parameters, morphology=morphology))
 
 
 def check_options(preset: str, seed: int, smoothing: str, k: float) -> None:

@@ -1,0 +1,107 @@
+"""Adding sentences to a model's counts, and taking them out again, without its corpus."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tagger.compiled import Bools, Floats, Ints
+from tagger.lattice.arrays import add_boundaries, make_lattice, offsets_of, spans_of, sum_by
+from tagger.lattice.baum_welch import expected_counts
+from tagger.model.labels import Labels
+from tagger.model.lexicon import Lexicon
+from tagger.model.parameters import Parameters
+from tagger.model.pieces import cut_lengths
+from tagger.model.substates import SubstateClasses
+from tagger.model.transitions import TransitionCounts
+from tagger.training.counts import Tokens, build_lexicon, count_pairs
+
+STEPS = 4  # of EM on the new sentences, with the old counts held still
+_GRAIN = 2**-10  # Sub-state counts are multiples of this, so that float32 adds them exactly.
+
+
+def add_counts(parameters: Parameters, tokens: Tokens, tagged: Bools, weight: float) -> Parameters:
+    """Each token has a state, and counts as `weight`. Those not `tagged` count only for A.
+
+    The labels of `tokens` are the model's, perhaps with more states. A weight below 0 takes away.
+    """
+    tokens = replace(tokens, lengths=cut_lengths(tokens.lengths.tolist()))
+    lexicon, entry_of = _with_entries(parameters.lexicon, tokens)
+    uses = np.bincount(entry_of[tagged], minlength=len(lexicon.states))
+    lexicon = replace(lexicon, labeled=(lexicon.labeled + weight * uses).clip(0))
+    old = _with_states(parameters.transitions, tokens.labels)
+    pairs = (old.pairs + weight * count_pairs(tokens)).clip(0)
+
+    # Each token has a row of its own in the emissions, and the boundary the last.
+    states = add_boundaries(tokens.states, tokens.lengths, len(tokens.labels))
+    rows = add_boundaries(np.arange(len(entry_of)), tokens.lengths, len(entry_of))
+    lattice = make_lattice(np.arange(len(states) + 1), states, rows)
+    classes, ones = SubstateClasses(lexicon, parameters.smoothing), np.ones(len(lexicon.states))
+
+    entries, transitions = lexicon.substates, _alive(replace(old, pairs=pairs))
+    for _ in range(STEPS if weight > 0 else 1):
+        A = transitions.estimate(parameters.smoothing)
+        B = classes.leaving_one_out(entries, transitions.substate_prior, ones)
+        counts = expected_counts(lattice, spans_of(tokens.lengths), A, B[np.append(entry_of, -1)])
+        entries = lexicon.substates.copy()
+        np.add.at(entries, entry_of[tagged], weight * _grained(counts.emissions[:-1][tagged]))
+        blocks = (old.blocks + weight * _grained(counts.blocks)).clip(0)
+        transitions = _alive(TransitionCounts(pairs, old.own_pairs, blocks))
+
+    # What made a withdrawn tag stick goes with it.
+    expected = np.where((uses > 0) & (lexicon.labeled == 0), 0, lexicon.expected)
+    lexicon = _without_empty_entries(replace(lexicon, expected=expected, substates=entries.clip(0)))
+    return replace(parameters, labels=tokens.labels, lexicon=lexicon, transitions=transitions)
+
+
+def _grained(counts: Floats) -> Floats:
+    grained: Floats = np.rint(counts / _GRAIN) * _GRAIN
+    return grained
+
+
+def _with_entries(lexicon: Lexicon, tokens: Tokens) -> tuple[Lexicon, Ints]:
+    """With an entry, perhaps an empty one, for each token; and which that is."""
+    zeros = np.zeros(len(tokens.words))
+    extended, entry_of = build_lexicon(
+        [*lexicon.words, *tokens.keys],
+        np.concatenate([lexicon.word_of, len(lexicon.words) + tokens.words]),
+        np.concatenate([lexicon.states, tokens.states]),
+        np.concatenate([lexicon.labeled, zeros]),
+        np.concatenate([lexicon.expected, zeros]),
+    )
+    substates = np.zeros((len(extended.states), *lexicon.substates.shape[1:]), np.float32)
+    substates[entry_of[: len(lexicon.states)]] = lexicon.substates
+    return replace(extended, substates=substates), entry_of[len(lexicon.states) :]
+
+
+def _without_empty_entries(lexicon: Lexicon) -> Lexicon:
+    kept = lexicon.labeled + lexicon.expected > 0
+    sizes = sum_by(lexicon.word_of, kept.astype(float)).astype(np.int64)
+    return Lexicon(
+        [word for word, size in zip(lexicon.words, sizes.tolist(), strict=True) if size],
+        offsets_of(sizes[sizes > 0]),
+        lexicon.states[kept],
+        lexicon.labeled[kept],
+        lexicon.expected[kept],
+        lexicon.substates[kept],
+    )
+
+
+def _with_states(counts: TransitionCounts, labels: Labels) -> TransitionCounts:
+    """New states go before the boundary, which stays the last."""
+    boundary = len(counts.pairs) - 1
+    added = [boundary] * (len(labels) - boundary)
+    return TransitionCounts(
+        np.insert(np.insert(counts.pairs, added, 0, axis=0), added, 0, axis=1),
+        np.where(counts.own_pairs == boundary, len(labels), counts.own_pairs),
+        np.insert(counts.blocks, added, 0, axis=0),
+    )
+
+
+def _alive(counts: TransitionCounts) -> TransitionCounts:
+    """A state with no counts, whether new or withdrawn, gets a trace of one."""
+    pairs, blocks = counts.pairs.copy(), counts.blocks.copy()
+    unused = np.minimum(pairs.sum(axis=0), pairs.sum(axis=1)) == 0
+    pairs[unused, -1] = pairs[-1, unused] = _GRAIN
+    states, members = np.nonzero(counts.substate_counts.sum(axis=2) == 0)
+    blocks[states, members, 0, 0] = _GRAIN
+    return TransitionCounts(pairs, counts.own_pairs, blocks)
