@@ -24,7 +24,7 @@ from tagger.formats.parsed import error_at
 from tagger.formats.passage import Block
 from tagger.formats.text import Listed, Text
 
-BLOCK_CHARACTERS = 1 << 19
+BLOCK_CHARACTERS = 1 << 17  # Larger blocks take more memory and are no faster.
 HEAD_CHARACTERS = 1 << 17  # from which a format learns its header and its columns
 MOST_CHARACTERS = 1 << 24  # of a sentence or a record that the input marks
 

@@ -14,7 +14,7 @@ from tagger.atomic import atomic_write
 from tagger.compiled import source_digest
 from tagger.errors import TaggerError
 from tagger.files.destinations import Output, Problems, Results
-from tagger.files.inputs import Input
+from tagger.files.inputs import CORPUS, STANDARD_INPUT, Input
 from tagger.files.job import Job, Options, Result
 from tagger.formats.compression import compressed, compression_of, plain_name
 from tagger.formats.folders import identity
@@ -53,6 +53,10 @@ class ResultFolder:
                     with compressed(draft, path) as file:
                         _write(Output(file, job, [input_]), results)
                     draft.flush()
+                    # The user may have corrected the old result while we worked.
+                    if not may_replace_result(path, due[input_].digest, overwrite=self.overwrite):
+                        problems[input_] = _kept(path, input_)
+                        raise _Unfinished
                     journal.add(due[input_]._replace(digest=digest(Path(draft.name))))
 
 
@@ -66,7 +70,7 @@ def _write(output: Output, results: Iterable[Result]) -> None:
 
 
 class _Unfinished(Exception):
-    """The input failed part of the way through, so its draft is dropped."""
+    """Drops the draft of a result."""
 
 
 def _unfinished(
@@ -76,11 +80,12 @@ def _unfinished(
     problems: Problems,
     overwrite: bool,
 ) -> Iterator[tuple[Input, Entry]]:
-    """The inputs to tag, each with the entry that its result will get."""
+    """The inputs to tag, each with the entry for its result. The digest is still the old one's."""
     entries, skipped, other_encodings = journal.entries(), 0, set()
     for input_, name in names.items():
         path = journal.folder / name
-        source, source_digest = input_.source, ""  # What cannot be read twice matches no other run.
+        # What came through a pipe is never the same input as in another run.
+        source, source_digest = input_.source if input_.kind == CORPUS else STANDARD_INPUT, ""
         if input_.is_file:
             source = journal.path_to(Path(input_.source))
             with suppress(OSError):  # Reading it in earnest will say what is wrong.
@@ -88,14 +93,12 @@ def _unfinished(
         of_this_input = (
             entry
             for entry in entries.get(name, ())
-            if entry.source == source != "-" or entry.source_digest == source_digest != ""
+            if entry.source == source != STANDARD_INPUT
+            or entry.source_digest == source_digest != ""
         )
         old = next((e for e in of_this_input if may_replace_result(path, e.digest)), None)
         if not (old or may_replace_result(path, None, overwrite=overwrite)):
-            problems[input_] = (
-                f"{path} was changed, or is not our result for {input_.name}, so it is kept; "
-                "choose another -o, or add --overwrite"
-            )
+            problems[input_] = _kept(path, input_)
             continue
         is_same = old and path.exists() and old.source_digest == source_digest != ""
         if old and is_same and old.encoding != input_.encoding and not overwrite:
@@ -103,7 +106,7 @@ def _unfinished(
             other_encodings.add(old.encoding)
             input_ = input_._replace(encoding=old.encoding)
         how = _short_hash((settings, input_.kind, input_.choice))
-        new = Entry(name, "", source, source_digest, input_.encoding, how)
+        new = Entry(name, old.digest if old else "", source, source_digest, input_.encoding, how)
         if old and is_same and (old.encoding, old.settings) == (new.encoding, new.settings):
             skipped += 1
         else:
@@ -116,6 +119,11 @@ def _unfinished(
             f"{journal.folder}: files that an earlier run read as {encoding} stay so; "
             "--overwrite reads them anew"
         )
+
+
+def _kept(path: Path, input_: Input) -> str:
+    problem = f"{path} was changed, or is not our result for {input_.name}, so it is kept"
+    return f"{problem}; choose another -o, or add --overwrite"
 
 
 def _output_names(inputs: Sequence[Input], options: Options, folder: Path) -> dict[Input, str]:

@@ -18,7 +18,7 @@ from tagger.formats.passage import Block
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
-SHARD_CHARACTERS = 4 * BLOCK_CHARACTERS
+SHARD_CHARACTERS = 16 * BLOCK_CHARACTERS
 
 
 class _Stored(NamedTuple):

@@ -1,7 +1,7 @@
 """From files to files: cut, read, decode, write. This is what `tagger tag` runs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, compress, pairwise
+from itertools import accumulate, chain, compress, pairwise, takewhile
 
 import numpy as np
 
@@ -40,12 +40,13 @@ def tag_files(
     problems: dict[Input, str] = {}
     total = Tally()
 
-    def results(due: Iterable[Input]) -> Iterator[Result]:
+    def blocks_of(input_: Input) -> Iterator[InputBlock]:
         eager = destination.is_live and not job.options.least_sure
-        blocks = (
-            block for each in due for block in read_blocks(each, model.tag_column, eager=eager)
-        )
-        shards = in_shards(block for block in blocks if block.input not in problems)
+        blocks = read_blocks(input_, model.tag_column, eager=eager)
+        return takewhile(lambda _: input_ not in problems, blocks)
+
+    def results(due: Iterable[Input]) -> Iterator[Result]:
+        shards = in_shards(chain.from_iterable(map(blocks_of, due)))
         if job.options.least_sure:
             tagged = _least_sure(job, workers.map(_weigh_shard, job, shards), progress)
         else:
@@ -53,6 +54,8 @@ def tag_files(
         has_judged = False
         for result in tagged:
             if result.problem:
+                if len(inputs) == 1:  # At once, as more may never come through a pipe.
+                    raise TaggerError(result.problem)
                 problems.setdefault(result.input, result.problem)
             if result.input not in problems:
                 total.add(result.tally)

@@ -150,7 +150,7 @@ def _holds_records(kind: str, file: str, lines: Sequence[str], choice: Choice) -
             # Beside a column of tags, as spaCy has it, the text may be a word.
             column = headings.index(TEXT_COLUMN)
             texts = [each[column] for each in rows[index + 1 :] if column < len(each)]
-            return not is_header(row) or holds_text([texts], 0, False)
+            return "tokens" in headings or not is_header(row) or holds_text([texts], 0, False)
     if kind == "csv" and not (choice.tag_column or is_header(rows[0]) or has_familiar_tags(lines)):
         raise not_tokens(file, 1, rows[0])
     return False

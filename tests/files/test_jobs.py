@@ -66,6 +66,18 @@ def test_an_interrupted_run_goes_on_from_the_finished_files(toy, block_size, tmp
     assert (out / "b.txt").read_bytes() == (out / "a.txt").read_bytes()
 
 
+def test_a_result_that_is_corrected_during_a_run_is_kept(toy, tmp_path):
+    (source := tmp_path / "a.txt").write_text("the cat")
+    inputs, out = find_inputs([str(source)]), tmp_path / "out"
+    tag_files(toy, inputs, ResultFolder(out))
+    source.write_text("the dog")
+    with pytest.raises(TaggerError, match="was changed"):
+        tag_files(
+            toy, inputs, ResultFolder(out), progress=lambda _: (out / "a.txt").write_text("mine")
+        )
+    assert (out / "a.txt").read_text() == "mine"
+
+
 def test_a_second_run_into_a_folder_waits_for_the_first(toy, tagged, block_size, tmp_path, caplog):
     def start_another(_):
         if next(blocks_done) == 4:
