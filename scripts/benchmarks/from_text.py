@@ -1,7 +1,8 @@
-"""From running text to tags, by character span, and the tokeniser's speed. Needs UD_DATA."""
+"""From running text to tags, as UD's scorer counts, and the tokeniser's speed. Needs UD_DATA."""
 
 import os
 import random
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,9 +18,10 @@ from tagger.text.sentences import running_text
 from tagger.text.tokenizer import Tokenizer
 
 QUICK_SENTENCES = 500
-# The Chinese treebank is trained on its dev part, which shows what a small corpus gives.
+# French and Chinese are trained on their dev parts, which shows what a small corpus gives.
 OTHER_LANGUAGES = {
     "Turkish-IMST": ("tr_imst-ud-train", "tr_imst-ud-test"),
+    "French-GSD": ("fr_gsd-ud-dev", "fr_gsd-ud-test"),
     "Chinese-GSDSimp": ("zh_gsdsimp-ud-dev", "zh_gsdsimp-ud-test"),
 }
 
@@ -62,7 +64,8 @@ class NltkPipeline:
 
 
 def percentages(scores: TextScores) -> list[str]:
-    return [f"{100 * score.f1:.2f}" for score in (scores.words, scores.sentences, scores.tags)]
+    columns = scores.words, scores.sentences, scores.tags, scores.lemmas, scores.feats
+    return [f"{100 * score.f1:.2f}" if score else "" for score in columns]
 
 
 def accuracy_rows(train: Corpus, quick: bool) -> Iterator[list[str]]:
@@ -83,11 +86,13 @@ def accuracy_rows(train: Corpus, quick: bool) -> Iterator[list[str]]:
 def speed_rows(text: str, quick: bool) -> Iterator[list[str]]:
     used = tagger.load("en-upos").tokenizer
     tokens = len(used.split(text).words)
+    paragraphs = text.split("\n\n")
     punkt, splitter = PunktSentenceTokenizer(), NLTKWordTokenizer()
     medians = median_seconds(
         {
             "ours, first text": lambda: Tokenizer(used.conventions, used.vocabulary).split(text),
             "ours, words met before": lambda: used.split(text),
+            "ours, the same a paragraph a call": lambda: deque(map(used.split, paragraphs), 0),
             "NLTK": lambda: [splitter.tokenize(sentence) for sentence in punkt.tokenize(text)],
         },
         rounds=1 if quick else 5,
@@ -101,7 +106,7 @@ def run(quick: bool) -> None:
         print("\nFrom text: skipped. Set UD_DATA to the folder of en_ewt-ud-train.conllu.")
         return
     train = tagger.read_corpus(path_of("en_ewt-ud-train"))
-    header = ["test part", "pipeline", "words", "sentences", "UPOS tags"]
-    print_table("From running text, F1 by character span", header, accuracy_rows(train, quick))
+    header = ["test part", "pipeline", "words", "sentences", "UPOS tags", "lemmas", "features"]
+    print_table("From running text, F1", header, accuracy_rows(train, quick))
     rows = speed_rows(text_of(train), quick)
     print_table("Splitting the text of EWT's training part", ["tokeniser", "µs a token"], rows)

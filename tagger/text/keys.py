@@ -18,7 +18,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(INVISIBLE, "")
 )
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_RESPELT = re.compile(f"[{''.join(map(chr, _PLAIN))}]|B-")
+_RESPELT = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _LONGEST_NORMALISED = 1000  # sorting a run of accents takes quadratic time
 
 
@@ -37,9 +37,11 @@ def keys_of(words: list[str]) -> list[str]:
 
 
 def are_keys(data: bytes) -> bool:
-    """A quick test that `key_of` would change none of the words in this UTF-8."""
+    """A quick test that `key_of` would change none of the words in this `Packed` data."""
+    if b"B-\0" in data:  # as every bracket's name ends
+        return False
     if data.isascii():
-        return b"B-" not in data
+        return True
     text = data.decode(errors="replace")
     return not _RESPELT.search(text) and unicodedata.is_normalized("NFKC", text)
 
