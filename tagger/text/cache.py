@@ -40,7 +40,7 @@ class ChunkCache:
         self._hashes = np.empty(MOST_ENTRIES, np.int64)
         self._entries = self._bytes = 0
         self._is_whole = True
-        self.bounds = np.zeros(1024, np.int64)
+        self.bounds: Ints = np.zeros(1024, np.int64)
         self._use(np.empty(2**16, np.uint8))
 
     def _use(self, data: Ints) -> None:

@@ -145,8 +145,8 @@ class ChunkAnalyser:
                     flags = part.flags | (SPACED if first == run.start() > 0 else 0)
                     if first and reading.ends[first - 1] < reading.starts[first]:
                         flags &= ~JOINS
-                    span = {"start": reading.starts[first], "end": reading.ends[last - 1]}
-                    pieces.append(part._replace(flags=flags, **span))
+                    span = reading.starts[first], reading.ends[last - 1]
+                    pieces.append(Piece(*span, part.key, part.shape, part.role, flags))
         return _covering(chunk, sorted(pieces))
 
 

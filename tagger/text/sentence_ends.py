@@ -160,7 +160,7 @@ def _features(rows: Any, r: int) -> tuple[int, ...]:
 
 
 @helper
-def _hashed(feature: int) -> int:
+def _hashed(feature: int) -> Any:
     return (feature * _FIBONACCI >> (64 - _HASH_BITS)) & (2**_HASH_BITS - 1)
 
 
