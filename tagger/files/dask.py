@@ -16,7 +16,9 @@ try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
     from distributed.comm.core import CommClosedError
 except ImportError:
-    raise TaggerError("a scheduler needs Dask; run `pip install 'hmm-tagger[dask]'`") from None
+    raise TaggerError(
+        "a scheduler needs Dask; run `pip install '.[dask]'` in hmm-tagger's source folder"
+    ) from None
 
 logger = logging.getLogger(__name__)
 

@@ -1,16 +1,14 @@
 """Calling one function on many items: in this process, or in several."""
 
 import logging
-import os
-import pickle
 import queue
-import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Protocol, TypeVar
+from contextlib import closing
+from functools import partial
+from typing import Protocol, TypeVar
 
 from tagger.errors import TaggerError
-from tagger.startup import collect_garbage_rarely, import_numba_without_scipy
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -49,21 +47,10 @@ class LocalWorkers:
         if self.jobs == 1:
             yield from (function(shared, item) for item in items)
             return
-        import multiprocessing
-        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+        from tagger.files.processes import ProcessPool
 
-        # Forking is unsafe once there are threads, and not every system has it.
-        context = multiprocessing.get_context("spawn")
-        work = pickle.dumps((function, shared), pickle.HIGHEST_PROTOCOL)
-        pool = ProcessPoolExecutor(self.jobs, context, _start_worker, (work,))
-        try:
-            yield from in_order(lambda item: pool.submit(_call, item), items, lambda: 2 * self.jobs)
-        except BrokenProcessPool:
-            raise TaggerError(
-                "a worker process died, most likely for lack of memory; use fewer jobs"
-            ) from None
-        finally:
-            pool.shutdown(cancel_futures=True)
+        with closing(ProcessPool(self.jobs, partial(with_notices, function, shared))) as pool:
+            yield from in_order(pool.submit, items, lambda: 2 * self.jobs)
 
 
 def in_order(
@@ -126,27 +113,3 @@ class _Collector(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self._thread:
             self.notices.append(record.getMessage())
-
-
-_work: tuple[Callable[[Any, Any], Any], Any]  # set in each worker process
-
-
-def _start_worker(work: bytes) -> None:
-    global _work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    collect_garbage_rarely()
-    import_numba_without_scipy()
-    _work = pickle.loads(work)
-
-
-def _exit_with_parent() -> None:
-    import multiprocessing
-
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _call(item: Any) -> Any:
-    return with_notices(*_work, item)

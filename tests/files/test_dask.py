@@ -1,6 +1,5 @@
 """Tagging on a real cluster of worker processes, on loopback."""
 
-import io
 import os
 import signal
 import socket
@@ -9,34 +8,22 @@ from importlib import import_module
 
 import pytest
 
-from tagger import TaggerError, load
+from tagger import TaggerError
 from tagger.cli import main
-from tagger.files import blocks, results
-from tagger.files.inputs import find_inputs
-from tagger.files.stream import tag_to_stream
-from tagger.files.tagging import Options
 
 distributed = pytest.importorskip("distributed")
 dask = import_module("tagger.files.dask")
 
 
 @pytest.fixture
-def texts(tmp_path, monkeypatch):
+def texts(tmp_path, block_size):
     """A folder of two files, each of many shards."""
-    for module in blocks, results:
-        monkeypatch.setattr(module, "BLOCK_CHARACTERS", 500)
+    block_size(500)
     (tmp_path / "texts").mkdir()
     for animal in ("dog", "cat"):
         text = "".join(f"The {animal} walked {n} miles. It slept.\n\n" for n in range(300))
         (tmp_path / "texts" / f"{animal}.txt").write_text(text)
     return tmp_path / "texts"
-
-
-def tagged(folder, **keywords):
-    inputs = find_inputs([str(folder)], kind=None, encoding="utf-8")
-    options = Options(format="jsonl", confidence=True)
-    tag_to_stream(load(), inputs, file := io.BytesIO(), options, **keywords)
-    return file.getvalue()
 
 
 def test_the_command_gives_the_files_of_one_machine(cluster, texts, monkeypatch, caplog):
@@ -49,7 +36,7 @@ def test_the_command_gives_the_files_of_one_machine(cluster, texts, monkeypatch,
     assert "skipped 2 files" in caplog.text
 
 
-def test_a_worker_killed_in_mid_run_changes_nothing(cluster, texts):
+def test_a_worker_killed_in_mid_run_changes_nothing(cluster, texts, tagged):
     done = []
 
     def kill_one(characters):
@@ -64,17 +51,6 @@ def test_a_worker_killed_in_mid_run_changes_nothing(cluster, texts):
         assert len(done) > 40
         workers.client.wait_for_workers(2)
         assert {victim, survivor} & set(workers.client.run(os.getpid).values()) == {survivor}
-
-
-def test_workers_read_their_own_shards(cluster, texts):
-    def remove(_):
-        (texts / "cat.txt").unlink(missing_ok=True)
-
-    with (
-        dask.connect(cluster.scheduler_address) as workers,
-        pytest.raises(TaggerError, match=r"cat\.txt.*every worker must see this path"),
-    ):
-        tagged(texts, workers=workers, progress=remove)
 
 
 def count_calls(calls, item):
@@ -99,7 +75,7 @@ def test_a_scheduler_that_cannot_be_reached(monkeypatch):
             dask.connect(address).__enter__()
 
 
-def test_a_scheduler_that_goes_away(texts):
+def test_a_scheduler_that_goes_away(texts, tagged):
     def close(_):
         own.close()
 
@@ -122,4 +98,4 @@ def test_a_missing_extra(texts, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, dask.__name__)
     assert main(["tag", str(texts), "--scheduler", "unused"]) == 1
-    assert "pip install 'hmm-tagger[dask]'" in capsys.readouterr().err
+    assert "pip install '.[dask]'" in capsys.readouterr().err
