@@ -1,6 +1,5 @@
 """Signs that a corpus was misread or mistyped."""
 
-import difflib
 import logging
 import unicodedata
 from collections import Counter
@@ -9,9 +8,9 @@ from itertools import chain, islice
 
 from tagger.corpora.documents import Document
 from tagger.errors import TaggerError
+from tagger.formats.layout import misreading
 from tagger.formats.parsed import error_at, excerpt
-from tagger.formats.table import misreading
-from tagger.formats.tagsets import FAMILIAR_TAGS, UPOS
+from tagger.formats.tagsets import FAMILIAR_TAGS
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +18,7 @@ _SAMPLE_TOKENS = 2000
 
 
 def check_tags(documents: Sequence[Document], tags: Counter[str]) -> None:
-    """Refuse tags that cannot be tags, and name those that look like slips."""
+    """Refuse tags that cannot be tags, and name a rare spelling of a common tag."""
     for document in documents:
         _refuse_misreading(document)
     refuse_mixed_tagsets({d.name: count_tags(s.tags for s in d.sentences) for d in documents})
@@ -29,11 +28,9 @@ def check_tags(documents: Sequence[Document], tags: Counter[str]) -> None:
             raise error_at(*_first_use(tag, documents), problem)
 
     commonest_spelling = {_bare(tag): tag for tag, _ in reversed(tags.most_common())}
-    standard, strays = sorted(UPOS & tags.keys()), _strays(tags)
+    strays = _strays(tags)
     for tag, count in tags.items():
         meant = commonest_spelling[_bare(tag)]
-        if meant == tag and len(tag) > 2 and tag not in FAMILIAR_TAGS:
-            meant = next(iter(difflib.get_close_matches(tag.upper(), standard, 1, 0.74)), tag)
         if count <= max(1, tags[meant] / 20) and 3 * count <= tags[meant]:
             name, line = _first_use(tag, documents)
             logger.warning(
@@ -83,6 +80,7 @@ def _refuse_misreading(document: Document) -> None:
 
 
 def _bare(tag: str) -> str:
+    """Without the case, width and stray punctuation in which two spellings may differ."""
     return unicodedata.normalize("NFKC", tag).upper().strip(".,;\"'") or tag
 
 

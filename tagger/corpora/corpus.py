@@ -10,24 +10,21 @@ from typing import Any, NamedTuple, TypeVar, overload
 from tagger.corpora import named
 from tagger.corpora.checks import check_tags, count_tags, refuse_mixed_tagsets
 from tagger.corpora.documents import Document, read_file, read_folder
+from tagger.corpora.forms import TaggedSentence as TaggedSentence
+from tagger.corpora.forms import tagged_sentences
+from tagger.corpora.parts import PARTS, FolderPart, cut_part
+from tagger.corpora.universal import universal_map
 from tagger.errors import TaggerError
-from tagger.formats.parsed import TRACE, ParsedSentence
-from tagger.formats.tagsets import TAGSETS, UNIVERSAL, UPOS, is_lower_case_brown
+from tagger.formats.parsed import Columns, ParsedSentence
+from tagger.formats.tagsets import TAGSETS, UNIVERSAL, is_lower_case_brown
+from tagger.model.labels import MAX_STATES, UPOS
 from tagger.text.sentences import WrittenSentence
 
-MAX_TAGS = 5000
-PARTS = ("train", "dev", "test", "all")
+MAX_TAGS = MAX_STATES
 
-_HELD_OUT = {8: "dev", 9: "test"}  # of every ten documents, counting from 0
-_BLOCK_SENTENCES = 100
 _BESIDE_SENTENCES = ("written", "columns", "origins")
 
 Item = TypeVar("Item")
-
-
-class TaggedSentence(NamedTuple):
-    words: Sequence[str]
-    tags: Sequence[str | None]  # None leaves a word untagged
 
 
 class Origin(NamedTuple):
@@ -36,9 +33,6 @@ class Origin(NamedTuple):
     file: str
     lines: Sequence[int]  # of each word
     sent_id: str | None
-
-
-Columns = Mapping[str, Sequence[str | None]]  # as in `ParsedSentence`
 
 
 @dataclass(frozen=True)
@@ -117,38 +111,41 @@ def read_corpus(
     """Read a file, a folder or an NLTK corpus, or its :train, :dev or :test part.
 
     `tagset` is "upos" (the default) or "xpos" for CoNLL-U, and "universal" maps Penn or Brown
-    tags to twelve. `default_part` is what a bare corpus name means; a bare path is read whole.
-    A table's `word_column` and `tag_column` are each a heading, or a number from 1.
+    tags to twelve. `default_part` is what a bare corpus name means, or a folder whose files are
+    named train, dev and test; any other bare path is read whole. A table's `word_column` and
+    `tag_column` are each a heading, or a number from 1.
     """
     if tagset not in (None, *TAGSETS):
         raise TaggerError(f"unknown tagset {tagset!r}; choose from {', '.join(TAGSETS)}")
     place, part = _place_and_part(os.fspath(source))
     path = Path(place)
-    given = {"word_column": word_column, "tag_column": tag_column}
-    columns = {name: str(column) for name, column in given.items() if column is not None}
+    word, tag = (None if column is None else str(column) for column in (word_column, tag_column))
     if is_corpus_name(place):
-        part = part or default_part
-        label = f"{place}:{part}"
-        documents = _read_named(place, part)
+        label, part = place, part or default_part
+        documents = named.read_named(place, part, word, tag)
+    elif place and path.is_dir():
+        folder = FolderPart(path, part, default_part)
+        documents = read_folder(
+            path, tagset, encoding, word_column=word, tag_column=tag, choose=folder.choose
+        )
+        label, part, documents = path.resolve().name, folder.part, folder.cut(documents)
     elif place and path.exists():
-        label = path.resolve().name if path.is_dir() else path.name
-        label += f":{part}" if part else ""
-        if path.is_dir():
-            documents = _part_of(read_folder(path, tagset, encoding, **columns), part or "all")
-        else:
-            documents = _part_of([read_file(path, tagset, encoding, **columns)], part or "all")
+        document = read_file(path, tagset, encoding, word_column=word, tag_column=tag)
+        label, documents = path.name, cut_part([document], part or "all")
+    elif languages := named.languages_of(place):
+        raise TaggerError(f"{place} holds several languages; choose from {', '.join(languages)}")
     else:
         raise TaggerError(
             f"{place}: no such file, folder or corpus; corpora by name include brown and treebank, "
             "and their parts are :train, :dev, :test and :all"
         )
-    return _assemble(documents, tagset, os.fspath(source), label)
+    return _assemble(documents, tagset, os.fspath(source), f"{label}:{part}" if part else label)
 
 
 def is_corpus_name(source: str) -> bool:
     """Whether this names an NLTK corpus. A file of the same name comes first."""
     place, _ = _place_and_part(source)
-    return place in named.PACKAGES and not Path(place).exists()
+    return place in named.CORPORA and not Path(place).exists()
 
 
 def as_corpus(sentences: Iterable[Any]) -> Corpus:
@@ -159,36 +156,9 @@ def as_corpus(sentences: Iterable[Any]) -> Corpus:
         raise TypeError(
             f"expected tagged sentences; to read a corpus, call read_corpus({sentences!r})"
         )
-    checked = [_as_sentence(sentence, number) for number, sentence in enumerate(sentences, 1)]
+    checked = list(tagged_sentences(sentences))
     _refuse_too_many(_count_tags(checked), "the corpus")
     return Corpus([sentence for sentence in checked if sentence.words])
-
-
-def _as_sentence(sentence: Any, number: int) -> TaggedSentence:
-    expected = f"sentence {number}: expected (words, tags) or a list of (word, tag)"
-    if not isinstance(sentence, Iterable) or isinstance(sentence, str):
-        raise TaggerError(expected)
-    items = list(sentence)
-    if not all(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
-        raise TaggerError(expected)
-    rows = [tuple(item) for item in items]
-    are_pairs = all(len(row) == 2 for row in rows)
-    # Two words make both forms two by two. NLTK's is then a list, or made of tuples.
-    is_nltk = not isinstance(sentence, tuple) or all(isinstance(item, tuple) for item in items)
-    if len(rows) == 2 and (isinstance(sentence, TaggedSentence) or not (are_pairs and is_nltk)):
-        if len(rows[0]) != len(rows[1]):
-            raise TaggerError(f"sentence {number}: {len(rows[0])} words but {len(rows[1])} tags")
-        rows = list(zip(*rows, strict=True))
-    elif not are_pairs:
-        raise TaggerError(expected)
-    for word, tag in rows:
-        if not (isinstance(word, str) and word and (tag is None or (isinstance(tag, str) and tag))):
-            raise TaggerError(
-                f"sentence {number}: {(word, tag)!r} is not a word and its tag; "
-                "both are non-empty strings, or the tag is None"
-            )
-    rows = [row for row in rows if row[1] != TRACE]
-    return TaggedSentence([word for word, _ in rows], [tag for _, tag in rows])
 
 
 def _place_and_part(source: str) -> tuple[str, str | None]:
@@ -196,36 +166,6 @@ def _place_and_part(source: str) -> tuple[str, str | None]:
     return (
         (place, part) if place and part in PARTS and not Path(source).exists() else (source, None)
     )
-
-
-def _read_named(name: str, part: str) -> list[Document]:
-    def read(files: Iterable[str]) -> list[Document]:
-        return [Document(f"{name}/{f}", "nltk", list(named.read_document(name, f))) for f in files]
-
-    files = named.documents(name)
-    return read(_tenths(files, part)) if len(files) >= 10 else _part_of(read(files), part)
-
-
-def _tenths(items: Sequence[Item], part: str, block: int = 1) -> list[Item]:
-    return [
-        item
-        for index, item in enumerate(items)
-        if part in ("all", _HELD_OUT.get(index // block % 10, "train"))
-    ]
-
-
-def _part_of(documents: list[Document], part: str) -> list[Document]:
-    """Cut by document or, with under ten of those, by blocks of sentences."""
-    if len(documents) >= 10:
-        return _tenths(documents, part)
-    total = sum(len(document.sentences) for document in documents)
-    rounds = max(1, -(-total // (10 * _BLOCK_SENTENCES)))
-    chosen = set(_tenths(range(total), part, max(1, total // (10 * rounds))))
-    indices = iter(range(total))
-    return [
-        document._replace(sentences=[s for s in document.sentences if next(indices) in chosen])
-        for document in documents
-    ]
 
 
 def _assemble(documents: list[Document], tagset: str | None, name: str, label: str) -> Corpus:
@@ -246,7 +186,7 @@ def _assemble(documents: list[Document], tagset: str | None, name: str, label: s
         tags = _rename_tags(parsed, {tag: tag.upper() for tag in tags})
     if tagset == "universal":
         if not tags.keys() <= UNIVERSAL:
-            _rename_tags(parsed, named.universal_map(tags, name))
+            _rename_tags(parsed, universal_map(tags, name))
     elif "conllu" in formats:
         tagset = tagset or "upos"
     elif tagset == "upos" and 2 * sum(tags[tag] for tag in UPOS) < tags.total():

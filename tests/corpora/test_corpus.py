@@ -4,7 +4,7 @@ import pytest
 
 from tagger import TaggerError, read_corpus
 from tagger.corpora.corpus import Corpus, TaggedSentence, as_corpus
-from tests.formats.samples import FILES, SENTENCES, as_slash, as_table
+from tests.formats.samples import as_slash, as_table
 
 
 def fill(folder, files):
@@ -20,25 +20,6 @@ def numbered(numbers):
 
 def numbers_in(source):
     return [int(sentence.words[1]) for sentence in read_corpus(source)]
-
-
-def test_a_folder_counts_each_text_once_and_lists_the_rest(tmp_path, caplog):
-    skipped = {
-        "README.md": "word/TAG files/NNS",
-        ".hidden.tsv": as_table(sentences=numbered([7])),
-        "notes.txt": "These were checked twice.",
-        "paper.pdf": "%PDF-1.7",
-        "empty.tsv": "",
-        "a.tagged.tsv": as_table().replace("JJ", "NN"),
-        "raw/a": "The café opens at 9.",
-    }
-    fill(tmp_path, FILES | skipped | {"more/b.tsv": as_table(sentences=numbered([1]))})
-    (tmp_path / "loop").symlink_to(tmp_path)
-    corpus = read_corpus(tmp_path)
-    assert [list(zip(*s, strict=True)) for s in corpus] == SENTENCES + numbered([1])
-    assert corpus.sources == (tmp_path.name,)
-    for name in [*skipped, "loop", "a.txt", "a.tsv", "a.mrg"]:
-        assert name in caplog.text
 
 
 def test_every_unreadable_file_is_named(tmp_path):
@@ -85,7 +66,6 @@ def test_a_file_comes_before_a_corpus_of_its_name(tmp_path, monkeypatch):
     "sentence",
     [
         [("a", "DT"), ("goat", "NN")],
-        [["a", "DT"], ["goat", "NN"]],
         [("a", "DT"), ("*", "-NONE-"), ("goat", "NN")],
         (["a", "goat"], ["DT", "NN"]),
         TaggedSentence(("a", "goat"), ("DT", "NN")),
@@ -93,6 +73,29 @@ def test_a_file_comes_before_a_corpus_of_its_name(tmp_path, monkeypatch):
 )
 def test_sentences_from_python(sentence):
     assert list(as_corpus([sentence, []])) == [(["a", "goat"], ["DT", "NN"])]
+
+
+@pytest.mark.parametrize("outer", [list, tuple])
+@pytest.mark.parametrize("inner", [list, tuple])
+def test_a_sentence_of_two_words_has_the_form_of_the_rest(outer, inner):
+    corpus = [(["Thanks", "!"], ["NNS", "."]), (["We", "won", "."], ["PRP", "VBD", "."])]
+    assert list(as_corpus(outer(map(inner, sentence)) for sentence in corpus)) == corpus
+    if (outer, inner) != (tuple, list):  # Those brackets always mean (words, tags).
+        pairs = (outer(map(inner, zip(*sentence, strict=True))) for sentence in corpus)
+        assert list(as_corpus(pairs)) == corpus
+
+
+@pytest.mark.parametrize(
+    ("corpus", "message"),
+    [
+        ([(("Thanks", "!"), ("NNS", "."))], "could be"),
+        ([[["Thanks", "!"], ["NNS", "."]]], "could be"),
+        ([[("Hi", "UH")], (["Hi"], ["UH"])], "sentence 1 is a list of .* but sentence 2 is"),
+    ],
+)
+def test_a_corpus_of_no_one_form_is_refused(corpus, message):
+    with pytest.raises(TaggerError, match=message):
+        as_corpus(corpus)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,99 @@
+"""A corpus's train, dev and test parts: the files so named, or else a cut by tenths."""
+
+import logging
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from tagger.corpora.documents import Document
+from tagger.errors import TaggerError
+
+logger = logging.getLogger(__name__)
+Item = TypeVar("Item")
+
+PARTS = ("train", "dev", "test", "all")
+
+_HELD_OUT = {8: "dev", 9: "test"}  # of every ten documents, counting from 0
+_BLOCK_SENTENCES = 100
+_PART_CALLED = (
+    dict.fromkeys(("train", "training"), "train")
+    | dict.fromkeys(("dev", "devel", "development", "valid", "validation", "testa"), "dev")
+    | dict.fromkeys(("test", "testb"), "test")
+)
+_NAME = f"({'|'.join(_PART_CALLED)})"
+# test.tsv, test/a.tsv, en_ewt-ud-test.conllu, cs_pdt-ud-train-l.conllu
+_SURELY_A_PART = re.compile(rf"(?:^|/){_NAME}(?:[./]|$)|-ud-{_NAME}[-.]")
+# mine_test.tsv, esp.testb, test-2.tsv, but also driving-test.txt
+_PERHAPS_A_PART = re.compile(rf"(?:^|[-_./ ]){_NAME}[-_\d]*(?:[./]|$)")
+
+
+def official_parts(names: Sequence[str]) -> list[str] | None:
+    """The part of each file, if their relative paths name parts. The unnamed are for training."""
+    lowered = [name.lower() for name in names]
+    sure = [_SURELY_A_PART.search(name) for name in lowered]
+    matches = [m or _PERHAPS_A_PART.search(name) for m, name in zip(sure, lowered, strict=True)]
+    parts = [_PART_CALLED[m[m.lastindex or 0]] if m else None for m in matches]
+    if any(sure) or (parts and all(parts)) or len({*parts} - {None}) > 1:
+        return [part or "train" for part in parts]
+    return None
+
+
+def files_of_part(
+    files: Sequence[Item], parts: Sequence[str], wanted: str, place: str
+) -> list[Item]:
+    if wanted not in (*parts, "all"):
+        present = ", ".join(f"{place}:{part}" for part in PARTS if part in (*parts, "all"))
+        raise TaggerError(f"{place} has no {wanted} part; choose from {present}")
+    return [file for file, part in zip(files, parts, strict=True) if wanted in (part, "all")]
+
+
+class FolderPart:
+    """Picks a part of a folder: by the files' names before they are read, or else by tenths after.
+
+    `asked` was written after the folder's name. `default` holds only where files are named so.
+    """
+
+    def __init__(self, root: Path, asked: str | None, default: str) -> None:
+        self._root, self._default = root, default
+        self.part = asked
+        self._is_official = False
+
+    def choose(self, paths: list[Path]) -> list[Path]:
+        parts = official_parts([path.relative_to(self._root).as_posix() for path in paths])
+        wanted = self.part or self._default
+        if parts is None or wanted == "all":
+            return paths
+        chosen = files_of_part(paths, parts, wanted, str(self._root))
+        if self.part is None and len(chosen) < len(paths):
+            logger.warning(
+                f"{self._root}: read only its {wanted} part, {len(chosen):,} of {len(paths):,} "
+                f"files; {self._root}:all is the whole"
+            )
+        self.part, self._is_official = wanted, True
+        return chosen
+
+    def cut(self, documents: list[Document]) -> list[Document]:
+        return documents if self._is_official else cut_part(documents, self.part or "all")
+
+
+def cut_part(documents: list[Document], part: str) -> list[Document]:
+    """Cut by document or, with under ten of those, by blocks of sentences."""
+    if len(documents) >= 10 or part == "all":
+        return tenths(documents, part)
+    total = sum(len(document.sentences) for document in documents)
+    rounds = max(1, -(-total // (10 * _BLOCK_SENTENCES)))
+    chosen = set(tenths(range(total), part, max(1, total // (10 * rounds))))
+    indices = iter(range(total))
+    return [
+        document._replace(sentences=[s for s in document.sentences if next(indices) in chosen])
+        for document in documents
+    ]
+
+
+def tenths(items: Sequence[Item], part: str, block: int = 1) -> list[Item]:
+    return [
+        item
+        for index, item in enumerate(items)
+        if part in ("all", _HELD_OUT.get(index // block % 10, "train"))
+    ]

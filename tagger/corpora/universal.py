@@ -1,0 +1,45 @@
+"""Mapping a corpus's own tags to the twelve universal ones, by NLTK's maps."""
+
+import logging
+from collections import Counter
+
+from tagger.corpora.nltk_data import fetching
+from tagger.errors import TaggerError
+
+logger = logging.getLogger(__name__)
+
+_MAPS = ("en-ptb", "en-brown", "es-cast3lb", "ca-cat3lb", "eu-eus3lb", "nl-alpino", "zh-sinica")
+# These list a tag's category and type, and a full tag goes on with its features: nc for ncms000.
+_BY_FIRST_TWO_LETTERS = ("es-cast3lb", "ca-cat3lb")
+_LEAST_COVERAGE = 0.8
+_TAGS_SHOWN = 8
+
+
+def universal_map(tags: Counter[str], name: str) -> dict[str, str]:
+    """The universal tag for each of these, by the map that covers the most tokens."""
+
+    def coverage(mapping: dict[str, str]) -> int:
+        return sum(tags[tag] for tag, universal in mapping.items() if universal != "X")
+
+    maps = fetching("taggers/universal_tagset", lambda: [_map(each, tags) for each in _MAPS])
+    best = max(maps, key=coverage)
+    if coverage(best) < _LEAST_COVERAGE * tags.total():
+        raise TaggerError(
+            f"{name}: none of the universal maps ({', '.join(_MAPS)}) fits these tags; leave out "
+            "--tagset, and use a model of the corpus's own tagset"
+        )
+    if unmapped := [f"{tag} ({n:,})" for tag, n in tags.most_common() if tag not in best]:
+        more = f" and {len(unmapped) - _TAGS_SHOWN:,} more" * (len(unmapped) > _TAGS_SHOWN)
+        shown = ", ".join(unmapped[:_TAGS_SHOWN])
+        logger.warning(f"{name}: tags that the universal map lacks became X: {shown}{more}")
+    return {tag: best.get(tag, "X") for tag in tags}
+
+
+def _map(source: str, tags: Counter[str]) -> dict[str, str]:
+    """Read from its file, since NLTK's dictionary adds an X for each unknown tag looked up."""
+    import nltk.data
+
+    text = nltk.data.load(f"nltk:taggers/universal_tagset/{source}.map", format="text")
+    listed = dict(line.strip().split("\t") for line in text.splitlines() if line.strip())
+    keys = {tag: tag[:2] if source in _BY_FIRST_TWO_LETTERS else tag for tag in tags}
+    return {tag: listed[key] for tag, key in keys.items() if key in listed}
