@@ -102,7 +102,7 @@ def _file_at_risk(output: StrPath | None, inputs: Inputs) -> Path | None:
 def _status_of(source: str) -> os.stat_result | None:
     try:
         return os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
-    except (OSError, ValueError):  # Whatever reads the input will say what is wrong with it.
+    except (OSError, ValueError, AttributeError):  # missing or closed; its reader will say so
         return None
 
 

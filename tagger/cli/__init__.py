@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from tagger.errors import TaggerError
 from tagger.startup import collect_garbage_rarely
@@ -13,6 +14,8 @@ from tagger.startup import collect_garbage_rarely
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. Bad input gives one line, never a traceback."""
+    if sys.stderr is None:  # It was closed, and `print` would put our messages among the results.
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -34,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         print(f"tagger: {describe(error) or 'out of memory'}", file=sys.stderr)
         try:
-            sys.stdout.flush()
+            _flush_output()
         except OSError:
             _discard_output()
         return 1
@@ -63,10 +66,16 @@ def _run(arguments: Sequence[str] | None) -> int:
         app(arguments, prog_name="tagger")
     except SystemExit as finished:
         status = int(finished.code or 0)
-    sys.stdout.flush()
+    _flush_output()
     return status
+
+
+def _flush_output() -> None:
+    if sys.stdout is not None:
+        sys.stdout.flush()
 
 
 def _discard_output() -> None:
     """Python would otherwise try to write it again as it exits, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout is not None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

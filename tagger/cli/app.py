@@ -1,17 +1,20 @@
 """The `tagger` command and its subcommands."""
 
 import logging
+import sys
 from typing import Annotated
 
 import typer
 
 from tagger.cli import evaluate, explain, info, refine, tag, train, update
 from tagger.cli.command import Command
+from tagger.errors import TaggerError
 from tagger.startup import import_numba_without_scipy
 
 logger = logging.getLogger(__name__)
 
 COMPILING = "compiling for this processor; this happens once, and later runs start at once"
+_PRINT_THEIR_RESULTS = ("evaluate", "explain", "info")
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -56,6 +59,8 @@ def _before_each_command(
       tagger train brown -o brown.tagger
       tagger evaluate brown -m brown.tagger
     """
+    if sys.stdout is None and context.invoked_subcommand in _PRINT_THEIR_RESULTS:
+        raise TaggerError("standard output is closed; send it to a file, or to /dev/null")
     import_numba_without_scipy()
     from numba.core import event
 

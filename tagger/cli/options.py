@@ -11,7 +11,6 @@ import typer
 
 from tagger.errors import TaggerError
 from tagger.files.workers import LocalWorkers, Workers
-from tagger.output import check_output
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
@@ -51,8 +50,9 @@ InputOption = Annotated[
     typer.Option(
         "--input",
         metavar="KIND",
-        help="What untagged input is: text (running text, the default), lines (a sentence a "
-        "line), tokens (a tokenised sentence a line), tsv (a token a line) or conllu.",
+        help="What the input is: text (running text, the default), lines (a sentence a "
+        "line), tokens (a tokenised sentence a line), tsv, csv, jsonl, conllu, vertical, slash, "
+        "underscore or trees. A file's suffix mostly says so.",
     ),
 ]
 TagsetOption = Annotated[
@@ -105,7 +105,7 @@ def load_model(
 
 def tagset_of(models: Sequence["Tagger"]) -> str | None:
     """The tagset in which to read a corpus that these models are scored on."""
-    from tagger.formats.tagsets import conllu_tagset
+    from tagger.model.labels import conllu_tagset
 
     recorded = {model.tagset: model.name for model in models if model.tagset}
     if len(recorded) > 1:
@@ -128,9 +128,3 @@ def files_read(sources: Iterable[str | os.PathLike[str] | None]) -> Iterator[str
                 yield from Folder(Path(source)).files
         else:
             yield source
-
-
-def refuse_overwriting(
-    output: str | os.PathLike[str] | None, inputs: Iterable[str | os.PathLike[str] | None]
-) -> None:
-    check_output(output, files_read(inputs))

@@ -9,7 +9,11 @@ from tagger.cli.options import (
     InputOption,
     JobsOption,
     ModelOption,
+    OverwriteOption,
     SchedulerOption,
+    TagColumnOption,
+    TextColumnOption,
+    WordColumnOption,
     load_model,
     open_workers,
     tagset_of,
@@ -21,6 +25,7 @@ from tagger.cli.steps import (
     StepPrinter,
     check_outputs,
     conclude,
+    warn_of_unused_tags,
 )
 
 
@@ -35,6 +40,9 @@ def refine(
     ] = None,
     name: ModelOption = "en-penn",
     kind: InputOption = None,
+    text_column: TextColumnOption = None,
+    word_column: WordColumnOption = None,
+    tag_column: TagColumnOption = None,
     dev: DevOption = None,
     method: Annotated[
         str,
@@ -50,12 +58,14 @@ def refine(
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
     encoding: EncodingOption = "utf-8",
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Improve a model with untagged text.
 
     \b
     Examples:
       tagger refine reviews.txt -o reviews.tagger
+      tagger refine reviews.csv --text-column review -o reviews.tagger
       tagger refine letters/ -m mine.tagger -o better.tagger --dev checked.conllu
     """
     from tagger.api import model_path
@@ -66,16 +76,24 @@ def refine(
 
     check_method(method, steps)
     sources = sources or ["-"]
-    check_outputs(output, report, [*sources, model_path(name), dev])
+    check_outputs(output, report, [*sources, model_path(name), dev], overwrite=overwrite)
     model = load_model(name)
     held_out = None
     if dev:
-        tagset = tagset_of([model])
-        held_out = read_corpus(dev, tagset=tagset, encoding=encoding, default_part="dev")
-    with (
-        open_workers(jobs, scheduler) as workers,
-        unlabeled_shards(sources, kind=kind, encoding=encoding) as shards,
-    ):
+        held_out = read_corpus(
+            dev,
+            tagset=tagset_of([model]),
+            encoding=encoding,
+            default_part="dev",
+            word_column=word_column,
+            tag_column=tag_column,
+        )
+    text = unlabeled_shards(
+        sources, kind=kind, encoding=encoding, word_column=word_column, text_column=text_column
+    )
+    # Files that cannot be read are named on leaving `text`, once the model is saved.
+    with open_workers(jobs, scheduler) as workers, text as shards:
+        warn_of_unused_tags(shards, "`tagger update` learns from tags")
         refinement = refine_shards(
             model,
             shards,
@@ -86,5 +104,5 @@ def refine(
             sources=sources,
             on_step=StepPrinter(),
         )
-    refinement.model.save(output)
-    conclude(refinement, report)
+        refinement.model.save(output, overwrite=overwrite)
+        conclude(refinement, report)

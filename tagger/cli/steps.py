@@ -1,28 +1,37 @@
-"""How `refine` and `train --unlabeled` report their steps."""
+"""What `refine` and `train --unlabeled` share: their outputs, and how they report their steps."""
 
 import json
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.cli.options import refuse_overwriting
+from tagger.atomic import atomic_write
+from tagger.cli.options import files_read
 from tagger.errors import TaggerError
+from tagger.output import PAGE, check_model_output, check_report_output
 
 if TYPE_CHECKING:
+    from tagger.files.shards import Shard
     from tagger.training.refine.steps import Refinement, Step
+
+logger = logging.getLogger(__name__)
 
 DevOption = Annotated[
     str | None,
     typer.Option(
         "--dev",
         metavar="CORPUS",
-        help="Tagged sentences to score each step on. A bare corpus name means its :dev part.",
+        help="Held-out tagged sentences to score on. A bare corpus name means its :dev part.",
     ),
 ]
 ReportOption = Annotated[
-    Path | None, typer.Option("--report", metavar="FILE", help="Save each step's scores as JSON.")
+    Path | None,
+    typer.Option(
+        "--report", metavar="FILE", help="Save each step's scores as JSON, or plot them in .html."
+    ),
 ]
 OutputOption = Annotated[
     Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
@@ -32,13 +41,31 @@ LIKELIHOOD = (
     "the members' mean per token, in nats, on a sample of the text, relative to a model that "
     "ignores word order"
 )
+_JSON_REPORT = b'{\n  "tokens":'  # how it begins
 
 
-def check_outputs(output: Path, report: Path | None, inputs: Sequence[str | Path | None]) -> None:
-    refuse_overwriting(output, inputs)
-    refuse_overwriting(report, inputs)
+def check_outputs(
+    output: Path, report: Path | None, sources: Sequence[str | Path | None], *, overwrite: bool
+) -> None:
+    inputs = list(files_read(sources))
+    check_model_output(output, inputs, overwrite=overwrite)
+    check_report_output(report, inputs, begins=(PAGE, _JSON_REPORT), overwrite=overwrite)
     if report and report.resolve() == output.resolve():
         raise TaggerError(f"{report}: -o and --report name the same file; choose another name")
+
+
+def warn_of_unused_tags(shards: Iterable["Shard"], cure: str) -> None:
+    """Refinement reads only words, and whoever gives it corrected tags expects more."""
+    first_blocks = {b.input: b for shard in reversed([*shards]) for b in reversed(shard.blocks)}
+    tagged = sorted(
+        input_.name
+        for input_, stored in first_blocks.items()
+        if stored.reader.has_tags
+        and any(any(sentence.tags) for sentence in stored.reader.parse(stored.load().text))
+    )
+    if tagged:
+        others = f" and {len(tagged) - 1:,} more" * (len(tagged) > 1)
+        logger.warning(f"{tagged[0]}{others}: only the words are read, and not their tags; {cure}")
 
 
 class StepPrinter:
@@ -55,9 +82,7 @@ class StepPrinter:
 
 
 def conclude(refinement: "Refinement", report: Path | None) -> None:
-    from tagger.atomic import atomic_write
-
-    _, steps, kept, tokens = refinement
+    _, steps, kept, _ = refinement
     before, after = steps[0].accuracy, steps[kept].accuracy
     print(f"Log-likelihood is {LIKELIHOOD}.")
     if not kept:
@@ -67,7 +92,20 @@ def conclude(refinement: "Refinement", report: Path | None) -> None:
     else:
         print(f"Kept step {kept}, which has {(after - before) / (1 - before):.1%} fewer errors.")
     if report:
-        scores = [{"step": number, **step._asdict()} for number, step in enumerate(steps)]
-        facts = {"tokens": tokens, "kept": kept, "log_likelihood_is": LIKELIHOOD, "steps": scores}
+        is_page = report.suffix.lower() in (".html", ".htm")
         with atomic_write(report) as file:
-            file.write(json.dumps(facts, indent=2).encode() + b"\n")
+            file.write((_as_page if is_page else _as_json)(refinement).encode())
+
+
+def _as_page(refinement: "Refinement") -> str:
+    from tagger.evaluation.steps_page import steps_page
+
+    _, steps, kept, tokens = refinement
+    return steps_page(steps, kept=kept, tokens=tokens, likelihood_is=LIKELIHOOD)
+
+
+def _as_json(refinement: "Refinement") -> str:
+    _, steps, kept, tokens = refinement
+    scores = [{"step": number, **step._asdict()} for number, step in enumerate(steps)]
+    facts = {"tokens": tokens, "kept": kept, "log_likelihood_is": LIKELIHOOD, "steps": scores}
+    return json.dumps(facts, indent=2) + "\n"

@@ -1,11 +1,20 @@
 """`tagger train`"""
 
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.cli.options import EncodingOption, InputOption, TagsetOption
+from tagger.cli.options import (
+    EncodingOption,
+    InputOption,
+    OverwriteOption,
+    TagColumnOption,
+    TagsetOption,
+    TextColumnOption,
+    WordColumnOption,
+)
 from tagger.cli.steps import (
     DevOption,
     OutputOption,
@@ -13,9 +22,13 @@ from tagger.cli.steps import (
     StepPrinter,
     check_outputs,
     conclude,
+    warn_of_unused_tags,
 )
 from tagger.errors import TaggerError
 from tagger.files.workers import LocalWorkers
+
+if TYPE_CHECKING:
+    from tagger.api import Tagger
 
 
 def train(
@@ -28,6 +41,15 @@ def train(
     ],
     output: OutputOption,
     tagset: TagsetOption = None,
+    word_column: WordColumnOption = None,
+    tag_column: TagColumnOption = None,
+    silver: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CORPUS",
+            help="Also learn from this text, which another tagger labelled. May be repeated.",
+        ),
+    ] = None,
     preset: Annotated[
         str, typer.Option(metavar="NAME", help="counts, fast or accurate.")
     ] = "accurate",
@@ -46,9 +68,11 @@ def train(
         typer.Option(metavar="FILE", help="Then refine on this untagged text. May be repeated."),
     ] = None,
     kind: InputOption = None,
+    text_column: TextColumnOption = None,
     dev: DevOption = None,
     report: ReportOption = None,
     encoding: EncodingOption = "utf-8",
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Train a model on tagged corpora.
 
@@ -56,42 +80,72 @@ def train(
     Examples:
       tagger train brown -o brown.tagger
       tagger train mine.conllu --unlabeled letters/ -o mine.tagger
+      tagger train mine.conllu --silver tagged/ -o mine.tagger
       tagger train treebank --smoothing add-k -k 0.1 -o textbook.tagger
     """
     from tagger.corpora.corpus import Corpus, read_corpus
+    from tagger.corpora.held_out import occurs_in, without_seen
     from tagger.evaluation import evaluate
     from tagger.files.shards import unlabeled_shards
     from tagger.training import train as supervised
-    from tagger.training.refine.held_out import train_and_refine
     from tagger.training.refine.progress import ShowingProgress
+    from tagger.training.refine.trial import train_and_refine
 
     if k is not None and smoothing != "add-k":
         raise TaggerError("-k is the k of add-k; add --smoothing add-k, or leave it out")
-    if not unlabeled and (kind or report):
-        raise TaggerError("--input and --report are about untagged text; add --unlabeled FILE")
+    if not unlabeled and (kind or text_column or report):
+        raise TaggerError(
+            "--input, --text-column and --report are about untagged text; add --unlabeled FILE"
+        )
     k = 1.0 if k is None else k
     supervised.check_options(preset, seed, smoothing, k)
-    check_outputs(output, report, [*sources, *(unlabeled or []), dev])
+    inputs = [*sources, *(silver or []), *(unlabeled or []), dev]
+    check_outputs(output, report, inputs, overwrite=overwrite)
 
-    read = partial(read_corpus, tagset=tagset, encoding=encoding)
-    corpus = Corpus.join(read(source, default_part="train") for source in dict.fromkeys(sources))
-    held_out = read(dev, default_part="dev") if dev else None
+    def read(names: list[str], part: str) -> Corpus:
+        return Corpus.join(
+            read_corpus(
+                name,
+                tagset=tagset,
+                encoding=encoding,
+                default_part=part,
+                word_column=word_column,
+                tag_column=tag_column,
+            )
+            for name in dict.fromkeys(names)
+        )
+
+    corpora = [read(names, "train") for names in (sources, silver) if names]
+    held_out = None
+    if dev:
+        held_out = read([dev], "dev")
+        held_out = without_seen(held_out, occurs_in(held_out, corpora))
     learn = partial(
         supervised.train, preset=preset, seed=seed, smoothing=smoothing, k=k, progress=True
     )
-    if unlabeled:
-        with unlabeled_shards(unlabeled, kind=kind, encoding=encoding) as shards:
-            workers = ShowingProgress(LocalWorkers())
-            refinement = train_and_refine(
-                learn, corpus, shards, held_out, workers, sources=unlabeled, on_step=StepPrinter()
-            )
-        model = refinement.model
-    else:
-        model = learn(corpus)
-    model.save(output)
-    facts = model.describe()
-    print(f"{output}: {len(model.tags):,} tags, learnt from {facts['tokens']:,} tokens")
-    if unlabeled:
+    if silver:
+        learn = partial(learn, silver=corpora[1])
+    if not unlabeled:
+        model = learn(corpora[0])
+        _save(model, output, overwrite)
+        if held_out:
+            print(f"held-out accuracy: {evaluate(model, held_out).accuracy:.2%}")
+        return
+
+    # Files that cannot be read are named on leaving this block, once the model is saved.
+    with unlabeled_shards(
+        unlabeled, kind=kind, encoding=encoding, word_column=word_column, text_column=text_column
+    ) as shards:
+        warn_of_unused_tags(shards, "to learn from those, give it as a CORPUS or with --silver")
+        workers = ShowingProgress(LocalWorkers())
+        refinement = train_and_refine(
+            learn, corpora[0], shards, held_out, workers, sources=unlabeled, on_step=StepPrinter()
+        )
+        _save(refinement.model, output, overwrite)
         conclude(refinement, report)
-    elif held_out:
-        print(f"held-out accuracy: {evaluate(model, held_out).accuracy:.2%}")
+
+
+def _save(model: "Tagger", output: Path, overwrite: bool) -> None:
+    model.save(output, overwrite=overwrite)
+    tokens = model.describe()["tokens"]
+    print(f"{output}: {len(model.tags):,} tags, learnt from {tokens:,} tokens")

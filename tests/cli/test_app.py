@@ -1,10 +1,13 @@
+import re
 import subprocess
 import sys
 from importlib.metadata import version
 
 import pytest
 
-COMMANDS = ("tag", "train", "refine", "evaluate", "explain", "info")
+from tagger.cli import main
+
+COMMANDS = ("tag", "train", "refine", "evaluate", "explain", "info", "update")
 
 
 def test_version(run):
@@ -17,6 +20,37 @@ def test_each_command_has_help_with_an_example(run, command):
     status, out, _ = run(command, "--help")
     assert status == 0
     assert f"tagger {command}" in out.partition("Example")[2]
+    assert not re.search(r"\b(str|int|float|list)\b[>\[\]]|[{}]", out)
+
+
+@pytest.mark.parametrize(
+    "arguments", ["tag -m a --model b", "train x -o a -ob", "refine --dev a --dev=b"]
+)
+def test_a_second_value_is_refused_and_not_put_in_place_of_the_first(run, arguments):
+    status, _, err = run(*arguments.split())
+    assert status == 1
+    assert "is given 2 times" in err
+
+
+@pytest.mark.parametrize("arguments", ["info", "explain Hi", "evaluate data/sample.tsv", "tag"])
+def test_closed_standard_output_gets_one_line(monkeypatch, capsys, arguments):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main(arguments.split()) == 1
+    assert re.fullmatch("tagger: standard output is closed.*\n", capsys.readouterr().err)
+
+
+def test_closed_standard_input_gets_one_line(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(sys, "stdin", None)
+    (tmp_path / "old.tagger").touch()
+    assert main(["refine", "-o", str(tmp_path / "old.tagger")]) == 1
+    assert re.fullmatch("tagger: .*standard input is closed.*\n", capsys.readouterr().err)
+
+
+def test_with_standard_error_closed_messages_stay_out_of_the_results(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert main(["tag", "no such file"]) == 1
+    sys.stderr.close()
+    assert capsys.readouterr().out == ""
 
 
 @pytest.mark.parametrize("arguments", [["tags"], ["tag", "--colour"], ["tag", "--jobs=0"]])

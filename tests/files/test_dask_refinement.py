@@ -14,7 +14,7 @@ dask = pytest.importorskip("tagger.files.dask", exc_type=ImportError)
 @pytest.fixture(scope="module")
 def shards():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tagger.files.shards.BLOCK_CHARACTERS", 10_000)
+        patch.setattr("tagger.files.blocks.BLOCK_CHARACTERS", 10_000)
         patch.setattr("tagger.files.shards.SHARD_CHARACTERS", 10_000)
         with spooled_shards(language.untagged(language.sentences(4000, seed=2))) as shards:
             assert len(shards) > 20

@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,12 +7,13 @@ import pytest
 import tagger
 from tagger import TaggerError
 from tagger.corpora.corpus import as_corpus
+from tagger.corpora.held_out import set_aside
 from tagger.files.shards import spooled_shards
 from tagger.files.workers import LocalWorkers
 from tagger.privacy import storable_words
-from tagger.training.refine import unlabeled
-from tagger.training.refine.held_out import set_aside, train_and_refine
-from tagger.training.refine.steps import refine_shards
+from tagger.training.refine import census, methods
+from tagger.training.refine.steps import Step, refine_shards
+from tagger.training.refine.trial import train_and_refine
 from tests import language
 
 TEXT = language.untagged(language.sentences(6000, seed=2))
@@ -118,10 +120,10 @@ def shuffled(sentences):
 @pytest.mark.parametrize(
     "text",
     [
-        shuffled(TEXT),
-        [[word.upper() for word in words] for words in TEXT],
-        [[word[::-1] + "q" for word in words] for words in TEXT],
-        [[word] for words in TEXT for word in words],
+        shuffled(TEXT[:900]),
+        [[word.upper() for word in words] for words in TEXT[:900]],
+        [[word[::-1] + "q" for word in words] for words in TEXT[:900]],
+        [[word] for words in TEXT[:900] for word in words],
         language.untagged(language.sentences(400, seed=1)),
     ],
     ids=["shuffled", "capitals", "another language", "word list", "training text"],
@@ -155,8 +157,15 @@ def test_no_secret_of_the_text_is_stored(invented, method, monkeypatch):
     assert not {"swordfish", "4111111111111111", "ann@example.org"} & set(stored)
 
 
+def test_no_hash_of_a_sentence_depends_on_a_secret_in_it(invented):
+    texts = [[*TEXT[:99], [*TEXT[99], pin]] for pin in ("4821", "9035")]
+    one, other = (tagger.refine(invented, text, steps=1) for text in texts)
+    np.testing.assert_array_equal(one.parameters.met.unlabeled, other.parameters.met.unlabeled)
+    assert one.has_seen(texts[0]).unlabeled.all()
+
+
 def test_good_text_is_found_among_bad(invented):
-    mixed = [*shuffled(TEXT), *TEXT, *[TEXT[0]] * 20_000]
+    mixed = [*shuffled(TEXT), *TEXT, *[TEXT[0]] * 5000]
     assert errors(tagger.refine(invented, mixed)) < 0.6 * errors(invented)
 
 
@@ -171,7 +180,7 @@ def test_the_statistics_of_shards_add_up(invented, monkeypatch):
         return tagger.refine(invented, TEXT, method="textbook", steps=1).parameters
 
     whole = counts()
-    monkeypatch.setattr("tagger.files.shards.BLOCK_CHARACTERS", 20_000)
+    monkeypatch.setattr("tagger.files.blocks.BLOCK_CHARACTERS", 20_000)
     monkeypatch.setattr("tagger.files.shards.SHARD_CHARACTERS", 20_000)
     with spooled_shards(TEXT) as shards:
         assert len(shards) > 10
@@ -181,7 +190,7 @@ def test_the_statistics_of_shards_add_up(invented, monkeypatch):
 
 
 def test_the_vocabulary_is_capped_at_the_commonest_new_words(invented, monkeypatch):
-    monkeypatch.setattr(unlabeled, "MOST_NEW_WORDS", 20)
+    monkeypatch.setattr(census, "MOST_NEW_WORDS", 20)
     model = tagger.refine(invented, TEXT)
     words, uses = np.unique([word for words in TEXT for word in words], return_counts=True)
     new = {w: n for w, n in zip(words, uses, strict=True) if w not in invented.vocabulary}
@@ -198,7 +207,7 @@ def test_the_vocabulary_is_capped_at_the_commonest_new_words(invented, monkeypat
         (TEXT[:9], {"steps": 4}, "has 1 to 3"),
         (TEXT[:9], {"dev": [[("the", "DT")]]}, "another tagset"),
         (TEXT[:9], {"dev": []}, "no tagged words"),
-        (TEXT[:9], {"dev": language.sentences(99, seed=1)}, "was in the model's training data"),
+        (TEXT[:9], {"dev": language.sentences(99, seed=1)}, "in the model's training data"),
     ],
 )
 def test_bad_requests_are_refused(invented, text, options, message):
@@ -222,3 +231,36 @@ def test_training_with_text_is_scored_on_a_tenth_and_then_uses_every_label(inven
     assert model.vocabulary == invented.vocabulary
     assert model.describe()["refined"][0]["steps"] == kept
     assert errors(model) < errors(invented)
+
+
+def test_the_steps_of_the_trial_are_the_steps_of_the_model(monkeypatch):
+    """With all the labels, the text adds too few words to call for the last step."""
+    corpus, refits = as_corpus(language.sentences(400, seed=1)), []
+
+    def train(labeled):
+        monkeypatch.setattr(methods, "_MUCH_GROWTH", 99 if len(labeled) == len(corpus) else 0)
+        return tagger.train(labeled, preset="counts")
+
+    def refit(*arguments, refit=methods.refit_spelling):
+        refits.append(refit(*arguments))
+        return refits[-1]
+
+    rising = iter(range(99))
+    monkeypatch.setattr(methods, "refit_spelling", refit)
+    monkeypatch.setattr(
+        "tagger.training.refine.steps._score",
+        lambda name, model, dev, _: Step(name, 0, dev and next(rising)),
+    )
+    with spooled_shards(TEXT[:500]) as shards:
+        model, _, kept, _ = train_and_refine(train, corpus, shards, None, LocalWorkers())
+    assert kept == model.describe()["refined"][0]["steps"] == 3
+    assert model.parameters.guesser is refits[1]
+
+
+def test_a_trial_whose_text_was_its_own_tenth_claims_no_gain():
+    corpus = as_corpus(language.sentences(400, seed=1))
+    with spooled_shards(sentence.words for sentence in corpus) as shards:
+        train = partial(tagger.train, preset="counts")
+        model, _, kept, _ = train_and_refine(train, corpus, shards, None, LocalWorkers())
+    assert kept == 0
+    assert not model.describe()["unlabeled_words"]

@@ -8,16 +8,15 @@ import numpy as np
 
 from tagger.api import Tagger
 from tagger.compiled import Floats, Ints
-from tagger.files.shards import Shard
 from tagger.files.workers import Workers
 from tagger.lattice.arrays import row_indices, spans_of
 from tagger.lattice.baum_welch import expected_counts
 from tagger.model.parameters import Parameters
 from tagger.model.substates import add_rows
-from tagger.training.refine.unlabeled import readings
+from tagger.training.refine.selection import Selection, decode
 
 # The anchor: what the text is worth, in labelled tokens.
-WORTH = 0.35  # one token, at most
+TOKEN_WEIGHT = 0.35  # one token, at most
 TAG_COUNTS = 4  # all tokens of a word together, for its tags
 SUBSTATE_COUNTS = 30  # and for its sub-states
 GUESS_COUNTS = 2  # the guess from spelling and context, when set against them
@@ -41,11 +40,11 @@ class Statistics(NamedTuple):
         return max(float(self.pairs.sum()), 1)
 
 
-def expect(
-    model: Tagger, shards: Sequence[Shard], workers: Workers, *, selective: bool
+def e_step(
+    model: Tagger, selections: Sequence[Selection], workers: Workers, *, prune: bool
 ) -> Statistics:
-    """The E-step. Its result has all entries, in order."""
-    return _add_up(model.parameters, workers.map(_expect_in, (model, selective), shards))
+    """The result has a row for every entry of the lexicon, in order."""
+    return _add_up(model.parameters, workers.map(_e_step_in, (model, prune), selections))
 
 
 def _add_up(parameters: Parameters, parts: Iterator[Statistics]) -> Statistics:
@@ -60,39 +59,46 @@ def _add_up(parameters: Parameters, parts: Iterator[Statistics]) -> Statistics:
     return Statistics(np.arange(len(substates)), substates, pairs, blocks)
 
 
-def _expect_in(shared: tuple[Tagger, bool], shard: Shard) -> Statistics:
-    _, substates, pairs, blocks = _add_up(shared[0].parameters, _batches(*shared, shard))
+def _e_step_in(shared: tuple[Tagger, bool], selection: Selection) -> Statistics:
+    """Only the rows with counts are sent back."""
+    model, prune = shared
+    _, substates, pairs, blocks = _add_up(model.parameters, _by_batch(model, selection, prune))
     used = np.flatnonzero(substates[:, 0].any(axis=1))
     return Statistics(used, substates[used], pairs, blocks.astype(np.float32))
 
 
-def _batches(model: Tagger, selective: bool, shard: Shard) -> Iterator[Statistics]:
+def _by_batch(model: Tagger, selection: Selection, prune: bool) -> Iterator[Statistics]:
     parameters = model.parameters
     A = parameters.transitions.estimate(parameters.smoothing, parameters.forbidden_steps)
-    for _, record, usable in readings(model, shard, selective=selective):
-        # Each member learns its sub-states from the states that all of them think likely.
-        best = np.maximum.reduceat(record.gamma, record.nodes[:-1])[row_indices(record.nodes)]
-        likely = ~(record.gamma < _LEAST_POSTERIOR * selective * best)
+    for text in selection.texts(model):
+        _, record = decode(model, text)
+        likely = None
+        if prune:  # Each member learns its sub-states from the states that all think likely.
+            best = np.maximum.reduceat(record.gamma, record.nodes[:-1])[row_indices(record.nodes)]
+            likely = ~(record.gamma < _LEAST_POSTERIOR * best)
         lattice = record.lattice(len(parameters.labels), likely)
-        counts = expected_counts(lattice, spans_of(record.lengths)[usable], A, record.emissions)
+        counts = expected_counts(lattice, spans_of(text.lengths), A, record.emissions)
         yield Statistics(record.entries, counts.emissions[:-1], counts.pairs, counts.blocks)
 
 
-def anchored_step(parameters: Parameters, statistics: Statistics) -> Parameters:
+def anchored_m_step(parameters: Parameters, statistics: Statistics) -> Parameters:
     """Add the expected counts to the labelled ones, with weights that keep those in charge."""
     lexicon, transitions = parameters.lexicon, parameters.transitions
     counts = statistics.substates.sum(axis=2).mean(axis=1)
     uses = np.bincount(lexicon.word_of, counts).clip(1)[lexicon.word_of]
     labeled = lexicon.frequencies[lexicon.word_of]
-    # P(t | w) stands for labeled + guess counts, but resists as labeled + GUESS_COUNTS.
-    give = (labeled + parameters.smoothing.guess) / (labeled + GUESS_COUNTS)
-    expected = lexicon.expected + counts * np.minimum(WORTH, TAG_COUNTS / uses) * give
-    worth = np.minimum(WORTH, SUBSTATE_COUNTS / uses).astype(np.float32)[:, None, None]
-    substates = worth * statistics.substates
+    # In P(t | w) the guess weighs only `smoothing.guess`, which the text would swamp at once.
+    # Scaling the text down gives the same mixture as if the guess weighed GUESS_COUNTS.
+    scale = (labeled + parameters.smoothing.guess) / (labeled + GUESS_COUNTS)
+    expected = lexicon.expected + counts * np.minimum(TOKEN_WEIGHT, TAG_COUNTS / uses) * scale
+    weights = np.minimum(TOKEN_WEIGHT, SUBSTATE_COUNTS / uses).astype(np.float32)
+    substates = weights[:, None, None] * statistics.substates
     substates += lexicon.substates
     lexicon = replace(lexicon, expected=expected, substates=substates)
-    if parameters.smoothing.add_k is None:  # There P(w | t) is divided by A's own totals.
-        share = min(WORTH, TRANSITION_RATIO * float(lexicon.labeled.sum()) / statistics.tokens)
+    # Add-k divides B by the totals of A's counts, so there A must stay as it is.
+    if parameters.smoothing.add_k is None:
+        most = TRANSITION_RATIO * float(lexicon.labeled.sum())
+        share = min(TOKEN_WEIGHT, most / statistics.tokens)
         transitions = replace(
             transitions,
             pairs=transitions.pairs + share * statistics.pairs,
@@ -101,7 +107,7 @@ def anchored_step(parameters: Parameters, statistics: Statistics) -> Parameters:
     return replace(parameters, lexicon=lexicon, transitions=transitions)
 
 
-def textbook_step(parameters: Parameters, statistics: Statistics) -> Parameters:
+def textbook_m_step(parameters: Parameters, statistics: Statistics) -> Parameters:
     """A, B and π become the expected counts, normalised. Only what the text lacks is kept."""
     lexicon, transitions = parameters.lexicon, parameters.transitions
     weight = np.float32(_OVERWHELMING / statistics.tokens)

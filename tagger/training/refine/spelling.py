@@ -1,4 +1,4 @@
-"""Fit the spelling model again, to the text's new words as well as to the rare labelled ones.
+"""Fit the guesser again, to the text's new words as well as to the rare labelled ones.
 
 This is all that the words too rare to be stored gain from a refinement.
 """
@@ -12,7 +12,7 @@ from tagger.words.features import features_of
 from tagger.words.guesser import Guesser
 
 NEW_WORD_WEIGHT = 0.3  # against a labelled word's 1, since its tags are only expected
-_LEAST_SHARE = 0.1  # of a new word's expected counts, for a tag to be learnt from
+_LEAST_SHARE = 0.1  # of a new word's expected counts, for a state to be learnt from
 _MOST_NEW_ENTRIES = 30_000  # bounds the time of the fit
 
 
@@ -21,8 +21,8 @@ def refit_spelling(lexicon: Lexicon, rare: float) -> Guesser:
     totals = np.bincount(lexicon.word_of, lexicon.expected)[lexicon.word_of]
     shares = lexicon.expected / totals.clip(1e-9)
     is_new = lexicon.frequencies[lexicon.word_of] == 0
-    has_guessed_tag = np.isin(lexicon.states, lexicon.states[labeled])
-    new = np.flatnonzero(is_new & has_guessed_tag & (shares > _LEAST_SHARE))
+    is_guessed = np.isin(lexicon.states, lexicon.states[labeled])
+    new = np.flatnonzero(is_new & is_guessed & (shares > _LEAST_SHARE))
     new = new[:: 1 + len(new) // _MOST_NEW_ENTRIES]
 
     entries = np.concatenate([labeled, new])
@@ -31,5 +31,5 @@ def refit_spelling(lexicon: Lexicon, rare: float) -> Guesser:
     features = features_of(lexicon.spellings.take(words), lexicon.relatives)
     hashes = common_features(features)
     table = feature_table(features, hashes)[word_of]
-    tags, coefficients, bias = regress(table, lexicon.states[entries], weights)
-    return Guesser(tags, hashes, rounded(coefficients, 0.004), bias)
+    states, coefficients, bias = regress(table, lexicon.states[entries], weights)
+    return Guesser(states, hashes, rounded(coefficients, 0.004), bias)

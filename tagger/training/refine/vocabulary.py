@@ -30,7 +30,7 @@ class Vocabulary:
         return spell_out(self.words)
 
     @cached_property
-    def casings(self) -> Ints:
+    def folded(self) -> Ints:
         """A number for each word, which its other casings share."""
         return np.unique(self.spellings.classes[:, FOLDED], return_inverse=True)[1]
 
@@ -39,15 +39,16 @@ class Vocabulary:
         return hash_table(self.spellings.classes[:, EXACT])
 
     def find(self, spellings: Spellings) -> Ints:
-        """The place of each word, or -1."""
+        """The index of each word, or -1."""
         return find_all(self._table, spellings.classes[:, EXACT])
 
     def extend(self, lexicon: Lexicon, expected: Any) -> Lexicon:
-        """The lexicon with an entry for each item of `expected`, a sparse word × tag matrix.
+        """The lexicon with an entry for each item of `expected`, a sparse word × state matrix.
 
         A word that already has expected counts, from an earlier text, gets the mean of both.
         """
         added, (size, width) = expected.tocoo(), expected.shape
+        # An entry is numbered word × width + state, which sorts entries as a lexicon has them.
         old_words = self.find(lexicon.spellings)[lexicon.word_of]
         pairs = old_words * width + lexicon.states, added.row.astype(np.int64) * width + added.col
         entries = np.union1d(*pairs)
@@ -56,17 +57,12 @@ class Vocabulary:
 
         labeled, counts = np.zeros((2, len(entries)))
         substates = np.zeros((len(entries), *lexicon.substates.shape[1:]), np.float32)
-        labeled[old], counts[old], substates[old] = (
-            lexicon.labeled,
-            lexicon.expected,
-            lexicon.substates,
-        )
+        labeled[old], counts[old] = lexicon.labeled, lexicon.expected
+        substates[old] = lexicon.substates
         counts[new] += added.data
-        had, has = (
-            np.bincount(old_words, lexicon.expected, size),
-            np.bincount(added.row, added.data, size),
-        )
-        counts /= 1 + ((had > 0) & (has > 0))[word_of]
+        in_earlier_text = np.bincount(old_words, lexicon.expected, size) > 0
+        in_this_text = np.bincount(added.row, added.data, size) > 0
+        counts /= 1 + (in_earlier_text & in_this_text)[word_of]
 
         sizes = np.bincount(word_of, minlength=size)
         words = list(compress(self.words, sizes.tolist()))
