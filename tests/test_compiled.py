@@ -1,0 +1,89 @@
+"""The kernel cache, on a little package that holds a copy of compiled.py."""
+
+import errno
+import importlib
+import shutil
+import sys
+
+import pytest
+from numba.core import caching, config
+
+from tagger import compiled
+
+KERNEL = """
+from little.compiled import kernel
+from little.helpers import factor
+
+@kernel
+def scale(x):
+    return factor() * x
+"""
+HELPER = """
+from little.compiled import helper
+
+@helper
+def factor():
+    return {}
+"""
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """start(2) installs a helper that gives 2, and runs the kernel as a new process would.
+
+    It returns the kernel's answer, and whether that came from the cache.
+    """
+    package = tmp_path / "little"
+    package.mkdir()
+    shutil.copy(compiled.__file__, package)
+    (package / "kernels.py").write_text(KERNEL)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(config, "CACHE_DIR", str(tmp_path / "cache"))
+
+    def start(factor):
+        (package / "helpers.py").write_text(HELPER.format(factor))
+        importlib.invalidate_caches()
+        try:
+            scale = importlib.import_module("little.kernels").scale
+            return scale(1), bool(scale.stats.cache_hits)
+        finally:
+            for name in [name for name in sys.modules if name.split(".")[0] == "little"]:
+                del sys.modules[name]
+
+    return start
+
+
+def full_disk(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_a_kernel_is_compiled_again_when_a_helper_in_another_file_changes(start):
+    assert [start(2), start(2), start(3), start(3)] == [
+        (2, False),
+        (2, True),
+        (3, False),
+        (3, True),
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("content", [b"", b"\x80\x05not a pickle"])
+def test_a_damaged_cache_is_replaced(start, tmp_path, suffix, content):
+    start(2)
+    (file,) = tmp_path.rglob(f"*.{suffix}")
+    file.write_bytes(content)
+    assert [start(2), start(2)] == [(2, False), (2, True)]
+
+
+def test_a_full_disk_costs_only_a_compilation(start, monkeypatch):
+    monkeypatch.setattr(caching.IndexDataCacheFile, "_open_for_write", full_disk)
+    assert [start(2), start(2)] == [(2, False), (2, False)]
+
+
+def test_an_upgrade_that_saves_its_index_but_not_its_code_never_runs_the_old_code(start):
+    start(2)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(caching.IndexDataCacheFile, "_save_data", full_disk)
+        assert start(3) == (3, False)
+    assert start(3) == (3, False)

@@ -1,0 +1,73 @@
+import codecs
+
+import numpy as np
+import pytest
+
+import tagger
+from tagger import TaggerError, output
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.mark.parametrize("content", [b"the\tDT\n", b"PK\x03\x04 a Word file", b"\x80\x04pickle"])
+def test_a_model_never_replaces_what_is_not_one(toy, path, content):
+    path.write_bytes(content)
+    with pytest.raises(TaggerError, match=r"not a model.*overwrite"):
+        toy.save(path)
+    assert path.read_bytes() == content
+    toy.save(path, overwrite=True)
+    assert tagger.load(path).tags == toy.tags
+
+
+def test_anothers_numpy_archive_is_no_model(toy, tmp_path):
+    np.savez(tmp_path / "mine.npz", metadata=np.arange(3))
+    with pytest.raises(TaggerError, match="not a model"):
+        toy.save(tmp_path / "mine.npz")
+
+
+@pytest.mark.parametrize("size", [0, 500, None], ids=["empty", "cut short", "whole"])
+def test_a_model_replaces_a_model(toy, path, size):
+    toy.save(path)
+    whole = path.read_bytes()
+    path.write_bytes(whole[:size])
+    toy.save(path)
+    assert path.read_bytes() == whole
+
+
+@pytest.mark.parametrize("check", [output.check_output, output.check_report_output])
+def test_nothing_else_replaces_a_model(toy, path, check):
+    toy.save(path)
+    with pytest.raises(TaggerError, match="would be lost"):
+        check(path)
+    check(path, overwrite=True)
+
+
+def test_a_report_replaces_only_one_of_its_kind(path):
+    path.write_bytes(codecs.BOM_UTF8 + b"<!DOCTYPE html>")
+    output.check_report_output(path)
+    with pytest.raises(TaggerError, match="not an earlier report"):
+        output.check_report_output(path, begins=b"file,line,")
+
+
+@pytest.mark.parametrize(
+    "check", [output.check_output, output.check_model_output, output.check_report_output]
+)
+def test_an_input_is_never_replaced_under_any_name(path, tmp_path, check):
+    path.write_text("text")
+    (tmp_path / "link").symlink_to(path)
+    with pytest.raises(TaggerError, match="is an input"):
+        check(tmp_path / "link", [None, "missing", path], overwrite=True)
+
+
+def test_a_folders_result_is_replaced_only_if_it_is_ours_and_untouched(path):
+    assert output.may_replace_result(path, None)
+    path.write_text("the/DT")
+    recorded = output.digest(path)
+    assert output.may_replace_result(path, recorded)
+    assert not output.may_replace_result(path, None)
+    path.write_text("the/IN")
+    assert not output.may_replace_result(path, recorded)
+    assert output.may_replace_result(path, recorded, overwrite=True)
