@@ -9,9 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from tagger import TaggerError
-from tagger.files import processes
-from tagger.files.processes import ProcessPool
+from tagger import TaggerError, processes
+from tagger.processes import ProcessPool
 
 WORKING = """
 import signal, sys, time

@@ -47,7 +47,7 @@ class LocalWorkers:
         if self.jobs == 1:
             yield from (function(shared, item) for item in items)
             return
-        from tagger.files.processes import ProcessPool
+        from tagger.processes import ProcessPool
 
         with closing(ProcessPool(self.jobs, partial(with_notices, function, shared))) as pool:
             yield from in_order(pool.submit, items, lambda: 2 * self.jobs)
