@@ -15,6 +15,7 @@ from tagger.lattice.merging import merge_states
 from tagger.lattice.pruning import prune
 from tagger.lattice.viterbi import viterbi
 from tagger.model.constraints import Allowed, constraints_on, constraints_on_pieces
+from tagger.model.correction import CorrectionTables, correct
 from tagger.model.decoding import Decoding
 from tagger.model.emissions import Emissions
 from tagger.model.keys import Keys, keys_for, recase_headlines, usual_casings
@@ -35,6 +36,7 @@ class Tables(NamedTuple):
     substates: Substates  # B for sub-states
     first: Transitions  # A of the first member
     others: Transitions
+    correction: CorrectionTables
     tag_of: Ints  # of each state; empty if no two states have one tag
     width: int  # the most candidates that a word can have
     beam: float  # see `Pruning`
@@ -94,8 +96,14 @@ def decode(
                 backward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
                 average(doubts, a, b, work.others, posteriors)
 
+        # What is still in doubt gets a factor from the wider sentence.
+        if len(tables.correction.weights):
+            correct(
+                lattice, last, words, cache.traits, tables.correction, work.correction, posteriors
+            )
+
         # Viterbi finds the best tags.
-        if len(tables.tag_of):
+        if len(tables.tag_of) and not len(record.slots):
             merge_states(lattice, last, tables.tag_of, posteriors, work.psi, work.xi)
         viterbi(lattice, last, posteriors.steps, work.delta, work.psi, work.path)
 
@@ -103,7 +111,10 @@ def decode(
             states[token + i] = lattice.states[work.path[i + 1]]
             in_lexicon[token + i] = cache.in_lexicon[words[i + 1]]
         if len(record.nodes):
-            recorded += write_down(lattice, last, posteriors, cache, rows, record, token, recorded)
+            slots = work.correction.slots
+            recorded += write_down(
+                lattice, last, posteriors, cache, rows, slots, record, token, recorded
+            )
         if len(record.log_likelihoods):
             record.log_likelihoods[sentence] = log_likelihood(work.first, last, start)
         token += count
@@ -116,6 +127,8 @@ class Decoder:
     def __init__(self, parameters: Parameters, pruning: Pruning) -> None:
         self.parameters = parameters
         self._is_textbook = parameters.smoothing.add_k is not None
+        # A correction has learnt to read headlines as they are.
+        self._recases = not (self._is_textbook or parameters.correction)
         self.tables = _tables(parameters, pruning.widened() if self._is_textbook else pruning)
         self._prior: Floats = self.tables.substates.prior
         self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
@@ -137,7 +150,7 @@ class Decoder:
         """Sentences laid end to end. `fixed` constrains tokens by index, before `user_lexicon`."""
         keys = written = keys_for(tokens, lengths)
         constraints = constraints_on(keys, self.parameters.labels, fixed, user_lexicon)
-        if len(keys.capitalised) and not self._is_textbook:
+        if len(keys.capitalised) and self._recases:
             keys = recase_headlines(keys, self._usual_casing)
         if not needs_cutting(keys):
             return Decoding(self.parameters, written, keys, *self._run(keys, constraints, detail))
@@ -209,6 +222,7 @@ def _tables(parameters: Parameters, pruning: Pruning) -> Tables:
         SubstateClasses(lexicon, smoothing).counted(lexicon.substates, counts.substate_prior),
         counts.estimate(smoothing, forbidden, slice(1)),
         counts.estimate(smoothing, forbidden, slice(1, None)),
+        parameters.correction.tables(len(labels)),
         labels.tag_of if len(labels.tags) < len(labels) else labels.tag_of[:0],
         min(len(labels), pruning.most * (2 if forbidden.any() else 1)),
         float(pruning.beam),

@@ -64,13 +64,18 @@ class Decoding:
         """The sentences that were recased."""
         return self._looked_up.capitalised[: 0 if self._looked_up is self._written else None]
 
+    @property
+    def capitalised(self) -> Ints:
+        """The sentences with three or more capitalised words and no long word in lower case."""
+        return self._written.capitalised
+
     @cached_property
     def known(self) -> Bools:
-        """The word is in the labelled data, in this casing."""
+        """The word is in the gold corpus, in this casing."""
         lexicon, words = self._parameters.lexicon, self.in_lexicon
         if len(self.headlines):
             words = lexicon.find(spell_out(self.written_keys))
-        known: Bools = (words >= 0) & (lexicon.frequencies[words.clip(0)] > 0)
+        known: Bools = (words >= 0) & (self._parameters.gold_frequencies[words.clip(0)] > 0)
         return known
 
     @property
@@ -127,9 +132,10 @@ class Decoding:
         return _TagPosteriors(offsets, cells, odds / sum_by(tokens, odds).clip(1e-300)[tokens])
 
     def _tempered(self, probabilities: Floats) -> Floats:
-        """Sub-states make posteriors too sharp. Those of a model without any are left alone."""
-        has_substates = self._parameters.transitions.has_substates
-        return probabilities ** (1 / _TEMPERATURE) if has_substates else probabilities
+        """Sub-states make posteriors too sharp. A correction has already seen to that."""
+        if self._parameters.correction or not self._parameters.transitions.has_substates:
+            return probabilities
+        return probabilities ** (1 / _TEMPERATURE)
 
 
 def ranked(tags: Iterable[str], probabilities: Iterable[float]) -> Ranking:

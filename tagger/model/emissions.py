@@ -11,6 +11,8 @@ from tagger.model.parameters import Parameters
 from tagger.words.relatives import StateCounts
 
 _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spoken for a word
+# A corrected model reads text in any casing, so a word keeps the states of its other casings open.
+_ANY_CASING = 0.02
 
 
 class Emissions(NamedTuple):
@@ -19,6 +21,7 @@ class Emissions(NamedTuple):
     prior: Floats  # P(t)
     by_word: StateCounts
     by_folded: StateCounts
+    lower_shares: Floats  # see `Lexicon`
     expected: Floats  # of each entry of `by_word`
     companions: Floats  # state × state
     guessed_states: Ints
@@ -26,6 +29,7 @@ class Emissions(NamedTuple):
     any_tag_share: float
     casing_share: float
     companion_share: float
+    any_casing: float
     add_k: float  # or 0, for the estimate that uses the guesser
     add_k_totals: Floats  # c(t) + k (V + 1)
 
@@ -39,6 +43,7 @@ class Emissions(NamedTuple):
             normalized(counts),
             lexicon.by_word,
             lexicon.by_folded,
+            lexicon.lower_shares,
             lexicon.expected,
             _companions(lexicon, len(counts)),
             guessed.states,
@@ -46,6 +51,7 @@ class Emissions(NamedTuple):
             float(smoothing.any_tag_share if len(guessed.states) else 1),
             float(1 - (1 - smoothing.casing_share) * examples / (examples + 30)),
             float(smoothing.companion_share),
+            _ANY_CASING if parameters.correction else 0.0,
             float(k),
             counts + k * (len(lexicon.words) + 1),
         )
@@ -117,8 +123,9 @@ def smooth(
     for g in range(len(B.guessed_states)):
         result[B.guessed_states[g]] += of_odds * odds[g >> 4, g & 15]
     if others > 0:
+        per_count = per_casing + B.any_casing / by_folded.totals[casings]
         for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):
-            result[by_folded.states[e]] += per_casing * by_folded.counts[e]
+            result[by_folded.states[e]] += per_count * by_folded.counts[e]
     for e in range(start, stop):  # The word's own counts were among its casings'.
         state, count = by_word.states[e], by_word.counts[e]
         result[state] += count * (scale - per_casing) + B.expected[e] * scale

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
-from tagger.compiled import Floats, Ints
-from tagger.lattice.arrays import row_indices, sum_by
+import numpy as np
+
+from tagger.compiled import Bools, Floats, Ints
+from tagger.lattice.arrays import offsets_of, row_indices, sum_by
 from tagger.words.hashing import find_all, hash_table
 from tagger.words.relatives import Relatives, StateCounts
-from tagger.words.spellings import EXACT, FOLDED, Spellings, spell_out
+from tagger.words.spellings import EXACT, FOLDED, UPPER, Spellings, spell_out
 
 _WORTH_OF_EXPECTED = 3  # A word met only in unlabelled text then counts as about one use.
 
@@ -61,6 +64,21 @@ class Lexicon:
         counts = self.labeled + _WORTH_OF_EXPECTED * self.expected
         by_word = self.by_word._replace(counts=counts, totals=sum_by(self.word_of, counts))
         return Relatives.of(self.spellings, by_word, self._fold(counts))
+
+    @property
+    def lower_shares(self) -> Floats:
+        """Of each group of `by_folded`: the share of its uses that do not start with a capital."""
+        counted = np.flatnonzero(self.frequencies)
+        groups = find_all(self.by_folded.table, self.spellings.classes[counted, FOLDED])
+        lower = (self.frequencies * (self.spellings.initials != UPPER))[counted]
+        return sum_by(groups, lower) / self.by_folded.totals
+
+    def select(self, entries: Bools) -> "Lexicon":
+        """With only these entries, and the words that have one."""
+        sizes = np.bincount(self.word_of[entries], minlength=len(self.words))
+        columns = self.states, self.labeled, self.expected, self.substates
+        words = list(compress(self.words, sizes.tolist()))
+        return Lexicon(words, offsets_of(sizes[sizes > 0]), *(each[entries] for each in columns))
 
     def find(self, spellings: Spellings) -> Ints:
         """The index of each word, or -1."""

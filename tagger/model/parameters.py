@@ -3,13 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
-from tagger.compiled import Bools
+import numpy as np
+
+from tagger.compiled import Bools, Floats
+from tagger.model.correction import NO_CORRECTION, Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
 from tagger.model.seen import Met
 from tagger.model.settings import Smoothing
+from tagger.model.silver import Silver
 from tagger.model.transitions import TransitionCounts
 from tagger.text.conventions import Conventions
 from tagger.words.guesser import Guesser
@@ -28,6 +33,19 @@ class Parameters:
     history: Mapping[str, Any]  # how it was made, for people to read
     met: Met = field(default_factory=Met)
     morphology: Morphology | None = None  # for the columns that the states do not give
+    correction: Correction = NO_CORRECTION
+    silver: Silver = field(default_factory=Silver)
+
+    @cached_property
+    def gold_frequencies(self) -> Floats:
+        """How often each word of the lexicon was in the gold corpus. Only those are *known*."""
+        if not self.silver.counts:
+            return self.lexicon.frequencies
+        return (self.lexicon.frequencies - self.silver_frequencies) / self.silver.gold_weight
+
+    @cached_property
+    def silver_frequencies(self) -> Floats:
+        return np.fromiter(map(self.silver.counts.get, self.lexicon.words, repeat(0)), np.float64)
 
     @cached_property
     def forbidden_steps(self) -> Bools:

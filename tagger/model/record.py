@@ -9,6 +9,7 @@ from tagger.compiled import Bools, Floats, Ints, stage
 from tagger.lattice.arrays import Lattice, add_boundaries, make_lattice, offsets_of
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.vector import LANES, aligned_empty, load, store
+from tagger.model.correction import FEATURE_COUNT
 from tagger.model.word_cache import WordCache
 
 
@@ -17,6 +18,7 @@ class Detail(IntEnum):
     POSTERIORS = 1  # γ too
     STEPS = 2  # γ and the chain of steps, for the n best paths
     EMISSIONS = 3  # γ and all that the E-step of Baum-Welch needs
+    FEATURES = 4  # γ, the steps between states, and the correction's slots
 
 
 class Record(NamedTuple):
@@ -27,6 +29,7 @@ class Record(NamedTuple):
     states: Ints
     gamma: Floats
     steps: Floats  # of each edge of `lattice()`
+    slots: Ints  # token × feature
     entries: Ints  # of each node in the lexicon, or -1
     emissions: Floats  # node × member × sub-state, with one more row for the boundary
     log_likelihoods: Floats  # of each sentence, by the first member
@@ -35,7 +38,7 @@ class Record(NamedTuple):
     def empty(detail: Detail, lengths: Ints, tokens: int, width: int, members: int) -> "Record":
         """Room for `width` nodes a token. The system provides only the pages that get used."""
         nodes = tokens * width * (detail != Detail.PATH)
-        edges = (tokens + len(lengths)) * width**2 * (detail == Detail.STEPS)
+        edges = (tokens + len(lengths)) * width**2 * (detail in (Detail.STEPS, Detail.FEATURES))
         rows = (nodes + 1) * (detail == Detail.EMISSIONS)
         return Record(
             lengths,
@@ -43,6 +46,7 @@ class Record(NamedTuple):
             np.empty(nodes, np.int64),
             np.empty(nodes),
             np.empty(edges),
+            np.empty((tokens * (detail == Detail.FEATURES), FEATURE_COUNT), np.uint32),
             np.empty(rows, np.int64),
             aligned_empty(rows, members, LANES),
             np.empty(len(lengths) * (detail == Detail.EMISSIONS)),
@@ -79,6 +83,7 @@ def write_down(
     posteriors: Posteriors,
     cache: WordCache,
     rows: Ints,
+    slots: Ints,
     record: Record,
     token: int,
     edge: int,
@@ -87,6 +92,8 @@ def write_down(
     shift = record.nodes[token] - 1
     for i in range(1, last):
         record.nodes[token + i] = shift + lattice.nodes[i + 1]
+        for feature in range(FEATURE_COUNT if len(record.slots) else 0):
+            record.slots[token + i - 1, feature] = slots[i, feature]
     for node in range(1, lattice.nodes[last]):
         record.states[shift + node] = lattice.states[node]
         record.gamma[shift + node] = posteriors.gamma[node]

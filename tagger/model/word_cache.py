@@ -9,6 +9,7 @@ from tagger.lattice.arrays import Candidates, Lattice
 from tagger.lattice.vector import LANES, aligned_empty, load, store
 from tagger.model.emissions import Emissions, add_k, select, smooth
 from tagger.model.substates import Substates, back_off
+from tagger.model.traits import WORD_TRAITS, describe_word
 from tagger.words.features import Features, describe
 from tagger.words.guesser import GuesserTables, guess
 from tagger.words.hashing import empty_table, find, hash_bytes, mix, slot_of
@@ -46,6 +47,7 @@ class WordCache(NamedTuple):
     sizes: Ints  # how many words and rows are in use
     classes: Ints  # of each word, as in `Spellings`
     in_lexicon: Ints  # of each word: its index there, UNKNOWN or OTHER_CASING
+    traits: Ints  # word × trait, for the correction
     candidates: Candidates
     rows: Ints  # of each candidate: its row of `vectors`, or -1 until it survives pruning
     vectors: Floats  # row × member × sub-state: b(w | t) P(s | t, w)
@@ -62,6 +64,7 @@ class WordCache(NamedTuple):
             np.ones(2, np.int64),
             np.empty((_MOST_WORDS, 4), np.int64),
             np.empty(_MOST_WORDS, np.int32),
+            np.zeros((_MOST_WORDS, WORD_TRAITS), np.uint32),
             Candidates(
                 np.empty(_MOST_WORDS + 1, np.uint32), np.empty(size, np.uint32), np.empty(size)
             ),
@@ -154,6 +157,9 @@ def look_up(
             select(probabilities, B.prior, threshold, most, tables.openers, candidates, word)
             for c in range(candidates.offsets[word], candidates.offsets[word + 1]):
                 cache.rows[c] = -1
+            uses = B.by_word.totals[known] if known >= 0 else 0.0
+            lower = B.lower_shares[casings] if casings >= 0 else -1.0
+            describe_word(spelling, uses, lower, probabilities, candidates, word, cache.traits)
         words[i - first + 1] = cache.table[slot, 1]
 
 

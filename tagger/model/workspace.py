@@ -9,6 +9,7 @@ from tagger.lattice.arrays import Lattice
 from tagger.lattice.doubts import Doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis
 from tagger.lattice.vector import LANES, aligned_empty
+from tagger.model.correction import CorrectionRoom
 from tagger.model.pieces import LONGEST_PIECE
 from tagger.model.word_cache import NewWord, WordCache, WordTables
 
@@ -25,6 +26,7 @@ class Workspace(NamedTuple):
     others: Trellis
     posteriors: Posteriors
     doubts: Doubts
+    correction: CorrectionRoom
     scratch: Floats  # node × 2
     delta: Floats
     psi: Ints
@@ -65,6 +67,7 @@ class Workspace(NamedTuple):
             Doubts(
                 narrowed, indices(edges), np.empty(nodes, bool), np.empty((tokens, 2), np.int64)
             ),
+            CorrectionRoom.empty(tokens, nodes),
             np.empty((nodes, 2)),
             np.empty(nodes),
             np.empty(nodes, np.int64),

@@ -28,6 +28,8 @@ _AXES = {
     "transitions.pairs": "states+1 states+1",
     "transitions.own_pairs": "own two",
     "transitions.blocks": "blocks members substates substates",
+    "correction.weights": "weights",
+    "correction.verbs": "corrected",
     "met.labeled": "labeled",
     "met.unlabeled": "unlabeled",
     "met.updated": "updated",
@@ -103,6 +105,10 @@ def _check_shapes(parameters: Parameters) -> None:
             require(least <= values.min() and values.max() <= _LARGEST, f"{name} has a bad value")
     require(0 < sizes["members"] <= 64, "wrong number of members")
     require(sizes["blocks"] == states + 1 + sizes["own"], "wrong number of blocks")
+    slots = sizes["weights"] - sizes["corrected"]
+    is_power_of_two = slots > 0 and slots.bit_count() == 1
+    require(is_power_of_two or not parameters.correction, "wrong number of correction weights")
+    require(sizes["corrected"] <= states, "correction.verbs has the wrong type or shape")
 
 
 def _check_indices(parameters: Parameters) -> None:
@@ -129,6 +135,9 @@ def _check_counts(parameters: Parameters) -> None:
     transitions = parameters.transitions
     pairs, blocks = transitions.pairs, transitions.blocks
     require(parameters.lexicon.labeled.any(), "no labelled words")
+    weight = parameters.silver.gold_weight
+    require(type(weight) is int and 0 < weight < _LARGEST, "gold_weight is out of range")
+    require(parameters.gold_frequencies.min() >= 0, "lexicon.silver has a bad value")
     uses = np.minimum(pairs.sum(axis=0), pairs.sum(axis=1))
     require(uses.min() >= _SMALLEST, "a state has no transitions")
     require(not np.any((blocks > 0) & (blocks < _SMALLEST)), "transitions.blocks has a bad value")

@@ -4,17 +4,20 @@ A large table of float32 has few distinct numbers, since training rounds them. I
 NAME.values, which lists those, and NAME.codes, which has each cell's index in that list.
 """
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from tagger.compiled import Floats
 from tagger.errors import TaggerError
+from tagger.model.correction import Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met
 from tagger.model.settings import Smoothing
+from tagger.model.silver import Silver
 from tagger.model.transitions import TransitionCounts
 from tagger.modelfile import version1
 from tagger.modelfile.checks import Arrays, array, constants, require, strings
@@ -37,6 +40,7 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         "tagset": parameters.tagset,
         "smoothing": {name: getattr(parameters.smoothing, name) for name in SMOOTHING},
         "history": parameters.history,
+        "gold_weight": parameters.silver.gold_weight,
         "conventions": parameters.conventions.to_json(),
     }
     typed = {
@@ -45,6 +49,7 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         "lexicon.states": (lexicon.states, "<u2"),
         "lexicon.labeled": (lexicon.labeled, "<f8"),
         "lexicon.expected": (lexicon.expected, "<f8"),
+        "lexicon.silver": (parameters.silver_frequencies, "<u4"),
         "lexicon.substates": (lexicon.substates, "<f4"),
         "guesser.states": (guesser.states, "<i8"),
         "guesser.hashes": (guesser.hashes, "<i8"),
@@ -53,6 +58,8 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         "transitions.pairs": (transitions.pairs, "<f8"),
         "transitions.own_pairs": (transitions.own_pairs, "<i8"),
         "transitions.blocks": (transitions.blocks, "<f4"),
+        "correction.weights": (parameters.correction.weights, "i1"),
+        "correction.verbs": (parameters.correction.verbs, "?"),
         "met.labeled": (met.labeled, "<i8"),
         "met.unlabeled": (met.unlabeled, "<i8"),
         "met.updated": (met.updated, "<i8"),
@@ -85,11 +92,16 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
     columns = {name: strings(values, "tags") for name, values in columns.items()}
     require(metadata.get("tag_column") in tuple(columns), "bad tag column")
     labels = Labels(columns, metadata["tag_column"])
+    words, silver = _words(arrays), array(arrays, "lexicon.silver", "<u4")
+    require(silver.shape == (len(words),), "lexicon.silver has the wrong type or shape")
+    silver_counts = dict(
+        zip(compress(words, silver.tolist()), silver[silver > 0].tolist(), strict=True)
+    )
     return Parameters(
         labels=labels,
         tagset=metadata.get("tagset"),
         lexicon=Lexicon(
-            words=_words(arrays),
+            words=words,
             offsets=np.append(0, np.cumsum(sizes, dtype=np.int64)),
             states=array(arrays, "lexicon.states", "<u2").astype(np.int64),
             labeled=array(arrays, "lexicon.labeled", "<f8"),
@@ -110,6 +122,11 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
         smoothing=Smoothing(**constants(metadata.get("smoothing"), SMOOTHING)),
         conventions=Conventions.from_json(metadata.get("conventions")),
         history=metadata.get("history", {}),
+        correction=Correction(
+            weights=array(arrays, "correction.weights", "i1"),
+            verbs=array(arrays, "correction.verbs", "?"),
+        ),
+        silver=Silver(metadata.get("gold_weight", 0), silver_counts),
         met=Met(
             labeled=array(arrays, "met.labeled", "<i8"),
             unlabeled=array(arrays, "met.unlabeled", "<i8"),

@@ -11,7 +11,7 @@ import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints
 from tagger.lattice.arrays import Lattice
-from tagger.lattice.baum_welch import expected_counts
+from tagger.lattice.baum_welch import ExpectedCounts, expected_counts
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
 from tagger.model.substates import SubstateClasses
@@ -73,6 +73,15 @@ class SubstateLearner:
                 transitions = replace(transitions, blocks=counts.blocks)
                 on_step()
         return entries, transitions
+
+    def count(
+        self, sentences: Ints, entries: Floats, transitions: TransitionCounts
+    ) -> ExpectedCounts:
+        """What these sentences add to the counts that `learn` gave."""
+        classes = SubstateClasses(self.lexicon, self.smoothing)
+        A = transitions.estimate(self.smoothing)
+        B = classes.leaving_one_out(entries, transitions.substate_prior, self.weights)
+        return expected_counts(self.lattice, self.spans[sentences], A, B)
 
     def _commonest_pairs(self) -> Ints:
         order = np.argsort(-self.pairs.ravel(), kind="stable")[:MOST_OWN_BLOCKS]

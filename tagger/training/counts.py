@@ -10,13 +10,14 @@ import numpy as np
 from tagger.compiled import Floats, Ints
 from tagger.corpora.corpus import Corpus
 from tagger.errors import TaggerError
-from tagger.lattice.arrays import add_boundaries, offsets_of, sum_by
+from tagger.lattice.arrays import add_boundaries, offsets_of, sum_by, take_ranges
 from tagger.lattice.vector import LANES
 from tagger.model.keys import keys_for
 from tagger.model.labels import TAG_COLUMNS, Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.transitions import TransitionCounts
+from tagger.words.spellings import spell_out
 
 UNTAGGED = -1
 
@@ -54,6 +55,18 @@ class Tokens:
         keys, words, lengths = number_words(corpus)
         return Tokens(keys, Labels(values, column), words, states, lengths)
 
+    def take(self, sentences: Ints) -> "Tokens":
+        _, tokens = take_ranges(offsets_of(self.lengths), sentences)
+        words, states = self.words[tokens], self.states[tokens]
+        return replace(self, words=words, states=states, lengths=self.lengths[sentences])
+
+    def with_labels(self, labels: Labels) -> "Tokens":
+        """Renumbered for other states of the same columns. One that those lack is left open."""
+        own = [self.labels.columns[name] for name in labels.columns]
+        numbers = dict(zip(zip(*labels.columns.values(), strict=True), count()))
+        states = [numbers.get(values, UNTAGGED) for values in zip(*own, strict=True)]
+        return replace(self, labels=labels, states=np.array([*states, UNTAGGED])[self.states])
+
 
 def number_words(corpus: Corpus) -> tuple[list[str], Ints, Ints]:
     """The distinct keys, each token's index among them, and the lengths of the sentences."""
@@ -89,6 +102,15 @@ def count_words(tokens: Tokens) -> tuple[Lexicon, Ints]:
     return build_lexicon(tokens.keys, tokens.words[tagged], tokens.states[tagged], ones, 0 * ones)
 
 
+def count_entries(lexicon: Lexicon, tokens: Tokens) -> Ints:
+    """How many of the tagged tokens each entry has. The lexicon must have them all."""
+    tagged, size = tokens.states != UNTAGGED, len(tokens.labels)
+    words = lexicon.find(spell_out(tokens.keys))[tokens.words[tagged]]
+    cells = lexicon.word_of * size + lexicon.states
+    entries = np.searchsorted(cells, words * size + tokens.states[tagged])
+    return np.bincount(entries, minlength=len(cells))
+
+
 def count_pairs(tokens: Tokens) -> Floats:
     """State × next state, the boundary last. An untagged token counts as the state distribution."""
     size = len(tokens.labels) + 1
@@ -111,7 +133,7 @@ def plain_transitions(pairs: Floats, own_pairs: Ints | None = None) -> Transitio
 
 
 def compact(parameters: Parameters) -> Parameters:
-    """With its large tables rounded, so that a model states the same before and after saving."""
+    """With its large tables rounded, so that a model tags the same before and after saving."""
     lexicon, transitions = parameters.lexicon, parameters.transitions
     return replace(
         parameters,

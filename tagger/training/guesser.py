@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from tagger.compiled import Floats, Ints
 from tagger.model.lexicon import Lexicon
+from tagger.training.adagrad import regress_quickly
 from tagger.training.counts import rounded
 from tagger.words.features import Features, features_of
 from tagger.words.guesser import NO_GUESSER, Guesser
@@ -19,26 +20,33 @@ from tagger.words.hashing import find_all, hash_table
 LEAST_WORDS_PER_STATE = 3
 LEAST_SHARE_PER_STATE = 0.0005  # of the rare words: a state below that only slows the fit
 LEAST_WORDS_PER_FEATURE = 2
+LEAST_SHARE_PER_FEATURE = 0.00004  # of the rare words, which keeps a large model small
 WORD_WEIGHT = 0.7  # against the L2 penalty: the C of a logistic regression
 
 
-def fit_guesser(lexicon: Lexicon, rare: float) -> Guesser:
+def fit_guesser(
+    lexicon: Lexicon, rare: float, *, word_weights: Ints | None = None, quickly: bool = False
+) -> Guesser:
     entries, shares = rare_entries(lexicon, rare)
     if not len(entries):
         return NO_GUESSER
+    if word_weights is not None:
+        shares = shares * word_weights[lexicon.word_of[entries]]
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
     features = features_of(lexicon.spellings.take(words), lexicon.relatives)
     hashes = common_features(features)
     if not len(hashes):
         return NO_GUESSER
     table = feature_table(features, hashes)[word_of]
-    states, weights, bias = regress(table, lexicon.states[entries], shares)
+    fit = regress_quickly if quickly else regress
+    states, weights, bias = fit(table, lexicon.states[entries], shares)
     return Guesser(states, hashes, rounded(weights, 0.004), bias)
 
 
 def common_features(features: Features) -> Ints:
     hashes, uses = np.unique(features.hashes, return_counts=True)
-    return hashes[uses >= LEAST_WORDS_PER_FEATURE]
+    words = len(features.offsets) - 1
+    return hashes[uses >= max(LEAST_WORDS_PER_FEATURE, LEAST_SHARE_PER_FEATURE * words)]
 
 
 def feature_table(features: Features, hashes: Ints) -> Any:

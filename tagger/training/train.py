@@ -1,4 +1,4 @@
-"""Training on tagged sentences: counts, the guesser, then each member's sub-states."""
+"""Training on tagged sentences: counts, the guesser, sub-states, then the correction."""
 
 import os
 import threading
@@ -22,9 +22,9 @@ from tagger.model.settings import VANISHING_K, Smoothing
 from tagger.model.transitions import TransitionCounts
 from tagger.text.learning import learn_conventions
 from tagger.training.baum_welch import STEPS, SubstateLearner
+from tagger.training.correction import FOLDS, LEAST_TOKENS, fit_correction
 from tagger.training.counts import (
     UNTAGGED,
-    Tokens,
     compact,
     count_pairs,
     count_words,
@@ -33,9 +33,11 @@ from tagger.training.counts import (
 from tagger.training.guesser import fit_guesser
 from tagger.training.morphology import learn_morphology
 from tagger.training.partial import best_states, fill_in
+from tagger.training.silver import Mixture
 from tagger.words.guesser import NO_GUESSER
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
+MEMBERS_WITH_SILVER = 4  # More add next to nothing to so large a model, but its size.
 TOGETHER = 2  # members in one loop, so that the processor has work while it waits for one
 SMOOTHINGS = ("spelling", "add-k", "none")
 
@@ -43,6 +45,7 @@ SMOOTHINGS = ("spelling", "add-k", "none")
 def train(
     sentences: Iterable[Any],
     *,
+    silver: Iterable[Any] | None = None,
     preset: str = "accurate",
     seed: int = 0,
     smoothing: str = "spelling",
@@ -51,19 +54,45 @@ def train(
 ) -> Tagger:
     """A tagger from (words, tags) pairs or lists of (word, tag). A tag of None is left open.
 
+    `silver` is more of the same, tagged by another model. It weighs less, and has no say in the
+    tagset, the tokeniser, the lemmas or which words are known.
+
     The smoothings "add-k" and "none" give the textbook's model, which has no sub-states.
     """
     check_options(preset, seed, smoothing, k)
     constants = Smoothing(add_k={"add-k": float(k), "none": VANISHING_K}.get(smoothing))
     preset = preset if smoothing == "spelling" else "counts"
     corpus = as_corpus(sentences)
-    tokens = Tokens.of(corpus)
+    extra = None if silver is None else as_corpus(silver)
+    mixture = Mixture.of(corpus, extra)
+    history = {
+        "preset": preset,
+        "smoothing": f"add-k, k = {k:g}" if smoothing == "add-k" else smoothing,
+        "seed": int(seed),
+        "trained_on": list(corpus.sources),
+        "sentences": mixture.gold_sentences,
+        "tokens": mixture.gold_tokens,
+        **(
+            {"silver": list(extra.sources), "silver_tokens": mixture.silver_tokens} if extra else {}
+        ),
+        "refined": [],
+    }
+    tagged = np.count_nonzero(mixture.tokens.states != UNTAGGED)
+    is_corrected = preset == "accurate" and tagged >= LEAST_TOKENS
+    mixture = mixture.in_short_sentences() if is_corrected else mixture
+    tokens = mixture.tokens
     words = [sentence.words for sentence in corpus]
-    members = MEMBERS[preset]
+    members = min(MEMBERS[preset], MEMBERS_WITH_SILVER) if extra else MEMBERS[preset]
+    steps = 2 + members * sum(STEPS) + FOLDS * is_corrected
     hidden = None if progress else True  # None shows the bar on a terminal
-    with tqdm(total=2 + members * sum(STEPS), desc="training", disable=hidden, leave=False) as bar:
+    with tqdm(total=steps, desc="training", disable=hidden, leave=False) as bar:
         lexicon, entry_of = count_words(tokens)
-        guesser = fit_guesser(lexicon, constants.rare) if smoothing == "spelling" else NO_GUESSER
+        if smoothing != "spelling":
+            guesser = NO_GUESSER
+        elif extra or is_corrected:
+            guesser = mixture.guesser(lexicon, constants)
+        else:
+            guesser = fit_guesser(lexicon, constants.rare)
         bar.update()
         parameters = Parameters(
             tokens.labels,
@@ -73,16 +102,8 @@ def train(
             plain_transitions(count_pairs(tokens)),
             constants,
             learn_conventions(words, corpus.written),
-            {
-                "preset": preset,
-                "smoothing": f"add-k, k = {k:g}" if smoothing == "add-k" else smoothing,
-                "seed": int(seed),
-                "trained_on": list(corpus.sources),
-                "sentences": len(tokens.lengths),
-                "tokens": len(tokens.states),
-                "refined": [],
-            },
-            Met(np.unique(sentence_hashes(words))),
+            history,
+            Met(np.unique(sentence_hashes([*words, *(each.words for each in extra or ())]))),
         )
         bar.update()
 
@@ -100,9 +121,14 @@ def train(
         if members:
             seeds = np.random.SeedSequence(seed).spawn(members)
             parameters = _with_members(parameters, learner, seeds, bar)
-    parameters = compact(parameters)
-    states = best_states(tokens, parameters) if UNTAGGED in tokens.states else None
-    morphology = learn_morphology(corpus, tokens.labels.columns, states=states, seed=seed)
+        if is_corrected:
+            correction = fit_correction(parameters, mixture, learner, int(seed), bar.update)
+            parameters = replace(parameters, correction=correction)
+    lexicon = mixture.storable(parameters.lexicon)
+    parameters = compact(replace(parameters, lexicon=lexicon, silver=mixture.silver(lexicon)))
+    gold = tokens.take(np.arange(mixture.gold_sentences))
+    states = best_states(gold, parameters) if UNTAGGED in gold.states else None
+    morphology = learn_morphology(corpus, tokens.labels.columns, extra, states=states, seed=seed)
     return Tagger(replace(parameters, morphology=morphology))
 
 

@@ -1,0 +1,194 @@
+"""Fit the correction by gradient ascent on log P(states | words).
+
+A model is nearly always right about the sentences that it has counted. So the text is cut into
+folds, and each is decoded by a model from which that fold's counts have been taken back.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.compiled import Bools, Floats, Ints, kernel
+from tagger.lattice.arrays import Lattice, add_boundaries, make_lattice, offsets_of
+from tagger.lattice.forward_backward import Posteriors
+from tagger.lattice.reweighting import reweight
+from tagger.model.correction import (
+    FEATURE_COUNT,
+    NOT_IN_DOUBT,
+    UNIT,
+    Correction,
+    find_factors,
+    stretch_around,
+)
+from tagger.model.decode import Decoder
+from tagger.model.labels import Labels
+from tagger.model.parameters import Parameters
+from tagger.model.record import Detail
+from tagger.model.settings import Pruning
+from tagger.training.baum_welch import SubstateLearner
+from tagger.training.copies import with_copies
+from tagger.training.counts import UNTAGGED, Tokens, count_entries
+from tagger.training.silver import Mixture
+
+LEAST_TOKENS = 100_000  # With fewer, the correction learns as many accidents as rules.
+FOLDS = 6
+RUNS_PER_FOLD = 5  # of neighbouring gold sentences, so that a fold has topics of its own
+GOLD_PASSES = 2  # after the one over all the text
+COPIED_SILVER = 0.3  # the share of its sentences that get a copy; all gold ones do
+RATE = 0.07  # of AdaGrad
+
+_SLOT_BITS = 16, 22  # the least and the most
+_BATCH_TOKENS = 10_000
+_LEAST_GRADIENT = 0.003
+_LEAST_LEFT = 0.05  # of any count in A, so that no fold's model loses a sub-state
+
+
+class Examples(NamedTuple):
+    """The stretches of some sentences in which the HMM is in doubt, laid end to end."""
+
+    lattice: Lattice
+    steps: Floats
+    slots: Ints  # token × feature
+    states: Ints  # the right one of each token
+
+
+def fit_correction(
+    parameters: Parameters,
+    mixture: Mixture,
+    learner: SubstateLearner,
+    seed: int,
+    on_fold: Callable[[], object],
+) -> Correction:
+    """`parameters` are what `learner` made of the mixture, before any word was dropped."""
+    tokens, chance = mixture.tokens, np.random.default_rng(seed)
+    bits = int(np.clip(len(tokens.words).bit_length() + 2, *_SLOT_BITS))
+    blank = Correction(np.zeros(2**bits + len(tokens.labels), np.int8), _verbs(tokens.labels))
+    parameters = replace(parameters, correction=blank)
+    weights, squares = np.zeros(len(blank.weights), "f4"), np.ones(len(blank.weights), "f4")
+
+    def learn(examples: Examples) -> None:
+        nodes, edges = len(examples.lattice.states), len(examples.steps)
+        posteriors = Posteriors(np.empty(nodes), np.empty(edges))
+        _ascend(*examples, weights, squares, np.empty(nodes), posteriors)
+
+    gold, silver = np.arange(mixture.gold_sentences), mixture.silver_sentences
+    tagged_before = offsets_of(tokens.states != UNTAGGED)[offsets_of(tokens.lengths)[gold]]
+    runs = tagged_before * FOLDS * RUNS_PER_FOLD // (tagged_before[-1] + 1)
+    folds = np.append(
+        np.tile(runs % FOLDS, mixture.gold_weight), chance.integers(FOLDS, size=len(silver))
+    )
+    kept: list[Examples] = []
+    for fold in range(FOLDS):
+        decoder = _decoder_without(np.flatnonzero(folds == fold), parameters, mixture, learner)
+        some_silver = tokens.take(silver[folds[silver] == fold])
+        for examples in _examples(decoder, with_copies(some_silver, COPIED_SILVER, chance)):
+            learn(examples)
+        some_gold = tokens.take(gold[folds[gold] == fold])
+        for examples in _examples(decoder, with_copies(some_gold, 1, chance)):
+            learn(examples)
+            kept.append(examples)
+        on_fold()
+    for _ in range(GOLD_PASSES):
+        for index in chance.permutation(len(kept)):
+            learn(kept[index])
+    return replace(blank, weights=weights.round().clip(-127, 127).astype(np.int8))
+
+
+def _verbs(labels: Labels) -> Bools:
+    """By their tags' names in Universal Dependencies and most other tagsets."""
+    tags = labels.columns.get("upos", labels.state_tags)
+    return np.array([tag.upper().startswith(("V", "AUX", "MD")) for tag in tags])
+
+
+def _decoder_without(
+    sentences: Ints, parameters: Parameters, mixture: Mixture, learner: SubstateLearner
+) -> Decoder:
+    """Of the model as it would be had it never counted these sentences."""
+    lexicon, transitions = parameters.lexicon, parameters.transitions
+    counts = learner.count(sentences, lexicon.substates, transitions)
+    lexicon = replace(
+        lexicon,
+        labeled=lexicon.labeled - count_entries(lexicon, mixture.tokens.take(sentences)),
+        substates=np.maximum(lexicon.substates - counts.emissions[:-1], 0),
+    )
+    is_met = lexicon.frequencies[lexicon.word_of] > 0
+    lexicon = lexicon.select(is_met & (lexicon.labeled + lexicon.expected > 0))
+    blocks = np.maximum(transitions.blocks - counts.blocks, _LEAST_LEFT * transitions.blocks)
+    held_out = replace(
+        parameters,
+        lexicon=mixture.storable(lexicon),
+        guesser=mixture.guesser(lexicon, parameters.smoothing),
+        transitions=replace(transitions, blocks=blocks),
+    )
+    return Decoder(held_out, Pruning())
+
+
+def _examples(decoder: Decoder, tokens: Tokens) -> Iterator[Examples]:
+    keys, boundary = np.array(tokens.keys, object), len(tokens.labels)
+    batches = np.flatnonzero(np.diff(tokens.lengths.cumsum() // _BATCH_TOKENS)) + 1
+    starts = offsets_of(tokens.lengths)
+    for sentences in np.split(np.arange(len(tokens.lengths)), batches):
+        if not len(sentences):
+            continue
+        batch = slice(starts[sentences[0]], starts[sentences[-1] + 1])
+        words, lengths = keys[tokens.words[batch]].tolist(), tokens.lengths[sentences]
+        record = decoder.decode(words, lengths, detail=Detail.FEATURES).record
+        assert record is not None
+        lattice = record.lattice(boundary)
+        rows = add_boundaries(np.arange(len(words)), lengths, 0)
+        in_doubt = add_boundaries(record.slots[:, 0] != NOT_IN_DOUBT, lengths, False)
+
+        # A stretch ends at a token with one node, so any of them can follow any other.
+        widths = np.diff(lattice.nodes)
+        stretch = offsets_of(widths == 1)[:-1]
+        kept = (np.bincount(stretch, in_doubt) > 0)[stretch]
+        kept[0] = True
+        slots = record.slots[rows[kept]]
+        slots[~in_doubt[kept], 0] = NOT_IN_DOUBT
+        states = lattice.states[kept.repeat(widths)]
+        yield Examples(
+            make_lattice(offsets_of(widths[kept]), states, states),
+            record.steps[kept[1:].repeat(np.diff(lattice.edges))],
+            slots,
+            add_boundaries(tokens.states[batch], lengths, UNTAGGED)[kept],
+        )
+
+
+@kernel
+def _ascend(
+    lattice: Lattice,
+    steps: Floats,
+    slots: Ints,
+    right_states: Ints,
+    weights: Floats,
+    squares: Floats,
+    factors: Floats,
+    posteriors: Posteriors,
+) -> None:
+    """A step of AdaGrad for each stretch. `squares` has each weight's sum of squared gradients."""
+    nodes, edges, states, _, _, _ = lattice
+    last = np.int64(0)
+    while last < len(slots) - 1:
+        first, last = stretch_around(nodes, last + 1)
+        find_factors(lattice, first, last, slots, weights, len(weights), factors)
+        for edge in range(edges[first], edges[last]):
+            posteriors.steps[edge] = steps[edge]
+        reweight(lattice, first, last, factors, posteriors)
+
+        # ∂ log P / ∂ weight(feature, t) = [t is right] − γ(t)
+        for i in range(first + 1, last):
+            is_possible = False
+            for node in range(nodes[i], nodes[i + 1]):
+                is_possible |= states[node] == right_states[i]
+            if not is_possible or slots[i, 0] == NOT_IN_DOUBT:
+                continue
+            for node in range(nodes[i], nodes[i + 1]):
+                gradient = (states[node] == right_states[i]) - posteriors.gamma[node]
+                if abs(gradient) > _LEAST_GRADIENT:
+                    for feature in range(FEATURE_COUNT):
+                        at = slots[i, feature] + states[node]
+                        squares[at] += gradient**2
+                        weights[at] += RATE / UNIT * gradient / math.sqrt(squares[at])

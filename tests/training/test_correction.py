@@ -1,0 +1,107 @@
+import random
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import tagger
+from tagger.corpora.corpus import as_corpus
+from tagger.model.correction import NO_CORRECTION, Correction
+from tagger.modelfile.checks import check
+from tagger.training.copies import with_copies
+from tagger.training.counts import Tokens
+
+# So many tags stand between "fish" and the mark that no sub-state can carry one to the other.
+MIDDLE = [(f"{letter}word", letter.upper()) for letter in "abcdefgh"]
+
+
+def sentence(chance):
+    mark, tag = chance.choice([("?", "VERB"), (";", "NOUN")])
+    return [("fish", tag), *chance.choices(MIDDLE, k=chance.randint(6, 9)), (mark, "MARK")]
+
+
+def train(sentences):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys.modules[tagger.train.__module__], "LEAST_TOKENS", 1000)
+        return tagger.train(sentences)
+
+
+@pytest.fixture(scope="module")
+def model():
+    chance = random.Random(0)
+    return train([sentence(chance) for _ in range(300)])
+
+
+def accuracy_on_fish(model):
+    chance = random.Random(1)
+    gold = [sentence(chance) for _ in range(100)]
+    tagged = model.tag_sents([word for word, _ in each] for each in gold)
+    return np.mean([found[0] == right[0] for found, right in zip(tagged, gold, strict=True)])
+
+
+def with_correction(model, correction):
+    return replace(model, parameters=replace(model.parameters, correction=correction))
+
+
+def test_the_correction_weighs_evidence_that_the_chain_cannot_carry(model):
+    assert accuracy_on_fish(model) == 1
+    assert accuracy_on_fish(with_correction(model, NO_CORRECTION)) < 0.8
+
+
+def test_confidence_and_the_best_sequences_are_the_corrected_ones(model):
+    words = ["fish", *[word for word, _ in MIDDLE], "?"]
+    best = model.n_best(words, 50)
+    first = model.tag_tokens(words)[0]
+    assert best[0][0] == [tag for _, tag in model.tag(words)]
+    assert first.tag == "VERB"
+    assert first.confidence > 0.9
+    assert sum(share for tags, share in best if tags[0] == "VERB") == pytest.approx(
+        first.confidence, abs=1e-3
+    )
+    assert model.tag(words, ["NOUN", *[None] * 9])[0] == ("fish", "NOUN")
+
+
+def test_the_correction_is_saved(model, tmp_path):
+    model.save(tmp_path / "fish.tagger")
+    assert accuracy_on_fish(tagger.load(tmp_path / "fish.tagger")) == 1
+
+
+def test_weights_that_a_slot_could_run_past_are_refused(model):
+    weights, verbs = model.parameters.correction.weights, model.parameters.correction.verbs
+    for damaged in (Correction(weights[:-1], verbs), Correction(weights[: len(verbs)], verbs)):
+        with pytest.raises(tagger.TaggerError, match="correction weights"):
+            check(with_correction(model, damaged).parameters)
+
+
+def test_a_small_corpus_gets_no_correction():
+    chance = random.Random(0)
+    assert tagger.train([sentence(chance) for _ in range(30)]).describe()["correction_weights"] == 0
+
+
+def test_a_corpus_of_one_long_partly_tagged_sentence_is_corrected_too():
+    chance = random.Random(0)
+    tokens = [token for _ in range(400) for token in sentence(chance)]
+    tokens[2500:] = [(word, None) for word, _ in tokens[2500:]]
+    model = train([tokens])
+    assert model.describe()["correction_weights"] > 0
+    assert model.describe()["sentences"] == 1
+    assert model.tag(["aword", "bword"]) == MIDDLE[:2]
+
+
+def test_copies_change_only_the_casing_and_the_final_stop():
+    original = [("The", "D"), ("engine", "N"), ("ran", "V"), (".", "P")]
+    tokens = with_copies(Tokens.of(as_corpus([original] * 200)), 1, np.random.default_rng(0))
+    words = np.split(np.array(tokens.keys)[tokens.words], tokens.lengths.cumsum()[:-1])
+    texts = [" ".join(each) for each in words]
+    casings = [
+        "The engine ran",
+        "the engine ran",
+        "THE ENGINE RAN",
+        "The Engine Ran",
+        "The Engine ran",
+    ]
+    assert set(texts) == {text + stop for text in casings for stop in ("", " .")}
+    assert texts.count("The engine ran .") == 200
+    tags = "".join(tokens.labels.state_tags[state] for state in tokens.states)
+    assert tags.replace("P", "") == "DNV" * 400
