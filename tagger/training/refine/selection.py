@@ -74,11 +74,11 @@ def _is_like_training_text(model: Tagger, decoding: Decoding, record: Record) ->
 
     One sentence is too short to tell, so a whole stretch passes or fails.
     """
-    frequencies, starts = model.parameters.lexicon.frequencies, offsets_of(record.lengths)
+    frequencies, starts = model.parameters.gold_frequencies, offsets_of(record.lengths)
     # Good-Turing: a new word is as likely as the share of tokens whose word was seen just once.
     expected_known = 1 - np.count_nonzero(frequencies == 1) / frequencies.sum()
     sentence_of = row_indices(starts)
-    is_headline = np.isin(np.arange(len(record.lengths)), decoding.headlines)
+    is_headline = np.isin(np.arange(len(record.lengths)), decoding.capitalised)
     is_known = decoding.known & ~is_headline[sentence_of]
 
     stretch_of = starts[:-1] * max(1, len(sentence_of) // _STRETCH) // len(sentence_of)
