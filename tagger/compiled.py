@@ -89,11 +89,20 @@ def _cached(function: Function, options: dict[str, Any]) -> Function:
 
 
 def stage(function: Function) -> Function:
-    """A part of a kernel that only compiled code calls, and so needs no entry from Python."""
-    return cast(
-        Function,
-        numba.njit(no_cpython_wrapper=True, pipeline_class=StageCompiler, **_OPTIONS)(function),
-    )
+    """A part of a kernel that only compiled code calls.
+
+    It takes every integer as an int64, or Numba would compile it anew for each constant.
+    """
+    options = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": StageCompiler}
+    dispatcher = numba.njit(**options)(function)
+    template_for = dispatcher.get_call_template
+
+    def widened(kinds: Any, keywords: Any) -> Any:
+        wide = [numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in kinds]
+        return template_for(wide, keywords)
+
+    dispatcher.get_call_template = widened
+    return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:

@@ -133,13 +133,13 @@ def look_up(
                 key = mix(key, 256 + constraints.allowed[constraint, t])
         slot = slot_of(cache.table, key)
         if cache.table[slot, 1] < 0:
-            spell(data, offsets[i], offsets[i + 1] - 1, tables.letters, spelling, np.int64(0))
+            spell(data, offsets[i], offsets[i + 1] - 1, tables.letters, spelling, 0)
             known = find(B.by_word.table, spelling.classes[0, EXACT])
             casings = find(B.by_folded.table, spelling.classes[0, FOLDED])
             if B.add_k:
                 add_k(B, known, probabilities)
             else:
-                describe(features, np.int64(0), spelling, tables.relatives)
+                describe(features, 0, spelling, tables.relatives)
                 smooth(
                     B, known, casings, odds, guess(tables.guesser, features, odds), probabilities
                 )
@@ -173,7 +173,7 @@ def find_rows(
         for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
             c = chosen[node]
             if cache.rows[c] < 0:
-                row, word, state = cache.sizes[_ROWS], np.int64(words[i]), np.int64(states[c])
+                row, word, state = cache.sizes[_ROWS], words[i], states[c]
                 cache.rows[c], cache.sizes[_ROWS] = row, row + 1
                 cache.entries[row] = back_off(
                     B, cache.classes, word, state, weights[c], 0.0, cache.vectors, row

@@ -6,30 +6,35 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from tagger.lattice.arrays import Candidates, Transitions, add_boundaries, make_lattice, offsets_of
-from tagger.lattice.doubts import find_doubts, mean_gamma, mean_steps
-from tagger.lattice.forward_backward import Posteriors, log_likelihoods, posteriors
-from tagger.lattice.pruning import pruned_lattice
+from tagger.lattice.arrays import (
+    Candidates,
+    Transitions,
+    add_boundaries,
+    make_lattice,
+    offsets_of,
+    spans_of,
+)
+from tagger.lattice.baum_welch import log_likelihoods
+from tagger.lattice.forward_backward import Posteriors
+from tagger.lattice.n_best import n_best
 from tagger.lattice.vector import LANES
-from tagger.lattice.viterbi import n_best, viterbi
+from tests.lattice import stages
 
 TAGS = BOUNDARY = 4
 SEEDS = range(25)
 
 
 class Case:
-    """A few sentences, each token with random candidates and a row for each."""
+    """A sentence, each token with random candidates and a row for each."""
 
-    def __init__(self, seed, members=None, longest=5):
+    def __init__(self, seed, members=1, longest=5):
         random = np.random.default_rng(seed)
-        self.members = members or int(random.integers(1, 4))
-        lengths = random.integers(0, longest + 1, 3)
-        widths, boundaries = add_boundaries(random.integers(1, 4, lengths.sum()), lengths, 1)
+        self.members, length = members, random.integers(0, longest + 1)
+        widths = add_boundaries(random.integers(1, 4, length), np.array([length]), 1)
         choices = [random.choice(TAGS, width, replace=False) for width in widths]
-        for place in boundaries:
-            choices[place] = [BOUNDARY]
-        tags = np.concatenate(choices)
-        self.lattice = make_lattice(boundaries, offsets_of(widths), tags, np.arange(len(tags)))
+        choices[0] = choices[-1] = [BOUNDARY]
+        tags, self.last = np.concatenate(choices), length + 1
+        self.lattice = make_lattice(offsets_of(widths), tags, np.arange(len(tags)))
         self.transitions = Transitions(
             random.dirichlet(np.ones(TAGS + 1), TAGS + 1).astype("f4"),
             random.integers(0, 7, (TAGS + 1, TAGS + 1)).astype("u4"),
@@ -39,10 +44,14 @@ class Case:
         self.emissions[:, :, 1:] *= random.random((len(tags), self.members, LANES - 1)) < 0.5
         self.emissions[tags == BOUNDARY] = np.eye(LANES)[0]
 
+    def of_members(self, chosen):
+        blocks = self.transitions.blocks[:, chosen].copy()
+        return self.transitions._replace(blocks=blocks), self.emissions[:, chosen].copy()
+
     def paths(self, first, last, nodes=None):
         """{nodes of a path: each member's probability of it, with sub-states summed out}"""
         between, block_of, blocks = self.transitions
-        offsets, tags = self.lattice.nodes, self.lattice.tags
+        offsets, tags = self.lattice.nodes, self.lattice.states
         choices = [range(offsets[i], offsets[i + 1]) for i in range(first, last + 1)]
         joint = {}
         for path in itertools.product(*choices):
@@ -72,107 +81,105 @@ def by_edge(lattice, values):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_likelihoods_and_posteriors(seed):
-    case = Case(seed)
-    arguments = case.lattice, case.transitions, case.emissions
-    gamma, steps = posteriors(*arguments)
-    steps = by_edge(case.lattice, steps)
-    for span, scores in zip(case.lattice.spans, log_likelihoods(*arguments), strict=True):
-        joint = case.paths(*span)
-        assert scores == pytest.approx(np.log(sum(joint.values())), abs=1e-4)
-        nodes, edges = marginals(joint)
-        assert {n: gamma[n] for n in nodes} == pytest.approx(
-            {node: value.mean() for node, value in nodes.items()}, rel=1e-4
-        )
-        assert {e: steps[e] for e in edges} == pytest.approx(
-            {edge: value.prod() for edge, value in edges.items()}, rel=1e-4
-        )
+def test_likelihoods(seed):
+    case = Case(seed, members=3)
+    spans = spans_of(np.array([case.last - 1]))
+    [scores] = log_likelihoods(case.lattice, spans, case.transitions, case.emissions)
+    assert scores == pytest.approx(np.log(sum(case.paths(0, case.last).values())), abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_viterbi_finds_the_best_product_of_the_members_steps(seed):
+def test_posteriors_and_the_best_path(seed):
     case = Case(seed)
-    path = viterbi(case.lattice, posteriors(case.lattice, case.transitions, case.emissions).steps)
-    for first, last in case.lattice.spans:
-        joint = case.paths(first, last)
-        _, edges = marginals(joint)
-        best = max(joint, key=lambda p: np.prod([edges[e] for e in itertools.pairwise(p)]))
-        assert tuple(path[first : last + 1]) == best
+    gamma, steps = stages.posteriors(case.lattice, case.transitions, case.emissions)
+    joint = case.paths(0, case.last)
+    nodes, edges = marginals(joint)
+    assert gamma[:-1] == pytest.approx([nodes[n][0] for n in sorted(nodes)], rel=1e-4)
+    assert by_edge(case.lattice, steps) == pytest.approx(
+        {e: p[0] for e, p in edges.items()}, rel=1e-4
+    )
+    best = max(joint, key=lambda path: np.prod([edges[e] for e in itertools.pairwise(path)]))
+    assert tuple(stages.best_path(case.lattice, steps)) == best
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_n_best_ranks_paths_with_their_share_of_all(seed):
+def test_merged_states_have_the_posteriors_of_their_tags(seed):
+    case, tag_of = Case(seed), np.array([0, 0, 1, 0, 2])
+    lattice = case.lattice
+    posteriors = stages.posteriors(lattice, case.transitions, case.emissions)
+    heads = {}
+    for start, stop in itertools.pairwise(lattice.nodes):
+        for node in range(start, stop):
+            tag = tag_of[lattice.states[node]]
+            alike = [n for n in range(start, stop) if tag_of[lattice.states[n]] == tag]
+            heads[node] = max(alike, key=posteriors.gamma.__getitem__)
+    merged = defaultdict(float)
+    for path, probability in case.paths(0, case.last).items():
+        merged[tuple(map(heads.get, path))] += probability[0]
+
+    stages.merge(lattice, tag_of, posteriors)
+    steps = by_edge(lattice, posteriors.steps)
+    assert steps == pytest.approx(dict.fromkeys(steps, 0) | marginals(merged)[1], rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("n", [1, 5, 1000])
+def test_n_best_ranks_paths_with_their_share_of_all(seed, n):
     random = np.random.default_rng(seed)
     widths = np.array([1, *random.integers(1, 4, 4), 1])
     nodes = np.arange(widths.sum())
-    lattice = make_lattice(np.array([0, 5]), offsets_of(widths), nodes, nodes)
+    lattice = make_lattice(offsets_of(widths), nodes, nodes)
     steps = random.random(len(lattice.sources))
     step_of = by_edge(lattice, steps)
     scores = {
         path: np.prod([step_of[edge] for edge in itertools.pairwise(path)])
         for path in itertools.product(*np.split(nodes, np.cumsum(widths)[:-1]))
     }
-    best = sorted(scores, key=scores.get, reverse=True)[:5]
-    paths, shares = zip(*n_best(lattice, steps, 5), strict=True)
+    best = sorted(scores, key=scores.get, reverse=True)[:n]
+    paths, shares = n_best(lattice.nodes, steps, n)
     assert list(map(tuple, paths)) == best
     assert shares == pytest.approx([scores[path] / sum(scores.values()) for path in best])
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_doubts_are_decoded_exactly_over_their_likely_nodes(seed):
-    case = Case(seed, members=3, longest=9)
+    case = Case(seed, members=4, longest=9)
     lattice = case.lattice
-    lead = case.transitions._replace(blocks=case.transitions.blocks[:, :1].copy())
-    first = posteriors(lattice, lead, case.emissions[:, :1].copy())
-    doubts = find_doubts(lattice, first.gamma, 0.25, 1)
-    likely = first.gamma >= 0.25
-    likely[-1] = True
+    first = stages.posteriors(lattice, *case.of_members(slice(1)))
+    mean = Posteriors(first.gamma.copy(), first.steps.copy())
+    spans = stages.ask_others(lattice, *case.of_members(slice(1, None)), mean, 0.25, 1)
 
+    likely = first.gamma >= 0.25
     choices = np.add.reduceat(likely, lattice.nodes[:-1])
-    inside = [i for start, stop in doubts.lattice.spans for i in range(start + 1, stop)]
+    inside = [i for start, stop in spans for i in range(start + 1, stop)]
     assert inside == np.flatnonzero(choices > 1).tolist()
 
-    others = posteriors(doubts.lattice, case.transitions, case.emissions)
-    gamma = mean_gamma(first, others, doubts, 4)
-    steps, alone = (
-        by_edge(lattice, s) for s in (mean_steps(first, others, doubts, 4), first.steps)
-    )
-    expected = dict(alone)
-    for span in doubts.lattice.spans:
+    gamma, steps = first.gamma.copy(), by_edge(lattice, first.steps)
+    mass = np.add.reduceat(first.gamma * likely, lattice.nodes[:-1]).repeat(np.diff(lattice.nodes))
+    for span in spans:
         nodes, edges = marginals(case.paths(*span, likely))
-        assert [others.gamma[n] for n in nodes] == pytest.approx(
-            [value.mean() for value in nodes.values()], rel=1e-4
-        )
-        expected |= {edge: (alone[edge] * value.prod()) ** 0.25 for edge, value in edges.items()}
-    assert steps == pytest.approx(expected, rel=1e-4)
-    assert np.add.reduceat(gamma, lattice.nodes[:-1])[:-1] == pytest.approx(1, abs=1e-4)
-
-
-def test_a_token_with_no_likely_node_keeps_them_all():
-    nodes = np.arange(22)
-    lattice = make_lattice(np.array([0, 2]), np.array([0, 1, 21, 22]), nodes, nodes)
-    flat = Posteriors(np.array([1, *[0.05] * 20, 0]), np.ones(40))
-    assert find_doubts(lattice, flat.gamma, 0.1, 2).edges.tolist() == list(range(40))
+        for node, value in nodes.items():
+            gamma[node] = (gamma[node] + mass[node] * value[1:].sum()) / 4
+        steps |= {edge: (steps[edge] * value[1:].prod()) ** 0.25 for edge, value in edges.items()}
+    assert by_edge(lattice, mean.steps) == pytest.approx(steps, rel=1e-4)
+    assert mean.gamma == pytest.approx(gamma, rel=1e-4)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("beam", [0, 0.3])
-def test_pruning_keeps_the_tags_that_are_likely_after_those_kept_before(seed, beam):
+def test_pruning_keeps_the_states_that_are_likely_after_those_kept_before(seed, beam):
     case = Case(seed)
     whole, between = case.lattice, case.transitions.between
     weights = case.emissions[:, 0, 0].astype(float) + 0.01
-    tokens = np.arange(len(whole.nodes) - 1)
-    candidates = Candidates(whole.nodes, whole.tags, weights)
-    pruned = pruned_lattice(tokens, whole.boundaries, candidates, between, beam)
+    candidates = Candidates(whole.nodes.astype("u4"), whole.states, weights)
 
     def score(path):
         edges = itertools.pairwise(path)
-        return np.prod([between[whole.tags[s], whole.tags[t]] * weights[t] for s, t in edges])
+        return np.prod([between[whole.states[s], whole.states[t]] * weights[t] for s, t in edges])
 
-    kept = [list(range(whole.nodes[i], whole.nodes[i + 1])) for i in tokens]
-    for first, last in whole.spans:
-        for i in range(first + 1, last):
-            paths = list(itertools.product(*kept[first : last + 1]))
-            gamma = {n: sum(score(path) for path in paths if n in path) for n in kept[i]}
-            kept[i] = [n for n in kept[i] if gamma[n] >= beam * max(gamma.values())]
-    assert [part.tolist() for part in np.split(pruned.rows, pruned.nodes[1:-1])] == kept
+    kept = [list(range(a, b)) for a, b in itertools.pairwise(whole.nodes)]
+    for i in range(1, case.last):
+        paths = list(itertools.product(*kept))
+        gamma = {n: sum(score(path) for path in paths if n in path) for n in kept[i]}
+        kept[i] = [n for n in kept[i] if gamma[n] >= beam * max(gamma.values())]
+    assert stages.pruned(whole, candidates, between, beam) == kept

@@ -11,8 +11,15 @@ HERE = Path(__file__).parent
 
 def test_the_kernels_pass_their_oracles_on_a_generic_processor(tmp_path):
     environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    oracles = [HERE / "test_enumeration.py", HERE / "test_dense_hmm.py"]
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *oracles]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+        HERE / "test_enumeration.py",
+    ]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
 

@@ -88,6 +88,29 @@ def test_contents_are_checked_before_a_kernel_sees_them(saved, change, message):
         tagger.load(saved)
 
 
+def test_arrays_in_fortran_order_are_read_right(saved, small):
+    rewrite(
+        saved, lambda arrays, _: arrays.update({k: np.asfortranarray(v) for k, v in arrays.items()})
+    )
+    assert tagger.load(saved).fingerprint == small.fingerprint
+
+
+@pytest.mark.parametrize("step", [None, {}, {"text": [], "tokens": "x", "method": "", "steps": 1}])
+def test_an_odd_history_is_one_clear_error(saved, step):
+    rewrite(saved, lambda _, metadata: metadata["history"].update(refined=[step]))
+    with pytest.raises(ModelFileError, match="bad history"):
+        tagger.load(saved)
+
+
+def test_a_model_replaces_no_other_kind_of_file(small, tmp_path):
+    (path := tmp_path / "gold.tsv").write_text("cat\tNN\n")
+    with pytest.raises(tagger.TaggerError, match="is not a model"):
+        small.save(path)
+    assert path.read_text() == "cat\tNN\n"
+    small.save(path, overwrite=True)
+    assert tagger.load(path).tags == small.tags
+
+
 def test_a_file_past_the_size_limit_is_not_unpacked(saved, monkeypatch):
     monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1000)
     monkeypatch.setattr(archive, "_array", None)

@@ -26,6 +26,7 @@ def test_training_on_nothing_is_an_error(nothing):
         ({"smoothing": "add-k", "k": 0}, "`none` for 0"),
         ({"smoothing": "add-k", "k": float("nan")}, "k is nan"),
         ({"seed": -1}, "from 0 up"),
+        ({"seed": None}, "the seed is None"),
     ],
 )
 def test_bad_options_name_their_cure(toy_corpus, options, message):

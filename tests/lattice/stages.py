@@ -1,0 +1,78 @@
+"""The decoder's stages one at a time, which otherwise only `decode` can call."""
+
+import numba
+import numpy as np
+
+from tagger.lattice.doubts import Doubts, average, find_doubts
+from tagger.lattice.forward_backward import Posteriors, Trellis, backward, forward, read_posteriors
+from tagger.lattice.merging import merge_states
+from tagger.lattice.pruning import prune
+from tagger.lattice.viterbi import viterbi
+from tagger.pipelines import KernelCompiler
+
+compiled = numba.njit(pipeline_class=KernelCompiler, _nrt=False, no_cfunc_wrapper=True)
+
+
+@compiled
+def _posteriors(lattice, last, A, B, trellis, result):
+    forward(lattice, 0, last, A, B, trellis)
+    backward(lattice, 0, last, A, B, trellis)
+    read_posteriors(lattice, last, trellis, result)
+
+
+@compiled
+def _ask_others(lattice, last, A, B, trellis, result, least, margin, doubts):
+    count = find_doubts(lattice, last, result.gamma, least, margin, doubts)
+    for span in range(count):
+        a, b = doubts.spans[span, 0], doubts.spans[span, 1]
+        forward(doubts.lattice, a, b, A, B, trellis)
+        backward(doubts.lattice, a, b, A, B, trellis)
+        average(doubts, a, b, trellis, result)
+    return count
+
+
+_viterbi = compiled(lambda a, b, c, d, e, f: viterbi(a, b, c, d, e, f))
+_merge = compiled(lambda a, b, c, d, e, f: merge_states(a, b, c, d, e, f))
+_prune = compiled(lambda a, b, c, d, e, f, g, h: prune(a, b, c, d, e, f, g, h))
+
+
+def _sizes(lattice):
+    return len(lattice.edges) - 1, len(lattice.states), len(lattice.sources)
+
+
+def posteriors(lattice, A, B):
+    last, nodes, edges = _sizes(lattice)
+    result = Posteriors(np.empty(nodes), np.empty(edges))
+    _posteriors(lattice, last, A, B, Trellis.empty(last + 1, nodes, edges, 1), result)
+    return result
+
+
+def ask_others(lattice, A, B, result, least, margin):
+    """Changes `result`, and gives the spans in doubt."""
+    last, nodes, edges = _sizes(lattice)
+    sources, targets, whole = np.empty((3, edges), "u4")
+    narrowed = lattice._replace(edges=lattice.edges * 0, sources=sources, targets=targets)
+    doubts = Doubts(narrowed, whole, np.empty(nodes, bool), np.empty((last, 2), int))
+    trellis = Trellis.empty(last + 1, nodes, edges, B.shape[1])
+    return doubts.spans[: _ask_others(lattice, last, A, B, trellis, result, least, margin, doubts)]
+
+
+def best_path(lattice, steps):
+    last, nodes, _ = _sizes(lattice)
+    path = np.empty(last + 1, int)
+    _viterbi(lattice, last, steps, np.empty(nodes), np.empty(nodes, int), path)
+    return path
+
+
+def merge(lattice, tag_of, result):
+    last, nodes, edges = _sizes(lattice)
+    _merge(lattice, last, tag_of, result, np.empty(nodes, int), np.empty(edges))
+
+
+def pruned(whole, candidates, between, beam):
+    """The candidates that each token keeps."""
+    last, nodes, _ = _sizes(whole)
+    lattice = whole._replace(nodes=whole.nodes * 0, states=whole.states * 0)
+    words, chosen = np.arange(last + 1, dtype="u4"), np.empty(nodes, "u4")
+    _prune(words, last, candidates, between, float(beam), np.empty((nodes, 2)), lattice, chosen)
+    return [part.tolist() for part in np.split(chosen[: lattice.nodes[-1]], lattice.nodes[1:-1])]
