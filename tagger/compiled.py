@@ -33,6 +33,12 @@ def source_digest() -> str:
     return digest.hexdigest()
 
 
+class _CacheFiles(IndexDataCacheFile):  # type: ignore[misc]
+    def _data_name(self, number: int) -> str:
+        """Numba writes the index first, so a name that it reused could lead to an older kernel."""
+        return f"{self._source_stamp[:12]}-{super()._data_name(number)}"
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's own cache watches only the kernel's file, so it misses a change to what that calls.
 
@@ -42,7 +48,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         name = self._impl.filename_base
-        self._cache_file = IndexDataCacheFile(self.cache_path, name, source_digest())
+        self._cache_file = _CacheFiles(self.cache_path, name, source_digest())
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -7,7 +7,11 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "tagger"
-LAYERS = ["errors", "pipelines", "compiled", "privacy", "startup", "atomic", "output", "hmm", "lattice", "text", "words", "model", "modelfile", "formats", "corpora", "api", "files", "evaluation", "training", "integrations", "cli", "__main__"]
+LAYERS = [
+    "errors", "pipelines", "compiled", "privacy", "startup", "processes", "atomic", "output",
+    "hmm", "lattice", "text", "words", "model", "modelfile", "formats", "corpora", "api",
+    "files", "evaluation", "training", "the package", "integrations", "cli", "__main__",
+]  # fmt: skip
 
 
 def name_of(path):
@@ -30,12 +34,12 @@ def imports_of(module):
             yield from (alias.name for alias in node.names)
 
 
-GRAPH = {m: set(imports_of(m)) & MODULES.keys() for m in MODULES if m != "tagger"}
+GRAPH = {m: set(imports_of(m)) & MODULES.keys() for m in MODULES}
 
 
 def test_no_layer_imports_from_a_higher_one():
     def layer(module):
-        return LAYERS.index(module.split(".")[1]) if "." in module else len(LAYERS)
+        return LAYERS.index(module.split(".")[1] if "." in module else "the package")
 
     assert [(m, other) for m in GRAPH for other in GRAPH[m] if layer(other) > layer(m)] == []
 
@@ -45,7 +49,10 @@ def test_no_modules_import_each_other():
 
 
 def test_tagging_a_file_loads_no_slow_library():
-    script = "import sys; from tagger.cli import main; main(['tag', 'data/sample.txt']); print(*sys.modules)"
+    script = """if True:
+        import sys, tagger.cli
+        tagger.cli.main(["tag", "data/sample.txt"])
+        print(*sys.modules)"""
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=PACKAGE.parent, capture_output=True, check=True
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints
-from tagger.lattice.arrays import row_indices, sum_by
+from tagger.lattice.arrays import row_indices, sum_by, take_ranges
 from tagger.lattice.n_best import n_best
 from tagger.model.keys import Keys
 from tagger.model.parameters import Parameters
@@ -38,7 +38,7 @@ class Decoding:
     states: Ints
     in_lexicon: Ints  # the index of the token's key there, or less than 0
     record: Record | None
-    _order: Ints | None = None  # each token's place in the record, if that is not its own
+    _order: Ints | None = None  # each token's index in the record, if that is not its own
 
     @property
     def tags(self) -> list[str]:
@@ -89,9 +89,8 @@ class Decoding:
         """P(tag | sentence), if it was asked for."""
         if self.record is None:
             return None
-        tokens = np.arange(len(self.states)) if self._order is None else self._order
         _, cells, probabilities = self._tag_posteriors
-        chosen = tokens * len(self._parameters.labels.tags) + self.tag_ids
+        chosen = self._recorded_tokens * len(self._parameters.labels.tags) + self.tag_ids
         return probabilities[np.searchsorted(cells, chosen)]
 
     def alternatives(self, token: int) -> Ranking:
@@ -104,6 +103,13 @@ class Decoding:
         items = slice(offsets[token], offsets[token + 1])
         names = (tags[cell % len(tags)] for cell in cells[items].tolist())
         return ranked(names, probabilities[items].tolist())
+
+    def all_alternatives(self) -> tuple[Ints, Ints, Floats]:
+        """The same for every token at once: the token, tag id and probability of each."""
+        offsets, cells, probabilities = self._tag_posteriors
+        offsets, items = take_ranges(offsets, self._recorded_tokens)
+        tags = cells[items] % len(self._parameters.labels.tags)
+        return row_indices(offsets), tags, probabilities[items]
 
     def n_best(self, n: int) -> list[tuple[list[str], float]]:
         """Of one sentence whose steps were recorded."""
@@ -118,6 +124,10 @@ class Decoding:
         states = states if self._order is None else states[:, self._order]
         tags = np.array(labels.state_tags, object)[states].tolist()
         return list(zip(tags, shares[is_legal].tolist(), strict=True))
+
+    @property
+    def _recorded_tokens(self) -> Ints:
+        return np.arange(len(self.states)) if self._order is None else self._order
 
     @cached_property
     def _tag_posteriors(self) -> _TagPosteriors:

@@ -1,13 +1,12 @@
 """Sentences that cannot be decoded as they stand: very long ones, and those with markup."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tagger.compiled import Ints
-from tagger.lattice.arrays import offsets_of, take_ranges
+from tagger.lattice.arrays import offsets_of, row_indices, take_ranges
 from tagger.model.keys import Keys
 from tagger.text.keys import MARKUP
 from tagger.text.packed import pack
@@ -47,19 +46,22 @@ def cut(keys: Keys) -> Pieces:
     markup = markup[(spelt == _MARKUP).all(axis=1)]
     words = np.delete(np.arange(len(keys.offsets) - 1), markup)
 
-    order = np.empty(len(keys.offsets) - 1, np.int64)
-    pieces, size = [], 0
-    for start, stop in pairwise(np.searchsorted(words, offsets_of(keys.lengths)).tolist()):
-        step = WINDOW if stop - start > LONGEST_PIECE else LONGEST_PIECE
-        for first in range(start, stop, step):
-            before, end = min(first - start, _OVERLAP), min(first + step, stop)
-            order[words[first:end]] = size + before + np.arange(end - first)
-            pieces.append(words[first - before : min(end + _OVERLAP, stop)])
-            size += len(pieces[-1])
-    order[markup] = size + np.arange(len(markup))
+    # Each piece speaks for the words from `first` to `stop`, and has context on either side.
+    bounds = np.searchsorted(words, offsets_of(keys.lengths))
+    steps = np.where(np.diff(bounds) > LONGEST_PIECE, WINDOW, LONGEST_PIECE)
+    counts = offsets_of(-(-np.diff(bounds) // steps))
+    sentence = row_indices(counts)
+    first = bounds[sentence] + (np.arange(len(sentence)) - counts[sentence]) * steps[sentence]
+    stop = np.minimum(first + steps[sentence], bounds[sentence + 1])
+    start = np.maximum(first - _OVERLAP, bounds[sentence])
+    lengths = np.minimum(stop + _OVERLAP, bounds[sentence + 1]) - start
+    shifts, size = offsets_of(lengths)[:-1] - start, int(lengths.sum())
 
-    sources = np.concatenate([*pieces, markup])
-    lengths = np.array([*map(len, pieces), *[1] * len(markup)], np.int64)
+    sources = np.concatenate([words[np.arange(size) - shifts.repeat(lengths)], markup])
+    lengths = np.concatenate([lengths, np.ones(len(markup), np.int64)])
+    order = np.empty(len(keys.offsets) - 1, np.int64)
+    order[words] = np.arange(len(words)) + shifts.repeat(stop - first)
+    order[markup] = size + np.arange(len(markup))
     offsets, indices = take_ranges(keys.offsets, sources)
     cut_keys = keys._replace(data=keys.data[indices], offsets=offsets, lengths=lengths)
     return Pieces(cut_keys, sources, order, size)

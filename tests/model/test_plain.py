@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import tagger
 from tagger.cli import main
 from tagger.model.record import Detail
+from tagger.model.settings import NO_PRUNING
 from tests import language
 
 
@@ -36,21 +38,22 @@ def test_the_likelihood_without_smoothing_is_a_product_of_frequencies(toy_corpus
 def test_the_general_hmm_agrees_with_a_textbook_tagger_on_the_treebank(nltk_corpora, options):
     model = tagger.train(tagger.read_corpus("treebank:train"), **options)
     hmm, unknown = model.to_hmm(), 0
-    prior = model.decoder.state_prior
-    for words, _ in tagger.read_corpus("treebank:test"):
+    test = [sentence.words for sentence in tagger.read_corpus("treebank:test")]
+    for words in test:
         observed = model.observations(words)
         unknown += observed.count("<unk>")
         assert hmm.viterbi(observed).path == [*(tag for _, tag in model.tag(words)), "</s>"]
         likelihood = hmm.log_likelihood(observed)
         assert model.log_likelihood(words) == pytest.approx(likelihood, abs=1e-6)
-
-        # The decoder has b(w | t) / P(w), and prunes a little.
-        [relative] = model.decoder.decode(
-            words, [len(words)], detail=Detail.EMISSIONS
-        ).record.log_likelihoods
-        b = hmm.emissions[:-1, [hmm.symbols.index(symbol) for symbol in observed[:-1]]]
-        assert relative + np.log(prior @ b).sum() == pytest.approx(likelihood, abs=0.15)
     assert unknown > 500
+
+    # The decoder's own forward pass has b(w | t) / P(w).
+    decoder = replace(model, pruning=NO_PRUNING).decoder
+    for words in test[:20]:
+        record = decoder.decode(words, [len(words)], detail=Detail.EMISSIONS).record
+        symbols = [hmm.symbols.index(symbol) for symbol in model.observations(words)[:-1]]
+        scale = np.log(decoder.state_prior @ hmm.emissions[:-1, symbols]).sum()
+        assert record.log_likelihoods + scale == pytest.approx(model.log_likelihood(words), 1e-5)
 
 
 def test_any_model_exports_a_working_hmm(invented):

@@ -29,8 +29,8 @@ def test_half_and_half_is_like_training_on_all(invented, updated):
     whole = tagger.train(FIRST + SECOND)
     assert counts_of(updated) == counts_of(whole)
     assert (updated.parameters.transitions.pairs == whole.parameters.transitions.pairs).all()
-    accuracy = [language.accuracy(model, TEST) for model in (invented, updated, whole)]
-    assert accuracy[0] + 0.01 < accuracy[1] > accuracy[2] - 0.003
+    before, after, best = (1 - language.accuracy(m, TEST) for m in (invented, updated, whole))
+    assert after - best < (before - best) / 3
 
 
 def test_a_textbook_model_becomes_exactly_that_of_all_the_sentences():
@@ -75,7 +75,8 @@ def test_one_correction_of_a_new_or_rare_word_sticks(invented, uses, tag):
         (".", None),
     ]
     model = tagger.update(invented, [sentence])
-    assert tags_of(model, sentence)[1] == tag == model.evidence(word).prior[0][0]
+    assert tags_of(model, sentence)[1] == tag
+    assert tags_of(model, [("la", None), *sentence[1:3], ("mi", None), (".", None)])[1] == tag
     assert sum(model.vocabulary.values()) == sum(invented.vocabulary.values()) + 1
     assert language.accuracy(model, TEST[:300]) > language.accuracy(invented, TEST[:300]) - 0.01
 
