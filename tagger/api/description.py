@@ -18,14 +18,17 @@ from tagger.text.keys import OPENING_QUOTE, QUOTE
 
 def describe(parameters: Parameters) -> dict[str, Any]:
     lexicon, substates = parameters.lexicon, parameters.transitions.substate_counts
+    gold = parameters.gold_frequencies
     facts = {
         "tagset": parameters.tagset,
         "tags": list(parameters.labels.tags),
         "members": substates.shape[1],
         "states": int(np.count_nonzero(substates[:-1, 0])),
-        "words": int(np.count_nonzero(lexicon.frequencies)),
+        "words": int(np.count_nonzero(gold)),
+        "silver_words": int(np.count_nonzero(lexicon.frequencies[gold == 0])),
         "unlabeled_words": int(np.sum(lexicon.frequencies == 0)),
         "spelling_features": len(parameters.guesser.hashes),
+        "correction_weights": int(np.count_nonzero(parameters.correction.weights)),
     }
     return facts | {key: deepcopy(v) for key, v in parameters.history.items() if key not in facts}
 
@@ -34,9 +37,11 @@ def evidence(decoder: Decoder, key: str, listed: Allowed | None) -> Evidence:
     key = OPENING_QUOTE if key == QUOTE else key
     parameters = decoder.parameters
     [word] = decoder.decode([key], [1]).in_lexicon
-    count = int(parameters.lexicon.frequencies[word]) if word >= 0 else 0
+    count = int(parameters.gold_frequencies[word]) if word >= 0 else 0
     if listed:
         source = "your lexicon"
+    elif not count and word >= 0 and parameters.silver_frequencies[word]:
+        source = "silver text"
     elif word >= 0:
         source = "counts" if count else "unlabelled text"
     elif parameters.smoothing.add_k is not None:

@@ -186,9 +186,9 @@ class Tagger:
 
     @cached_property
     def vocabulary(self) -> Mapping[str, int]:
-        """How often each word was labelled."""
-        lexicon = self.parameters.lexicon
-        counts = zip(lexicon.words, lexicon.frequencies.astype(int).tolist(), strict=True)
+        """How often each word was labelled in the gold corpus."""
+        lexicon, gold = self.parameters.lexicon, self.parameters.gold_frequencies
+        counts = zip(lexicon.words, gold.astype(int).tolist(), strict=True)
         return MappingProxyType({word: count for word, count in counts if count})
 
     @cached_property

@@ -6,8 +6,6 @@ from tagger.compiled import Bools, Floats, Ints, stage
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors, Trellis
 
-_RULED_OUT = 1e-10  # A step this unlikely is a forbidden one, which no member may bring back.
-
 
 class Doubts(NamedTuple):
     lattice: Lattice  # the same nodes, with edges only between the likely ones
@@ -66,7 +64,7 @@ def average(doubts: Doubts, first: int, last: int, others: Trellis, posteriors: 
     members = others.gamma.shape[1]
     for edge in range(edges[first], edges[last]):
         joint, marginal = steps[doubts.edges[edge]], 1.0
-        if joint > _RULED_OUT:
+        if joint > 0:
             for m in range(members):
                 joint *= others.xi[edge - edges[first], m]
                 marginal *= others.gamma[sources[edge] - nodes[first], m]

@@ -23,6 +23,8 @@ from tagger.lattice.vector import (
     total,
 )
 
+_RULED_OUT = 1e-12  # A step so unlikely becomes impossible, so that no later stage brings it back.
+
 
 class Trellis(NamedTuple):
     """Tables for one span, reused for the next so that they stay in the processor's cache."""
@@ -127,7 +129,8 @@ def read_posteriors(lattice: Lattice, last: int, trellis: Trellis, posteriors: P
     gamma[lattice.nodes[last]] = 1
     for edge in range(lattice.edges[last]):
         mass = gamma[lattice.sources[edge]]
-        steps[edge] = trellis.xi[edge, 0] / mass if mass > 0 else 0.0
+        xi = trellis.xi[edge, 0]
+        steps[edge] = xi / mass if xi > _RULED_OUT * mass else 0.0
 
 
 @stage

@@ -62,11 +62,10 @@ def decode(
     """
     cache, words, rows, lattice = work.cache, work.words, work.rows, work.lattice
     nodes, posteriors, doubts = lattice.nodes, work.posteriors, work.doubts
-    start = np.int64(0)  # the boundary before the sentence; a plain 0 would compile stages twice
-    token = recorded = start
+    token = recorded = 0
     for sentence in range(len(lengths)):
         count = lengths[sentence]
-        last = count + 1  # the boundary after it
+        last = count + 1  # Tokens 0 and `last` are the boundaries.
 
         # Each word's candidate states, and b(w | t) for them.
         make_room(cache, count, count * tables.width)
@@ -79,9 +78,9 @@ def decode(
         find_rows(lattice, last, words, tables.substates, cache, rows)
 
         # Forward-backward sums out the first member's sub-states.
-        gather(cache.vectors, rows, start, start, nodes[last + 1], work.first_emissions)
-        forward(lattice, start, last, tables.first, work.first_emissions, work.first)
-        backward(lattice, start, last, tables.first, work.first_emissions, work.first)
+        gather(cache.vectors, rows, 0, 0, nodes[last + 1], work.first_emissions)
+        forward(lattice, 0, last, tables.first, work.first_emissions, work.first)
+        backward(lattice, 0, last, tables.first, work.first_emissions, work.first)
         read_posteriors(lattice, last, work.first, posteriors)
 
         # The other members do the same where the first is in doubt.
@@ -91,7 +90,7 @@ def decode(
             )
             for span in range(spans):
                 a, b = doubts.spans[span, 0], doubts.spans[span, 1]
-                gather(cache.vectors, rows, start + 1, nodes[a], nodes[b + 1], work.other_emissions)
+                gather(cache.vectors, rows, 1, nodes[a], nodes[b + 1], work.other_emissions)
                 forward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
                 backward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
                 average(doubts, a, b, work.others, posteriors)
@@ -116,9 +115,9 @@ def decode(
                 lattice, last, posteriors, cache, rows, slots, record, token, recorded
             )
         if len(record.log_likelihoods):
-            record.log_likelihoods[sentence] = log_likelihood(work.first, last, start)
+            record.log_likelihoods[sentence] = log_likelihood(work.first, last, 0)
         token += count
-    return int(recorded)
+    return recorded
 
 
 class Decoder:
@@ -183,6 +182,10 @@ class Decoder:
     ) -> tuple[Ints, Ints, Record | None]:
         data, offsets, lengths, _, _ = keys
         count, tables, record = len(offsets) - 1, self.tables, self._no_record
+        if self._is_textbook and tables.words.openers.max() >= 0 and not len(constraints.of_tokens):
+            # Without smoothing, a few unseen events are less likely than a forbidden step.
+            between = tables.first.between * ~self.parameters.forbidden_steps
+            tables = tables._replace(first=tables.first._replace(between=between))
         states, in_lexicon = np.empty(count, np.int64), np.empty(count, np.int64)
         if detail:
             record = Record.empty(detail, lengths, count, tables.width, self._prior.shape[1])

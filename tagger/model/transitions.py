@@ -10,7 +10,7 @@ from tagger.lattice.arrays import Transitions, normalized, sum_by
 from tagger.lattice.vector import LANES, aligned_empty
 from tagger.model.settings import Smoothing
 
-_FORBIDDEN = 1e-15  # not 0, so that a user's own tags can force any step
+_FORBIDDEN = 1e-25  # not 0, so that a user's own tags can force any step
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +96,9 @@ def between_states(pairs: Floats, smoothing: Smoothing, forbidden: Bools | None 
     else:
         smoothed = pairs + smoothing.add_k
         smoothed[-1, -1] = np.finfo(np.float32).eps  # No sentence of a corpus is empty.
-    if forbidden is not None:
-        smoothed[forbidden] *= _FORBIDDEN
-    return normalized(smoothed)
+    if forbidden is None:
+        return normalized(smoothed)
+    return normalized(smoothed * ~forbidden) + _FORBIDDEN * forbidden
 
 
 def _inverse(values: Floats) -> Floats:

@@ -181,7 +181,7 @@ def find_rows(
             chosen[node] = cache.rows[c]
 
 
-@helper
+@stage
 def gather(vectors: Floats, rows: Ints, member: int, start: int, stop: int, B: Floats) -> None:
     """Give each of these nodes its own emissions in `B`, for the members from `member` on."""
     for node in range(start, stop):

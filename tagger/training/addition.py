@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints
-from tagger.lattice.arrays import add_boundaries, make_lattice, offsets_of, spans_of, sum_by
+from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
 from tagger.lattice.baum_welch import expected_counts
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
@@ -14,9 +14,12 @@ from tagger.model.pieces import cut_lengths
 from tagger.model.substates import SubstateClasses
 from tagger.model.transitions import TransitionCounts
 from tagger.training.counts import Tokens, build_lexicon, count_pairs
+from tagger.training.guesser import fit_guesser
+from tagger.training.refine.spelling import refit_spelling
 
 STEPS = 4  # of EM on the new sentences, with the old counts held still
 _GRAIN = 2**-10  # Sub-state counts are multiples of this, so that float32 adds them exactly.
+_QUICK_FIT, _SOME_GROWTH = 15_000, 1.02  # of the lexicon's words
 
 
 def add_counts(parameters: Parameters, tokens: Tokens, tagged: Bools, weight: float) -> Parameters:
@@ -53,6 +56,21 @@ def add_counts(parameters: Parameters, tokens: Tokens, tagged: Bools, weight: fl
     return replace(parameters, labels=tokens.labels, lexicon=lexicon, transitions=transitions)
 
 
+def with_guesser_refitted(parameters: Parameters, before: Parameters) -> Parameters:
+    """If that is quick, or there is much for it to learn.
+
+    One that was fitted to silver text has learnt from words that the model does not store.
+    """
+    lexicon, smoothing = parameters.lexicon, parameters.smoothing
+    is_worth_it = not _QUICK_FIT <= len(lexicon.words) <= _SOME_GROWTH * len(before.lexicon.words)
+    if smoothing.add_k is not None or parameters.silver.counts or not is_worth_it:
+        return parameters
+    if parameters.history["refined"] and len(parameters.guesser.states):
+        return replace(parameters, guesser=refit_spelling(lexicon, smoothing.rare))
+    guesser = fit_guesser(lexicon, smoothing.rare, quickly=bool(parameters.correction))
+    return replace(parameters, guesser=guesser)
+
+
 def _grained(counts: Floats) -> Floats:
     grained: Floats = np.rint(counts / _GRAIN) * _GRAIN
     return grained
@@ -71,19 +89,6 @@ def _with_entries(lexicon: Lexicon, tokens: Tokens) -> tuple[Lexicon, Ints]:
     substates = np.zeros((len(extended.states), *lexicon.substates.shape[1:]), np.float32)
     substates[entry_of[: len(lexicon.states)]] = lexicon.substates
     return replace(extended, substates=substates), entry_of[len(lexicon.states) :]
-
-
-def _without_empty_entries(lexicon: Lexicon) -> Lexicon:
-    kept = lexicon.labeled + lexicon.expected > 0
-    sizes = sum_by(lexicon.word_of, kept.astype(float)).astype(np.int64)
-    return Lexicon(
-        [word for word, size in zip(lexicon.words, sizes.tolist(), strict=True) if size],
-        offsets_of(sizes[sizes > 0]),
-        lexicon.states[kept],
-        lexicon.labeled[kept],
-        lexicon.expected[kept],
-        lexicon.substates[kept],
-    )
 
 
 def _with_states(counts: TransitionCounts, labels: Labels) -> TransitionCounts:

@@ -13,23 +13,16 @@ from tagger.compiled import Bools, Ints
 from tagger.corpora.corpus import Corpus, as_corpus
 from tagger.errors import TaggerError
 from tagger.lattice.arrays import offsets_of, take_ranges
-from tagger.model.decode import Decoder
 from tagger.model.labels import MAX_STATES, Labels
-from tagger.model.parameters import Parameters
 from tagger.model.seen import Met, sentence_hashes
-from tagger.model.settings import Pruning
-from tagger.training.addition import add_counts
+from tagger.training.addition import add_counts, with_guesser_refitted
 from tagger.training.counts import Tokens, number_words
-from tagger.training.guesser import fit_guesser
 from tagger.training.morphology import update_morphology
-from tagger.training.refine.spelling import refit_spelling
-from tagger.words.spellings import spell_out
+from tagger.training.sticking import made_to_stick
 
 logger = logging.getLogger(__name__)
 
 _FOREIGN_TAGS, _FOREIGN_SHARE = 4, 0.2  # So many new tags on known words mean another tagset.
-_QUICK_FIT, _SOME_GROWTH = 15_000, 1.02  # words in the lexicon
-_STICKING_STEPS = 5
 
 
 def update(model: Tagger, corrections: Iterable[Any]) -> Tagger:
@@ -40,6 +33,7 @@ def update(model: Tagger, corrections: Iterable[Any]) -> Tagger:
     corpus = _latest(as_corpus(corrections))
     tokens, tagged = _with_states(model, corpus)
     before = parameters = model.parameters
+    starts = offsets_of(tokens.lengths)
     met, words = before.met, [sentence.words for sentence in corpus]
 
     # `given` is how an update records a token: its state, or ~state if its tag was left open.
@@ -51,14 +45,17 @@ def update(model: Tagger, corrections: Iterable[Any]) -> Tagger:
     replaced = counted[earlier[counted] >= 0]
     _explain(np.count_nonzero(is_trained), np.count_nonzero(~is_changed))
 
+    weight = before.silver.gold_weight
     if len(replaced):
         old = met.update_states[take_ranges(offsets_of(met.update_lengths), earlier[replaced])[1]]
-        withdrawn = replace(_some(tokens, replaced)[0], states=np.maximum(old, ~old))
-        parameters = add_counts(parameters, withdrawn, old >= 0, -_gold_weight(parameters))
+        withdrawn = replace(tokens.take(replaced), states=np.maximum(old, ~old))
+        parameters = add_counts(parameters, withdrawn, old >= 0, -weight)
     if len(counted):
-        added, indices = _some(tokens, counted)
-        parameters = add_counts(parameters, added, tagged[indices], _gold_weight(parameters))
-        parameters = _made_to_stick(_refitted(parameters, before), before, added, tagged[indices])
+        added, (_, indices) = tokens.take(counted), take_ranges(starts, counted)
+        parameters = add_counts(parameters, added, tagged[indices], weight)
+        parameters = made_to_stick(
+            with_guesser_refitted(parameters, before), before, added, tagged[indices]
+        )
         met = _recorded(met, earlier[replaced], hashes[counted], added.lengths, given[indices])
         labeled = np.union1d(met.labeled, sentence_hashes(words[i] for i in counted))
         step = {
@@ -71,20 +68,14 @@ def update(model: Tagger, corrections: Iterable[Any]) -> Tagger:
         parameters = replace(parameters, met=met._replace(labeled=labeled), history=history)
 
     # Lemmas and features can be corrected in any sentence, if its states are in the model.
-    known = np.flatnonzero(
-        np.maximum.reduceat(tokens.states, offsets_of(tokens.lengths)[:-1]) < len(parameters.labels)
-    )
+    known = np.flatnonzero(np.maximum.reduceat(tokens.states, starts[:-1]) < len(parameters.labels))
     morphology = update_morphology(
         before.morphology,
         corpus.select(known),
         parameters.labels.columns,
-        states=_some(tokens, known)[0].states,
+        states=tokens.take(known).states,
     )
     return replace(model, parameters=replace(parameters, morphology=morphology), name="unsaved")
-
-
-def _gold_weight(parameters: Parameters) -> float:
-    return 1.0
 
 
 def _latest(corpus: Corpus) -> Corpus:
@@ -176,55 +167,3 @@ def _explain(trained: int, repeated: int) -> None:
         )
     if repeated:
         logger.warning(f"{repeated:,} of the sentences came with these tags before, and count once")
-
-
-def _some(tokens: Tokens, sentences: Ints) -> tuple[Tokens, Ints]:
-    """Those sentences, and the indices of their tokens."""
-    _, indices = take_ranges(offsets_of(tokens.lengths), sentences)
-    words, states = tokens.words[indices], tokens.states[indices]
-    return replace(tokens, words=words, states=states, lengths=tokens.lengths[sentences]), indices
-
-
-def _refitted(parameters: Parameters, before: Parameters) -> Parameters:
-    """With the guesser fitted again, if that is quick or there is much for it to learn."""
-    lexicon, smoothing = parameters.lexicon, parameters.smoothing
-    has_grown = len(lexicon.words) > _SOME_GROWTH * len(before.lexicon.words)
-    if smoothing.add_k is not None or not (has_grown or len(lexicon.words) < _QUICK_FIT):
-        return parameters
-    is_refined = parameters.history["refined"] and len(parameters.guesser.states)
-    fit = refit_spelling if is_refined else fit_guesser
-    return replace(parameters, guesser=fit(lexicon, smoothing.rare))
-
-
-def _made_to_stick(
-    parameters: Parameters, before: Parameters, tokens: Tokens, tagged: Bools
-) -> Parameters:
-    """Where a new or rare word still gets another tag, its own gains counts until it wins.
-
-    Context can outweigh a single use, but one who corrects a word expects to be heeded.
-    """
-    if parameters.smoothing.add_k is not None:  # The textbook's estimates stay what they are.
-        return parameters
-    spellings, labels = spell_out(tokens.keys), tokens.labels
-    found = before.lexicon.find(spellings)
-    uses = np.where(found >= 0, before.lexicon.frequencies[found], 0)
-    is_rare = uses <= parameters.smoothing.rare * _gold_weight(parameters)
-    tags = labels.tag_of[tokens.states]
-    pairs = np.unique(np.column_stack([tokens.words, tags])[tagged], axis=0)
-    has_one_tag = np.bincount(pairs[:, 0], minlength=len(tokens.keys)) == 1
-    heeded = tagged & (is_rare & has_one_tag)[tokens.words]
-
-    lexicon, keys = parameters.lexicon, tokens.text
-    cells = lexicon.find(spellings)[tokens.words] * len(labels) + tokens.states
-    entry_of = np.searchsorted(lexicon.word_of * len(labels) + lexicon.states, cells)
-    for _ in range(_STICKING_STEPS * heeded.any()):
-        decoding = Decoder(parameters, Pruning()).decode(keys, tokens.lengths)
-        entries = np.unique(entry_of[heeded & (decoding.tag_ids != tags)])
-        if not len(entries):
-            break
-        expected = parameters.lexicon.expected.copy()
-        expected[entries] += (
-            4 * expected[entries] + 2 * lexicon.frequencies[lexicon.word_of[entries]]
-        )
-        parameters = replace(parameters, lexicon=replace(lexicon, expected=expected))
-    return parameters
