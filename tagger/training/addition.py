@@ -52,7 +52,8 @@ def add_counts(parameters: Parameters, tokens: Tokens, tagged: Bools, weight: fl
 
     # What made a withdrawn tag stick goes with it.
     expected = np.where((uses > 0) & (lexicon.labeled == 0), 0, lexicon.expected)
-    lexicon = _without_empty_entries(replace(lexicon, expected=expected, substates=entries.clip(0)))
+    lexicon = replace(lexicon, expected=expected, substates=entries.clip(0))
+    lexicon = lexicon.select(lexicon.labeled + expected > 0)
     return replace(parameters, labels=tokens.labels, lexicon=lexicon, transitions=transitions)
 
 
