@@ -20,9 +20,6 @@ from tagger.text.chunks import (
 from tagger.text.shapes import STOPS, Shape
 from tagger.text.tokens import JOINED_STOP
 
-# The rows of `numbers`.
-WORD_OFFSETS, KEY_OFFSETS, STARTS, ENDS, LENGTHS, MULTIWORDS = range(6)
-
 _HEADER_BYTES = HEADER.itemsize
 _LONE_QUOTE = int(Shape.LONE_QUOTE)
 _STOP, _APOSTROPHE = b".'"
@@ -47,9 +44,9 @@ def assemble(
     `paragraph` line breaks end a sentence. If that is 1, each blank line is an empty sentence.
     A contraction is listed as a multiword token of one word.
     """
-    word_offsets, key_offsets = numbers[WORD_OFFSETS], numbers[KEY_OFFSETS]
-    starts, ends = numbers[STARTS], numbers[ENDS]
-    lengths, multiwords = numbers[LENGTHS], numbers[MULTIWORDS]
+    room = len(numbers) // 6  # One array holds these six, since each would cost a short text time.
+    word_offsets, key_offsets, starts = numbers, numbers[room:], numbers[2 * room :]
+    ends, lengths, multiwords = numbers[3 * room :], numbers[4 * room :], numbers[5 * room :]
     n = w = k = sentences = m = 0
     first = 0  # word of this sentence
     cut = 0  # where it ends, once a word follows; markup such as "</i>" moves this on

@@ -6,7 +6,7 @@ opens an item only after a colon, or just below a line that starts alike.
 
 from typing import Any
 
-from tagger.compiled import kernel
+from tagger.compiled import stage
 from tagger.text.roles import Role
 from tagger.text.shapes import NUMBER, STOPS, Shape, any_of
 from tagger.text.tokens import PADDING
@@ -17,7 +17,7 @@ _BULLET, _HEADING = int(Role.BULLET), int(Role.HEADING)
 _COLON, _RULE = any_of(Shape.COLON), any_of(Shape.RULE)
 
 
-@kernel
+@stage
 def follow_layout(rows: Any, count: int) -> None:
     heading = item = -_REACH - 1  # the last row that opened a line with "#", or with any marker
     lines = 0  # since that item

@@ -14,6 +14,8 @@ _NUL_INSIDE = b"\xff"  # UTF-8 never uses this byte
 class Packed(Sequence[str]):
     """Each string is its UTF-8 and then a NUL. A NUL inside a string is written as 0xFF."""
 
+    _strings: list[str] | None = None
+
     def __init__(self, data: Ints, offsets: Ints | None = None) -> None:
         """`data` is a writable array of uint8. Without `offsets`, they are found on first use."""
         self.data = data
@@ -25,12 +27,15 @@ class Packed(Sequence[str]):
         """String i and its NUL are data[offsets[i]:offsets[i + 1]]."""
         return np.concatenate([[0], np.flatnonzero(self.data == 0) + 1])
 
-    @cached_property
+    @property
     def strings(self) -> list[str]:
-        data = self.data.tobytes()
-        if _NUL_INSIDE in data:
-            return [_unpacked(string) for string in data.split(b"\0")[:-1]]
-        return data.decode("utf-8", "surrogatepass").split("\0")[:-1]
+        if self._strings is None:  # `cached_property` takes longer than unpacking a sentence.
+            data = self.data.tobytes()
+            if _NUL_INSIDE[0] in data:
+                self._strings = [_unpacked(string) for string in data.split(b"\0")[:-1]]
+            else:
+                self._strings = data.decode("utf-8", "surrogatepass").split("\0")[:-1]
+        return self._strings
 
     def take(self, indices: Ints) -> "Packed":
         starts = self.offsets[indices]

@@ -61,9 +61,9 @@ def weight_table(conventions: Conventions) -> Ints:
     return weights
 
 
-@kernel
+@stage
 def apply_rule(rows: Any, count: int) -> None:
-    """Set `ends`, `learnable` and `length` in each row."""
+    """Set `ends`, and what the classifier needs, in each row."""
     length = 0
     for r in range(PADDING, count - PADDING):
         row, after = rows[r], rows[r + 1]
@@ -113,7 +113,7 @@ def apply_rule(rows: Any, count: int) -> None:
         too_soon = rows[r - 1 - (before == NUMBER)].bit == NOTHING
         closes = (following & _CLOSERS != 0) & ~(opens & spaced)
         goes_on |= (following & (_CLAUSE_ENDS | _EMOTICON) != 0) | closes | too_soon
-        row.ends = ends & ~goes_on
+        row.ends = row.by_rule = ends & ~goes_on
 
 
 @stage
@@ -134,7 +134,7 @@ def _names_the_speaker(rows: Any, start: int) -> bool:
 def _features(rows: Any, r: int) -> tuple[int, ...]:
     """A number for each template: its own number, then its parts, as digits in `_BASE`."""
     before, last, following, second = rows[r - 1], rows[r], rows[r + 1], rows[r + 2]
-    rule, space, length = int(last.ends), int(following.spaced), _LENGTH_CLASSES[last.length]
+    rule, space, length = int(last.by_rule), int(following.spaced), _LENGTH_CLASSES[last.length]
     s_1, s0, s1, s2 = int(before.shape), int(last.shape), int(following.shape), int(second.shape)
     pair = (s0 * _SHAPES + s1) * 2 + space
     b = _BASE
@@ -164,7 +164,7 @@ def _hashed(feature: int) -> Any:
     return (feature * _FIBONACCI >> (64 - _HASH_BITS)) & (2**_HASH_BITS - 1)
 
 
-@kernel
+@stage
 def apply_classifier(rows: Any, count: int, weights: Ints) -> None:
     for r in range(count):
         row = rows[r]

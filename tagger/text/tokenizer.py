@@ -9,12 +9,12 @@ import logging
 import threading
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Ints
-from tagger.text import assembly
+from tagger.compiled import Ints, kernel
+from tagger.text.assembly import assemble
 from tagger.text.cache import CHUNK, SLACK, ChunkCache
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
@@ -37,24 +37,20 @@ LONGEST_LINE = 100_000  # tokens, where each line is a sentence
 
 _MOST_KEPT = 2**20  # characters; the workspace of a longer text is not kept for the next
 _BLANK_LINE = "\n\n"
+_LINES, _PARAGRAPHS = 1, 2  # line breaks that end a sentence
+_NONE = np.empty((0, 2), np.int64)
 
 _log = logging.getLogger(__name__)
 
 
-class _Workspace(NamedTuple):
+class _Workspace:
     """Room for the worst text of this size. What a text does not touch takes no memory."""
 
-    size: int
-    chunks: Any
-    misses: Ints
-    tokens: Any
-    rows: Any
-
-    @classmethod
-    def of(cls, size: int) -> "_Workspace":
-        chunks, misses = np.empty(size, CHUNK), np.empty(2 * size, np.int64)
-        rows = np.empty(2 * (size + PADDING) + 1, ROW)  # at worst, a letter on every line
-        return cls(size, chunks, misses, np.empty(size, TOKEN), rows)
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.chunks, self.misses = np.empty(size, CHUNK), np.empty(2 * size, np.int64)
+        self.tokens = np.empty(size, TOKEN)
+        self.rows = np.empty(2 * (size + PADDING) + 1, ROW)  # at worst, a letter on every line
 
 
 class Tokenizer:
@@ -66,7 +62,7 @@ class Tokenizer:
         self._weights = weight_table(conventions)
         self._lock = threading.Lock()  # for the two below
         self._cache = ChunkCache(QuickAnalyser(conventions, vocabulary).analyse)
-        self._workspace = _Workspace.of(0)
+        self._workspace = _Workspace(0)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tokenizer, (self.conventions, dict(self.vocabulary))  # without the cache
@@ -74,24 +70,19 @@ class Tokenizer:
     def split(self, text: str) -> Sentences:
         """A line break is a space, and a blank line ends a sentence."""
         with self._lock:
-            space, tokens, rows, size, _ = self._lay_out(text, paragraph=2)
-            apply_rule(space.rows, rows)
-            if len(self._weights):
-                apply_classifier(space.rows, rows, self._weights)
-            follow_layout(space.rows, rows)
-            sentences = self._assemble(space, tokens, size, 2, LONGEST_SENTENCE, 0)
-        return self._expanded(sentences)
+            space, _, tokens, size, _ = self._lay_out(text, _PARAGRAPHS)
+            return self._assemble(space, tokens, size, _PARAGRAPHS, LONGEST_SENTENCE, 0)
 
     def split_lines(self, text: str) -> Sentences:
         """Each line is one sentence, and a blank line is one of length 0."""
         with self._lock:
-            space, tokens, _, size, last_breaks = self._lay_out(text, paragraph=1)
+            space, _, tokens, size, last_breaks = self._lay_out(text, _LINES)
             breaks = int(space.tokens["breaks"][:tokens].sum())
-            sentences = self._assemble(space, tokens, size, 1, LONGEST_LINE, breaks)
+            sentences = self._assemble(space, tokens, size, _LINES, LONGEST_LINE, breaks)
         if len(sentences.lengths) > breaks + 1:
             _log.warning("a line of over %d tokens was cut into several", LONGEST_LINE)
         blank = np.zeros(max(last_breaks - (tokens > 0), 0), np.int64)
-        return self._expanded(sentences._replace(lengths=np.append(sentences.lengths, blank)))
+        return sentences._replace(lengths=np.append(sentences.lengths, blank))
 
     def split_records(self, records: Sequence[str]) -> tuple[Sentences, list[int]]:
         """All their sentences, with offsets within each record, and how many each record has."""
@@ -107,8 +98,7 @@ class Tokenizer:
     def end_examples(self, text: str) -> tuple[Ints, Ints]:
         """For training: each gap that the classifier may decide, as features and an offset."""
         with self._lock:
-            space, count, rows, _, _ = self._lay_out(text, paragraph=2)
-            apply_rule(space.rows, rows)
+            space, rows, count, _, _ = self._lay_out(text, _PARAGRAPHS)
             chosen = np.flatnonzero(space.rows["learnable"][:rows])
             features = np.empty((len(chosen), TEMPLATES), np.int64)
             fill_features(space.rows, chosen, features)
@@ -116,42 +106,60 @@ class Tokenizer:
             return features, tokens["start"][np.isin(tokens["row"], chosen + 1)]
 
     def _lay_out(self, text: str, paragraph: int) -> tuple[_Workspace, int, int, int, int]:
-        """The tables, how many tokens, rows and bytes they hold, and the final line breaks."""
+        """The tables, how many rows, tokens and bytes they hold, and the final line breaks."""
         space, cache = self._workspace, self._cache
         if len(text) > space.size:
-            space = _Workspace.of(len(text) + len(text) // 4)
+            space = _Workspace(len(text) + len(text) // 4)
             if len(text) <= _MOST_KEPT:
                 self._workspace = space
-        kept_whole = spans_to_keep_whole(text, across_lines=paragraph > 1)
+        kept_whole = spans_to_keep_whole(text, across_lines=paragraph == _PARAGRAPHS)
         count, breaks = cache.look_up(text, kept_whole, space.chunks, space.misses)
-        tokens, rows, size = lay_out(
-            space.chunks, count, cache.bounds, cache.headers, paragraph, space.tokens, space.rows
-        )
-        return space, tokens, rows, size, breaks
+        rows, tokens, size = _find_sentences(
+            space.chunks, count, cache.bounds, cache.headers, paragraph, self._weights,
+            space.tokens, space.rows,
+        )  # fmt: skip
+        return space, rows, tokens, size, breaks
 
     def _assemble(
         self, space: _Workspace, tokens: int, size: int, paragraph: int, longest: int, lines: int
     ) -> Sentences:
-        # Each token may give up a stop, or start a multiword token.
-        numbers = np.empty((6, 2 * tokens + lines + 1), np.int64)
-        if lines:
-            numbers[assembly.LENGTHS] = 0
+        room = 2 * tokens + lines + 1  # Each token may give up a stop, or start a multiword token.
+        numbers = np.zeros(6 * room, np.int64) if lines else np.empty(6 * room, np.int64)
         words, keys = np.empty(size + SLACK, np.uint8), np.empty(size + SLACK, np.uint8)
         cache = self._cache
-        count, word_bytes, key_bytes, sentences, multiwords = assembly.assemble(
+        count, word_bytes, key_bytes, sentences, multiwords = assemble(
             space.tokens, tokens, space.rows, cache.headers, cache.data,
             paragraph, longest, words, keys, numbers,
         )  # fmt: skip
-        return Sentences(
-            Packed(words[:word_bytes], numbers[assembly.WORD_OFFSETS, : count + 1]),
-            Packed(keys[:key_bytes], numbers[assembly.KEY_OFFSETS, : count + 1]),
-            numbers[assembly.STARTS, :count],
-            numbers[assembly.ENDS, :count],
-            numbers[assembly.LENGTHS, :sentences],
-            numbers[assembly.MULTIWORDS, : 2 * multiwords].reshape(-1, 2),
+        split = Sentences(
+            Packed(words[:word_bytes], numbers[: count + 1]),
+            Packed(keys[:key_bytes], numbers[room : room + count + 1]),
+            numbers[2 * room : 2 * room + count],
+            numbers[3 * room : 3 * room + count],
+            numbers[4 * room : 4 * room + sentences],
+            numbers[5 * room : 5 * room + 2 * multiwords].reshape(-1, 2) if multiwords else _NONE,
         )
+        if multiwords and self.conventions.contractions:
+            return expand_contractions(split, self.conventions)
+        return split
 
-    def _expanded(self, sentences: Sentences) -> Sentences:
-        if self.conventions.contractions:
-            return expand_contractions(sentences, self.conventions)
-        return sentences
+
+@kernel
+def _find_sentences(
+    chunks: Any,
+    count: int,
+    bounds: Ints,
+    headers: Any,
+    paragraph: int,
+    weights: Ints,
+    tokens: Any,
+    rows: Any,
+) -> tuple[int, int, int]:
+    """Returns how many rows, tokens and bytes there are."""
+    token_count, row_count, size = lay_out(chunks, count, bounds, headers, paragraph, tokens, rows)
+    if paragraph == _PARAGRAPHS:
+        apply_rule(rows, row_count)
+        if len(weights):
+            apply_classifier(rows, row_count, weights)
+        follow_layout(rows, row_count)
+    return row_count, token_count, size

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Ints, kernel, stage
+from tagger.compiled import Ints, stage
 from tagger.text.chunks import HEADER, IS_MARKUP, SPACED
 from tagger.text.roles import Role
 from tagger.text.shapes import FULL_STOP, LOWER_CASE, NOTHING, NUMBER, Shape, any_of
@@ -36,7 +36,8 @@ ROW = np.dtype(
         ("breaks", "u1"),  # line breaks before it; 2 at the edge of a paragraph
         ("length", "u1"),  # roughly how long the sentence is so far
         ("ends", "?"),  # a sentence ends after it
-        ("learnable", "?"),  # the classifier may overrule that
+        ("learnable", "?"),  # the classifier may overrule the rule here
+        ("by_rule", "?"),  # what the rule said, if so
     ]
 )
 
@@ -47,7 +48,7 @@ _EMPTY_ROW = np.zeros(1, ROW)
 _EMPTY_ROW["bit"], _EMPTY_ROW["breaks"] = NOTHING, 2
 
 
-@kernel
+@stage
 def lay_out(
     chunks: Any, count: int, bounds: Ints, headers: Any, paragraph: int, tokens: Any, rows: Any
 ) -> tuple[int, int, int]:
