@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tagger.hmm import HMM as HMM
     from tagger.training.refine.steps import refine as refine
     from tagger.training.train import train as train
-    from tagger.training.update import update as update
+    from tagger.training.update.steps import update as update
 
 _HOMES = {
     "HMM": "tagger.hmm",
@@ -34,7 +34,7 @@ _HOMES = {
     "read_corpus": "tagger.corpora.corpus",
     "spans": "tagger.api.spans",
     "Span": "tagger.api.spans",
-    "update": "tagger.training.update",
+    "update": "tagger.training.update.steps",
     "refine": "tagger.training.refine.steps",
     "train": "tagger.training.train",
 }

@@ -66,7 +66,7 @@ class Token(_Fields):
         values = columns[name]
         return None if values is None else values[index]
 
-    def _replace(self, **changes: Any) -> Self:  # type: ignore[misc]
+    def _replace(self, **changes: Any) -> Self:
         token = super()._replace(**changes)
         token._row = self._row
         return token

@@ -156,7 +156,7 @@ class Tagger:
         return self.parameters.met.among(sentences)
 
     def describe(self) -> dict[str, Any]:
-        return describe(self.parameters) | {"name": self.name, "columns": list(self.columns)}
+        return {"name": self.name, "columns": list(self.columns), **describe(self.parameters)}
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write one file, atomically. A user's lexicon is not part of it.
@@ -205,7 +205,7 @@ class Tagger:
         metadata, arrays = version2.contents(self.parameters)
         digest = sha256(repr((metadata, self.pruning, sorted(self.user_lexicon.items()))).encode())
         for array in arrays.values():
-            digest.update(array)
+            digest.update(array.data)
         return digest.hexdigest()
 
     @cached_property

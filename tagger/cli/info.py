@@ -51,7 +51,7 @@ def info(
             raise TaggerError(f"--matrix takes one of {', '.join(MATRICES)}, and no --json")
         _print_matrix(load_model(model), matrix)
         return
-    facts = {"name": None} | load_model(model).describe()
+    facts = load_model(model).describe()
     facts["file_bytes"] = model_path(model).stat().st_size
     if as_json:
         print(json.dumps(facts, indent=2))

@@ -39,7 +39,7 @@ def update(
     """
     from tagger.api import model_path
     from tagger.corpora.corpus import Corpus, read_corpus
-    from tagger.training import update as updating
+    from tagger.training.update import steps as updating
 
     check_model_output(output, files_read([*sources, model_path(name)]), overwrite=overwrite)
     model = load_model(name)

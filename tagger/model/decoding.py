@@ -118,7 +118,7 @@ class Decoding:
         lattice = self.record.lattice(len(labels))
         paths, shares = n_best(lattice.nodes, self._tempered(self.record.steps), n)
         states = lattice.states[paths]
-        is_legal = ~forbidden[states[:, :-1], states[:, 1:]].any(axis=1)
+        is_legal = forbidden[states[:, :-1], states[:, 1:]].sum(axis=1) == 0
         is_legal[0] = True  # The user's own constraints may leave no other way.
         states = states[is_legal][:, states[0] != len(labels)]
         states = states if self._order is None else states[:, self._order]

@@ -91,7 +91,8 @@ def usual_casings(lexicon: Lexicon) -> dict[str, str]:
 def recase_headlines(keys: Keys, usual_casing: Mapping[str, str]) -> Keys:
     """Where a whole sentence is in capitals or title case, give its words their usual casings."""
     bounds = keys.offsets[offsets_of(keys.lengths)]
-    parts, headlines, done = [], [], 0
+    parts: list[Ints] = []
+    headlines, done = [], 0
     for sentence in keys.capitalised.tolist():
         start, stop = bounds[sentence], bounds[sentence + 1]
         written = Packed(keys.data[start:stop]).strings

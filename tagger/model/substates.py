@@ -55,7 +55,7 @@ class SubstateClasses:
         rows[class_of[~is_shared]] = entries[~is_shared]
         self._table = hash_table(np.concatenate([keys[:, EXACT], distinct]))
         self._table[:, 1] = np.concatenate([np.arange(len(keys)), rows, [-1]])[self._table[:, 1]]
-        self._size = np.count_nonzero(sizes > 1)
+        self._size = int(np.count_nonzero(sizes > 1))
         self._sums = entries[is_shared], rows[class_of[is_shared]] - len(keys)
 
     def counted(self, of_entries: Floats, prior: Floats) -> Substates:

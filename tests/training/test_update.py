@@ -57,6 +57,12 @@ def test_a_sentence_given_again_is_corrected(invented, tmp_path):
     assert [step["replaced"] for step in twice.describe()["updated"]] == [0, 1]
 
 
+def test_a_word_left_open_keeps_the_tag_that_it_was_given_before(invented):
+    first, second = [("xa", "ADP"), ("xb", None)], [("xa", None), ("xb", "DET")]
+    twice = tagger.update(tagger.update(invented, [first]), [second])
+    assert counts_of(twice) == counts_of(invented) | {("xa", "ADP"): 1, ("xb", "DET"): 1}
+
+
 def test_a_training_sentence_cannot_be_corrected_and_it_says_so(invented, caplog):
     changed = [(word, "ADV") for word, _ in FIRST[0]]
     assert counts_of(tagger.update(invented, [changed])) == counts_of(invented)

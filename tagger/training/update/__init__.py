@@ -1,0 +1,1 @@
+"""Updating: adding tagged sentences to a model that already exists."""
