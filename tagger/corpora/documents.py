@@ -1,7 +1,7 @@
 """Reading a corpus file in whichever format it has, and choosing the files of a folder."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,10 +60,10 @@ def read_folder(
 ) -> list[Document]:
     """Every corpus file under `root`, or those of them that `choose` keeps."""
     folder = Folder(root)
-    paths = _best_formats(folder)
+    paths = _best_formats(choose(folder.files) if choose else folder.files, folder)
     folder.report()
     documents, problems = [], []
-    for path in choose(paths) if choose else paths:
+    for path in paths:
         try:
             documents.append(
                 read_file(path, tagset, encoding, word_column=word_column, tag_column=tag_column)
@@ -74,9 +74,9 @@ def read_folder(
     return [document for document in documents if document.sentences]
 
 
-def _best_formats(folder: Folder) -> list[Path]:
+def _best_formats(paths: Sequence[Path], folder: Folder) -> list[Path]:
     """A corpus often comes in several formats, with one stem for each document."""
-    names = {path: plain_name(path) for path in folder.files}
+    names = {path: plain_name(path) for path in paths}
     ranks = {
         path: _BEST_FIRST.index(name.suffix.lower())
         for path, name in names.items()
@@ -88,7 +88,7 @@ def _best_formats(folder: Folder) -> list[Path]:
     worse |= {path for path, name in names.items() if name != path and name in names}
     for path in sorted(worse):
         folder.skip(path, "a file of that name is read in a better format")
-    return [path for path in folder.files if path not in worse]
+    return [path for path in paths if path not in worse]
 
 
 def _with_sentence_ends(sentences: list[ParsedSentence], name: str) -> Iterator[ParsedSentence]:

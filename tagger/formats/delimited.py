@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from tagger.formats.cells import Cells, cells, join, where
+from tagger.formats.cells import Cells, Edit, cells, join, where
 from tagger.formats.format import on_one_line
 
 SEPARATORS = "\t,;| "
@@ -58,9 +58,9 @@ def tsv_cells(strings: Sequence[str]) -> Cells:
     )
 
 
-def csv_cells(strings: Sequence[str], separator: str = ",") -> Cells:
-    """Each on one line, quoted where it has to be, and never a formula."""
-    column = cells(strings, lambda text: _defused_all(on_one_line(text)).replace('"', '""'))
+def csv_cells(strings: Sequence[str], separator: str = ",", edit: Edit = on_one_line) -> Cells:
+    """Each quoted where it has to be, and never a formula."""
+    column = cells(strings, lambda text: _BEFORE_FORMULA.sub("\0'", edit(text)).replace('"', '""'))
     marks = np.flatnonzero((column.data == ord(separator)) | (column.data == ord('"')))
     is_quoted = np.zeros(len(column.starts), bool)
     is_quoted[column.ends.searchsorted(marks)] = True
@@ -76,10 +76,6 @@ def defused(cell: str) -> str:
 def restored(cell: str) -> str:
     """What `defused` was given."""
     return cell[1:] if cell[:1] == "'" and _DEFUSED.match(cell) else cell
-
-
-def _defused_all(text: str) -> str:
-    return _BEFORE_FORMULA.sub("\0'", text)
 
 
 def _in_quotes(cell: str) -> str:

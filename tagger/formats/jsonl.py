@@ -27,6 +27,7 @@ _ESCAPES = {
     character: json.dumps(character)[1:-1]
     for character in ("\\", '"', *map(chr, range(1, 32)), "\x85", "\u2028", "\u2029")
 }
+_DECODER = json.JSONDecoder(strict=False)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 _NOT_CHARACTERS = re.compile("[\0\ud800-\udfff]")  # which JSON's escapes can spell
 
@@ -56,12 +57,12 @@ class Jsonl(RecordFormat):
     def records(self, text: str, line: int) -> Iterator[Record]:
         for number, written, fields in self._objects(text, line):
             value = fields.get(self._key)
-            if isinstance(value, list | dict):
-                problem = f"{self._key!r} is not a string; name one that is with --text-column"
-                raise error_at(self.file, number, problem)
-            is_missing = value != value  # Python and pandas write NaN for it.
-            body = "" if is_missing else _as_text(value, is_escaped="\\u" in written)
-            yield Record(body, written, fields, _as_text(fields.get("id")))
+            if not isinstance(value, str) or "\\u" in written:
+                if isinstance(value, list | dict):
+                    problem = f"{self._key!r} is not a string; name one that is with --text-column"
+                    raise error_at(self.file, number, problem)
+                value = _as_text(value)
+            yield Record(value, written, fields, _as_text(fields.get("id")))
 
     def as_row(self, fields: Sequence[object] | Mapping[str, object], number: int) -> list[str]:
         assert isinstance(fields, Mapping)
@@ -74,10 +75,10 @@ class Jsonl(RecordFormat):
         for number, written in enumerate(map(str.strip, split_lines(text)), line):
             if written := written.removeprefix(BYTE_ORDER_MARK):
                 try:
-                    fields = json.loads(written, strict=False)
+                    fields, end = _DECODER.raw_decode(written)
                 except (ValueError, RecursionError):
-                    fields = None
-                if not isinstance(fields, dict):
+                    fields, end = None, 0
+                if end < len(written) or not isinstance(fields, dict):
                     problem = f"{excerpt(written)} is not a JSON object; put one on each line"
                     raise error_at(self.file, number, problem)
                 yield number, written, fields
@@ -183,6 +184,9 @@ def _opened(written: str) -> str:
     return body if body == "{" else body + ", "
 
 
-def _as_text(value: object, *, is_escaped: bool = True) -> str:
-    text = "" if value is None else value if isinstance(value, str) else _dumps(value)
-    return _NOT_CHARACTERS.sub("\ufffd", text) if is_escaped else text
+def _as_text(value: object) -> str:
+    if type(value) is int:
+        return str(value)
+    if value is None or value != value:  # Python and pandas write NaN for a missing value.
+        return ""
+    return _NOT_CHARACTERS.sub("\ufffd", value if isinstance(value, str) else _dumps(value))

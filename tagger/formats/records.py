@@ -188,7 +188,7 @@ def added_cells(
     columns |= {name: cells(values, without_spaces) for name, values in tagged.fields.items()}
     sizes = tagged.passage.words_in_records()
     added: dict[str, Cells | str] = {
-        name: csv_cells(packed(group(join(column, " "), sizes, trim=1)), separator)
+        name: csv_cells(packed(group(join(column, " "), sizes, trim=1)), separator, edit=str)
         for name, column in columns.items()
     }
     if style.names_files:
