@@ -16,6 +16,7 @@ SEPARATORS = "\t,;| "
 
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")++"')
 _QUOTED_WORD = re.compile(r'"(?<=\0")(?:[^"\0]|"")++"(?=\0)')
+_OPENING_QUOTE = re.compile(r'"(?<=\0")[^\0]*')
 _BEFORE_FORMULA = re.compile(r"\0(?='*[-=+@\t\r])")
 _DEFUSED = re.compile(r"'+[-=+@]")
 
@@ -60,7 +61,15 @@ def tsv_cells(strings: Sequence[str]) -> Cells:
 
 def csv_cells(strings: Sequence[str], separator: str = ",", edit: Edit = on_one_line) -> Cells:
     """Each quoted where it has to be, and never a formula."""
-    column = cells(strings, lambda text: _BEFORE_FORMULA.sub("\0'", edit(text)).replace('"', '""'))
+
+    def safe(text: str) -> str:
+        return _BEFORE_FORMULA.sub("\0'", edit(text))
+
+    if separator == "\t":  # Only a quote that opens a cell can be misread there.
+        return cells(
+            strings, lambda text: _OPENING_QUOTE.sub(lambda m: _in_quotes(m[0]), safe(text))
+        )
+    column = cells(strings, lambda text: safe(text).replace('"', '""'))
     marks = np.flatnonzero((column.data == ord(separator)) | (column.data == ord('"')))
     is_quoted = np.zeros(len(column.starts), bool)
     is_quoted[column.ends.searchsorted(marks)] = True

@@ -14,7 +14,7 @@ from tagger.formats.decoding import split_lines
 from tagger.formats.delimited import split_cells
 from tagger.formats.format import Choice, Format
 from tagger.formats.jsonl import Jsonl
-from tagger.formats.layout import holds_text, in_capitals, is_header, not_tokens, share_of_tags
+from tagger.formats.layout import in_capitals, is_header, not_tokens, share_of_tags
 from tagger.formats.page import Html
 from tagger.formats.records import TEXT_COLUMN
 from tagger.formats.slash import Slash, Underscore
@@ -150,7 +150,10 @@ def _holds_records(kind: str, file: str, lines: Sequence[str], choice: Choice) -
             # Beside a column of tags, as spaCy has it, the text may be a word.
             column = headings.index(TEXT_COLUMN)
             texts = [each[column] for each in rows[index + 1 :] if column < len(each)]
-            return "tokens" in headings or not is_header(row) or holds_text([texts], 0, False)
+            are_words = "tokens" not in headings and not any(" " in text for text in texts)
+            return not (
+                are_words and is_header(row) and {"pos", "upos", "xpos", "tag"} & {*headings}
+            )
     if kind == "csv" and not (choice.tag_column or is_header(rows[0]) or has_familiar_tags(lines)):
         raise not_tokens(file, 1, rows[0])
     return False

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tagger.errors import TaggerError
 from tagger.formats.format import Choice
-from tagger.formats.parsed import error_at, excerpt
+from tagger.formats.parsed import NO_TAG, error_at, excerpt
 from tagger.formats.tagsets import FAMILIAR_TAGS
 
 logger = logging.getLogger(__name__)
@@ -175,11 +175,15 @@ def _by_headings(row: Sequence[str], choice: Choice) -> Layout:
 
 
 def _common_layout(columns: Sequence[Sequence[str]]) -> Layout:
-    """TreeTagger and many others put a lemma after the tag."""
-    first = columns[0]
-    word = int(len(columns) > 2 and _are_numbers(first) and not share_of_tags(columns[1]) > 0.3)
-    has_lemmas = len(columns) > word + 2 and _repeats(columns[word], columns[word + 2])
-    return Layout(word, word + 1, {"lemma": word + 2} if has_lemmas else {})
+    """After the tag, TreeTagger and many others put a lemma, and we put the confidence."""
+    word = int(len(columns) > 2 and _are_numbers(columns[0]) and share_of_tags(columns[1]) <= 0.3)
+    others = {}
+    if len(columns) > word + 3:  # The last of the columns is always empty.
+        if _repeats(columns[word], columns[word + 2]):
+            others["lemma"] = word + 2
+        elif all(re.fullmatch(r"[01]\.[0-9]{3}", cell) for cell in columns[word + 2]):
+            others["confidence"] = word + 2
+    return Layout(word, word + 1, others)
 
 
 def _checked(
@@ -194,15 +198,18 @@ def _checked(
         raise error_at(file, line, problem)
     rest = columns[layout.word + 2 : -1]
     are_elsewhere = any(share_of_tags(each) > 0.3 + 2 * share_of_tags(tags) for each in rest)
-    are_ids = len(words) > 2 and all(re.search(r"\d", word) for word in words[1:])
-    if are_ids and not (choice.needs_tags or in_capitals(tags)) and any(tags):
-        raise not_tokens(file, line, [column[0] for column in columns[:-1]])
     if are_elsewhere or (_are_numbers(tags) and (rest or not choice.needs_tags)):
         problem = f"columns {layout.word + 1} and {layout.word + 2} are not words and their tags"
         raise error_at(file, line, f"{problem}; {_NAME_THEM}")
     if len(words) > 10 and not tags[0] and all(tags[3:-1]):
         problem = "has no tag, unlike the rows below; remove a title, or put a tab and _ after it"
         raise error_at(file, line, f"{excerpt(words[0])} {problem}")
+    # Tagging writes over the column, and it may be the text of records.
+    filled = [tag for tag in tags[len(tags) > 1 :] if tag not in ("", NO_TAG)]
+    are_tags = 2 * len(set(filled)) <= len(filled) or all(tag == tag.upper() for tag in filled)
+    has_other_header = layout.word > 0 and not (columns[0][0].isdecimal() or filled)
+    if not choice.needs_tags and (has_other_header or not (are_tags or share_of_tags(filled))):
+        raise not_tokens(file, line, [column[0] for column in columns[:-1]])
     if len(rest) > len(layout.others):
         logger.warning(
             f"{file}: of {layout.width} columns with no header, took number {layout.word + 2} for "

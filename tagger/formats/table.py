@@ -14,6 +14,7 @@ from tagger.formats.layout import find_layout, not_tokens, share_of_tags
 from tagger.formats.layout import misreading as misreading
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, TRACE, ParsedSentence, error_at, excerpt
 from tagger.formats.passage import Tagged
+from tagger.formats.tagsets import FAMILIAR_TAGS
 
 SAMPLE_ROWS = 2000
 
@@ -39,7 +40,8 @@ def has_familiar_tags(lines: Sequence[str]) -> bool:
     lines = list(islice(filter(str.strip, lines), 50))
     separator = separator_of("".join(lines))
     rows = [split_cells(line, separator) for line in lines] if separator else []
-    columns = islice(zip_longest(*rows, fillvalue=""), 1, None)
+    columns = list(zip_longest(*rows, fillvalue=""))[1:]
+    columns = [column for column in columns if FAMILIAR_TAGS.intersection(column) - {"IN", "TO"}]
     is_table = separator == "\t" or len(rows) > 2
     return is_table and any(share_of_tags(column) > 0.4 for column in columns)
 
@@ -131,9 +133,9 @@ class Table(Format):
         """Put the tags into their column. What has no column yet goes after the last."""
         layout, block = self.layout, tagged.passage.block
         values = {"tag": tagged.tag_list()}
+        values |= {name: [on_one_line(v) for v in each] for name, each in tagged.fields.items()}
         if tagged.confidence is not None:
             values["confidence"] = list(packed(decimals(tagged.confidence)))
-        values |= {name: [on_one_line(v) for v in each] for name, each in tagged.fields.items()}
         columns: dict[str, int] = {}
         headings = list(layout.headings)
         for name in values:

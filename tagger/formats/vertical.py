@@ -62,7 +62,7 @@ class Vertical(Tsv):
     def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
         super().__init__(file, head, choice)
         layout = self.layout
-        if layout[:2] == (0, 1) and layout.width > 2 and not layout.headings:
+        if layout[:2] == (0, 1) and layout.width > 2 and not (layout.headings or layout.others):
             self.layout = layout._replace(others={"lemma": 2})
         self._ends_at_sent = "</s>" not in head
 

@@ -182,6 +182,8 @@ def test_a_header_does_not_swallow_the_word_word(tag_file):
         "1\tA fine film.\n2\tToo long.\n",
         "id\treview\nr1\tGreat film\nr2\tAwful\nr3\tI slept through it\n",
         "id\treview\nr1\tGreat\nr2\tAwful\n",
+        "id\treview\n1\tFine\n2\tBad\n",
+        "user\treview\nann\tFine\nbob\tBad\n",
         "anna\tI loved every minute\n",
         "1\tGreat\n2\tAwful\n3\tNot bad\n",
         "Great film\t5\nToo long for me\t2\n",

@@ -92,7 +92,15 @@ def test_a_tagged_file_is_not_taken_for_prose(retag, content, kind):
 
 
 @pytest.mark.parametrize(
-    "text", ["N/A", "and/or he/she", "1/2 3/4 5/8", "my_file your_file", "<p>\nHi"]
+    "text",
+    [
+        "N/A",
+        "and/or he/she",
+        "1/2 3/4 5/8",
+        "my_file your_file",
+        "GO TO BED\nCOME IN NOW\nTALK TO ME",
+        "<p>\nHi",
+    ],
 )
 def test_prose_is_not_taken_for_a_tagged_file(retag, text):
     assert retag("a.txt", text).status == 0
@@ -121,6 +129,11 @@ def test_what_a_table_has_no_column_for_is_added(retag):
     assert retag("a.tsv", "The\tthe\ndog\tdog\n", "--tag-column", "3").out == (
         "The\tthe\tDT\ndog\tdog\tNN\n"
     )
+
+
+def test_our_own_confidence_column_is_replaced(run, retag):
+    out = run("tag", "--confidence", stdin=TEXT).out
+    assert retag("a.tsv", out.replace("\t1.000", "\t0.500"), "--confidence") == (0, out, "")
 
 
 def test_words_may_have_spaces(retag):

@@ -111,6 +111,12 @@ def test_short_rows_blank_lines_and_trailing_separators(run):
     )
 
 
+def test_a_column_called_text_is_words_only_beside_their_tags(run):
+    for name, heading, added in ("a.csv", "label", ",tokens,tags"), ("b.csv", "pos", ""):
+        out = run("tag", save(name, [["text", heading], ["Great", "X"], ["Bad", "X"]])).out
+        assert out.splitlines()[0] == f"text,{heading}{added}"
+
+
 def test_the_users_own_columns_keep_their_names(run):
     _, out, err = run("tag", save("a.csv", [["text", "tags"], ["The dog slept.", "pets"]]))
     assert out.splitlines()[0] == "text,tags,tokens,tags_2"
