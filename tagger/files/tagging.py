@@ -90,11 +90,12 @@ def _tag_block(job: Job, each: InputBlock, passage: Passage | None = None) -> Re
             model.tag_column,
             decoding.confidence,
             model.annotate(passage.sentences, decoding, wanted) if wanted else {},
-            decoding.alternatives,
         )
         if options.keep_tags:
             tagged = _with_foreign_tags(tagged, tally)
-        if writer.has_spans and marks_spans(tagged.tag_names):
+        if writer.is_nested and options.confidence:
+            tagged = tagged._replace(alternatives=decoding.all_alternatives())
+        if writer.is_nested and marks_spans(tagged.tag_names):
             tagged = tagged._replace(spans=_spans(tagged))
         written = writer.write(tagged, job.style_for(each.input), each.reader)
     except TaggerError as error:

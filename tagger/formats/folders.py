@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 _DOCUMENTATION = re.compile(
     r"(?i:readme|licen[cs]e|copying|changelog|contributing)(?i:\.(txt|md|rst))?|CONTENTS|NOTICE"
-    r"|cats\.txt|stats\.xml|eval\.log"  # beside Brown, and in every treebank of UD
+    r"|OLAC\.xml|cats\.txt|stats\.xml|eval\.log"  # in NLTK's corpora, and in UD's
 )
 _HIDDEN = re.compile(r"\..*|~\$.*|.*~|.*\.(bak|tmp)|Thumbs\.db|desktop\.ini|__MACOSX")
 _CODE_AND_MEDIA = frozenset({

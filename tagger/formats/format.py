@@ -106,7 +106,7 @@ class Format:
     # What `write` wants besides the tags.
     needs_offsets: ClassVar[bool] = False
     needs_confidence: ClassVar[bool] = False
-    has_spans: ClassVar[bool] = False
+    is_nested: ClassVar[bool] = False  # and so has room for alternatives and spans
     too_long: ClassVar[str] = (
         "a sentence of over {:,} characters; for running text, use --input text"
     )

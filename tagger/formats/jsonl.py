@@ -5,13 +5,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from json.encoder import encode_basestring
 
 import numpy as np
 
 from tagger.compiled import Ints
 from tagger.errors import TaggerError
-from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, scatter, to_bytes
+from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, to_bytes
 from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import Choice, Cut, Format, Style, Written
 from tagger.formats.layout import column_of
@@ -35,7 +34,7 @@ _NOT_CHARACTERS = re.compile("[\0\ud800-\udfff]")  # which JSON's escapes can sp
 class Jsonl(RecordFormat):
     name = "jsonl"
     suffixes = (".jsonl", ".ndjson", ".json")
-    needs_offsets = has_spans = True
+    needs_offsets = is_nested = True
     too_long = "a record of over {:,} characters; JSON Lines has one object on each line"
 
     def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
@@ -131,19 +130,17 @@ def _tokens(tagged: Tagged) -> Cells:
 
 
 def _alternatives(tagged: Tagged) -> Cells:
-    """Each token's other likely tags."""
+    """Each token's other likely tags, likeliest first."""
     assert tagged.confidence is not None
     assert tagged.alternatives
-    doubtful = np.flatnonzero(tagged.confidence <= 1 - LEAST_ALTERNATIVE)
-    lists = [
-        ", ".join(
-            f'{{"tag": {encode_basestring(tag)}, "confidence": {probability:.3f}}}'
-            for tag, probability in tagged.alternatives(index)
-            if probability >= LEAST_ALTERNATIVE and tag != tagged.tag_names[chosen]
-        )
-        for index, chosen in zip(doubtful.tolist(), tagged.tag_ids[doubtful].tolist(), strict=True)
-    ]
-    return scatter(cells(lists), doubtful, len(tagged.tag_ids))
+    words, tag_ids, probabilities = tagged.alternatives
+    is_open = tagged.confidence[words] <= 1 - LEAST_ALTERNATIVE
+    is_other = is_open & (tag_ids != tagged.tag_ids[words]) & (probabilities >= LEAST_ALTERNATIVE)
+    items = np.flatnonzero(is_other)
+    items = items[np.lexsort((-probabilities[items], words[items]))]
+    openings = cells([f'{{"tag": {_dumps(tag)}, "confidence": ' for tag in tagged.tag_names])
+    objects = join(openings.take(tag_ids[items]), decimals(probabilities[items]), "}, ")
+    return group(objects, np.bincount(words[items], minlength=len(tagged.tag_ids)), len(", "))
 
 
 def _spans(tagged: Tagged, sizes: Ints) -> Cells:

@@ -132,7 +132,8 @@ class Tagged(NamedTuple):
     tag_column: str = "xpos"  # which of CoNLL-U's columns the tags are
     confidence: Floats | None = None
     fields: Mapping[str, Sequence[str]] = {}  # any of lemma, upos, xpos and feats
-    alternatives: Callable[[int], Sequence[tuple[str, float]]] | None = None
+    # Every tag that was considered: the index of its word, its id and its probability.
+    alternatives: tuple[Ints, Ints, Floats] | None = None
     spans: Sequence[tuple[str, int, int]] | None = None  # type, first word, one past the last
 
     def words(self, edit: Edit | None = None) -> Cells:
@@ -149,7 +150,15 @@ class Tagged(NamedTuple):
         sentences, kept = self.passage.sentences.as_written()
         if kept is None:
             return self
-        ranking = self.alternatives
+        alternatives = None
+        if self.alternatives:
+            words, tag_ids, probabilities = self.alternatives
+            is_kept = np.isin(words, kept)
+            alternatives = (
+                kept.searchsorted(words[is_kept]),
+                tag_ids[is_kept],
+                probabilities[is_kept],
+            )
         spans = (
             (kind, int(kept.searchsorted(first, "right")) - 1, int(kept.searchsorted(stop)))
             for kind, first, stop in self.spans or ()
@@ -159,6 +168,6 @@ class Tagged(NamedTuple):
             tag_ids=self.tag_ids[kept],
             confidence=None if self.confidence is None else self.confidence[kept],
             fields={name: pack(values).take(kept) for name, values in self.fields.items()},
-            alternatives=ranking and (lambda index: ranking(int(kept[index]))),
+            alternatives=alternatives,
             spans=None if self.spans is None else list(spans),
         )

@@ -105,11 +105,6 @@ class Underscore(Slash):
     separator = "_"
 
 
-def read_slash(lines: Sequence[str], name: str) -> Iterator[ParsedSentence]:
-    text = "".join(lines)
-    return Slash(name, text).parse(text)
-
-
 def unescape(word: str) -> str:
     """The Penn Treebank writes a slash in a word with a backslash before it."""
     return word.replace("\\/", "/")

@@ -11,7 +11,6 @@ from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
 from tagger.formats.delimited import SEPARATORS, as_cell, cell_spans, restored, split_cells
 from tagger.formats.format import Choice, Cut, Format, Style, Written, on_one_line
 from tagger.formats.layout import find_layout, not_tokens, share_of_tags
-from tagger.formats.layout import misreading as misreading
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, TRACE, ParsedSentence, error_at, excerpt
 from tagger.formats.passage import Tagged
 from tagger.formats.tagsets import FAMILIAR_TAGS

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection
 
-from tagger.model.labels import UPOS as UPOS
-from tagger.model.labels import conllu_tagset as conllu_tagset
+from tagger.model.labels import UPOS
 
 TAGSETS = ("upos", "xpos", "universal")
 

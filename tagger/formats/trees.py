@@ -1,4 +1,4 @@
-"""Reading the tagged leaves of bracketed trees, as in the Penn Treebank's .mrg files."""
+"""The tagged leaves of bracketed trees, as in the Penn Treebank's .mrg files."""
 
 import re
 import sys
@@ -54,7 +54,3 @@ class Trees(Format):
                 words, tags, numbers = [], [], []
         if depth:
             raise error_at(self.file, tree_line, "this tree is never closed; balance the brackets")
-
-
-def read_trees(lines: Sequence[str], name: str) -> Iterator[ParsedSentence]:
-    return Trees(name).parse("".join(lines))

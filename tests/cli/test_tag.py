@@ -98,9 +98,12 @@ def test_confidence_is_the_models(run):
     assert list(map(float, table[2::3])) == sure
     [record] = records(run("tag", "--confidence", "--format", "jsonl", stdin=text))
     assert [token["confidence"] for token in record["tokens"]] == sure
-    others = [(t["tag"], other["tag"]) for t in record["tokens"] for other in t["alternatives"]]
-    assert others
-    assert all(tag != other for tag, other in others)
+    others = [[other["tag"] for other in token["alternatives"]] for token in record["tokens"]]
+    assert any(others)
+    assert others == [
+        [tag for tag, p in token.alternatives if tag != token.tag and p >= 0.001]
+        for token in expected
+    ]
     conllu = run("tag", "--confidence", "--format", "conllu", stdin=text).out
     assert [float(row[9].removeprefix("Confidence=")[:5]) for row in rows(conllu)] == sure
 

@@ -154,7 +154,7 @@ def test_mutated_input_gives_output_or_our_error(tagged, tmp_path, kind):
 @pytest.mark.parametrize("gap", ["\n\n", " "])
 def test_memory_does_not_follow_the_length(toy, block_size, tmp_path, gap):
     def peak(sentences):
-        (tmp_path / "a").write_text(f"The cat walked to the dog.{gap}" * sentences)
+        (tmp_path / "a").write_text(f"The {'cat' * 60} walked.{gap}" * sentences)
         inputs = find_inputs([str(tmp_path / "a")], kind=None, encoding="utf-8")
         with (tmp_path / "out").open("wb") as file:
             tracemalloc.start()
@@ -163,9 +163,9 @@ def test_memory_does_not_follow_the_length(toy, block_size, tmp_path, gap):
             tracemalloc.stop()
         return peak
 
-    block_size(10_000)
-    peak(10)
-    assert peak(200_000) < (tmp_path / "a").stat().st_size / 2
+    block_size(50_000)
+    peak(3000)  # The buffers of the model grow to fit a block.
+    assert peak(50_000) < (tmp_path / "a").stat().st_size / 2
 
 
 def words_of(shards, toy):

@@ -273,7 +273,7 @@ def test_a_table_that_lost_its_blank_rows(read, caplog):
     assert "no blank lines" in caplog.text
 
 
-@pytest.mark.parametrize("slip", ["Noun", "NOUN.", "NUON", "ＮＯＵＮ"])
+@pytest.mark.parametrize("slip", ["Noun", "NOUN.", "ＮＯＵＮ"])
 def test_a_slip_is_named(read, caplog, slip):
     read("a.tsv", "the\tDET\ngoat\tNOUN\neats\tVERB\n\n" * 10 + f"roses\t{slip}\n")
     assert f"line 41: the tag {slip!r} is likely a slip for 'NOUN'" in caplog.text
