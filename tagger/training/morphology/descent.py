@@ -7,13 +7,9 @@ import numpy as np
 from tagger.compiled import Floats, Ints, helper, kernel, stage
 from tagger.words.hashing import mix
 from tagger.words.morphology.bundles import (
-    LEAST_SHARE,
     MOST_ANALYSES,
-    add_counts,
-    finish_token,
+    choose_analyses,
     guess_bundles,
-    offer,
-    start_token,
 )
 from tagger.words.morphology.chain import (
     MARGIN,
@@ -21,22 +17,30 @@ from tagger.words.morphology.chain import (
     blank,
     describe_context,
     describe_pair,
+    has_rival_lemmas,
     pair_score,
     score_in_context,
 )
 from tagger.words.morphology.forms import Record, Records
-from tagger.words.morphology.lemmas import describe_lemma, propose_lemmas, rank_lemmas, read_string
-from tagger.words.morphology.stored import NO_BUNDLE
+from tagger.words.morphology.lemmas import (
+    describe_lemma,
+    known_lemmas,
+    propose_lemmas,
+    rank_lemmas,
+    read_string,
+)
+from tagger.words.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.words.morphology.tables import Tables
 from tagger.words.morphology.weights import STEP, index_of, list_attributes, softmax
 
-_NEGLIGIBLE = 0.003  # A gradient under this is skipped, which saves time and leaves weights at 0.
+_NEGLIGIBLE = 0.01  # A gradient under this is skipped, which saves time and leaves weights at 0.
 
 TRELLIS = np.dtype(
     [
         ("gold", "i8"),  # which of the token's analyses
         ("alpha", "f4", MOST_ANALYSES),
         ("beta", "f4", MOST_ANALYSES),
+        ("ids", "i4", MOST_ANALYSES),
         ("errors", "f4", MOST_ANALYSES),
         ("steps", "f4", MOST_ANALYSES * MOST_ANALYSES),  # from each analysis before
     ],
@@ -68,11 +72,16 @@ def _step_all(learner: Learner, features: Record, attribute: int, gradient: floa
 def _step_bundles(
     learner: Learner, bundles: Records, ids: Ints, errors: Floats, count: int, features: Record
 ) -> None:
-    """`errors` are the bundles' probabilities, less 1 for the right one."""
-    listed = list_attributes(bundles, ids, count, features)
+    """`errors` are the bundles' probabilities, less 1 for the right one. Both arrays are spoilt."""
+    kept = 0
+    for k in range(count):
+        if abs(errors[k]) > _NEGLIGIBLE / 20:
+            ids[kept], errors[kept] = ids[k], errors[k]
+            kept += 1
+    listed = list_attributes(bundles, ids, kept, features)
     for j in range(listed):
         features.sums[features.attributes[j]] = features.uses[features.attributes[j]] = 0
-    for k in range(count):
+    for k in range(kept):
         bundle = bundles[ids[k]]
         for j in range(bundle.size):
             features.sums[bundle.attributes[j]] += errors[k]
@@ -100,10 +109,16 @@ def descend_lemmas(
     for e in order:
         _read_entry(tables, e, work)
         work.is_initial, gold = are_initial[e], work.candidates[0].form.exact
+        folded = work.candidates[0].form.folded
         propose_lemmas(tables, work)
         is_proposed = False
         for c in range(work.count):
-            is_proposed |= work.candidates[c].form.exact == gold
+            candidate = work.candidates[c]
+            if candidate.form.folded == folded:  # A new word would not have taught its own edit.
+                candidate.support -= candidate.support > 0
+                candidate.open_support -= candidate.open_support > 0
+            has_edit = candidate.support != 0 or candidate.open_support > 1
+            is_proposed |= candidate.form.exact == gold and has_edit
         if is_proposed:
             rank_lemmas(tables, learner.weights, work, work.probabilities)
             for c in range(work.count):
@@ -149,15 +164,11 @@ def analyse_entries(
     work = works[0]
     for e in entries:
         _read_entry(tables, e, work)
-        lemma, token = work.candidates[0].form, tokens[e]
-        hidden = e if tables.entries[e].count < 2 else -1
-        start_token(tables, work, token)
-        count = guess_bundles(tables, weights, work, lemma, hidden, ids, probabilities)
-        add_counts(tables, work, lemma, e, ids, probabilities, count)
-        for k in range(count):
-            if probabilities[k] * count >= LEAST_SHARE:
-                offer(token, ids[k], probabilities[k], 0)
-        finish_token(token)
+        known_lemmas(tables, work, e)
+        if not work.count:
+            _read_entry(tables, e, work)
+            work.count, work.probabilities[0], work.is_known = 1, 1, False
+        choose_analyses(tables, weights, work, e, ids, probabilities, tokens[e])
 
 
 @kernel
@@ -184,7 +195,7 @@ def descend_chain(
                     trellis[i].gold = 0
                 else:
                     window[i] = analysed[e]
-                    trellis[i].gold = _find_gold(window[i], tables.entries[e].bundle)
+                    trellis[i].gold = _find_gold(tables, window[i], tables.entries[e])
             trellis[MARGIN - 1].gold = trellis[stop].gold = 0
             score_in_context(learner.weights, bundles, window, stop, features)
             _forward(learner.weights, bundles, window, stop, features, trellis)
@@ -192,12 +203,18 @@ def descend_chain(
 
 
 @stage
-def _find_gold(token: Record, bundle: int) -> int:
-    """A token that cannot be right, or has no known bundle, keeps only its likeliest analysis."""
-    for k in range(token.count):
-        if token.bundles[k] == bundle and bundle != NO_BUNDLE:
-            return k
-    token.count = 1
+def _find_gold(tables: Tables, token: Record, entry: Record) -> int:
+    """Where no analysis is right, or the corpus does not tell which, only one is left."""
+    lemma = np.int32(tables.strings[entry.lemma].folded)
+    gold = matches = 0
+    for k in range(token.count - 1, -1, -1):
+        has_lemma = entry.lemma == NO_LEMMA or not token.homographs[k]
+        has_lemma = has_lemma or token.homographs[k] == lemma
+        if has_lemma and entry.bundle in (np.int32(NO_BUNDLE), token.bundles[k]):
+            gold, matches = k, matches + 1
+    if matches == 1:
+        return gold
+    token.bundles[0], token.count = token.bundles[gold], 1
     return 0
 
 
@@ -251,4 +268,8 @@ def _backward(
                     _step_all(learner, features, 0, error)
         if abs(node.errors[node.gold]) > _NEGLIGIBLE:
             describe_context(tokens, i, features)
-            _step_bundles(learner, bundles, token.bundles, node.errors, token.count, features)
+            for k in range(token.count if has_rival_lemmas(token) else 0):
+                _step_all(learner, features, token.homographs[k], node.errors[k])
+            for k in range(token.count):
+                node.ids[k] = token.bundles[k]
+            _step_bundles(learner, bundles, node.ids, node.errors, token.count, features)

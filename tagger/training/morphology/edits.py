@@ -1,44 +1,48 @@
 """The edits that turn the lexicon's words into their lemmas."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 from tagger.words.morphology.lemmas import LONGEST_BEGINNING, OPEN_CUT
-from tagger.words.morphology.stored import BEGINNING, ENDING, OPEN_ENDING
+from tagger.words.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, OPEN_ENDING
 
 Edit = tuple[int, int, str, str]  # group, what it replaces, letters cut, letters added
 
-_LEAST_WORDS = 3  # for an edit of the beginning, which is tried with every edit of the ending
+_LEAST_LEMMAS = 3  # for an edit of the beginning, which is tried with every edit of the ending
 _SHORTEST_STEM = 3  # that is looked for past the first letter
 _LONGEST_ADDITION = 6
 
 
-def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> list[Edit]:
-    """From each group's words and lemmas, in lower case.
+def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
+    """The edits in each group's words and lemmas, in lower case, and how many lemmas take each.
 
     Where several endings that start alike are replaced alike, the edit is left open to any other
     such ending: no corpus of Turkish has every chain of suffixes.
     """
-    endings: set[Edit] = set()
-    beginnings: Counter[Edit] = Counter()
+    lemmas: dict[Edit, set[str]] = defaultdict(set)
     for group, word, lemma in set(pairs):
         start, lemma_start, size = _stem(word, lemma)
         cut, added = word[start + size :], lemma[lemma_start + size :]
-        if size and (cut or added) and len(added) <= _LONGEST_ADDITION:
-            endings.add((group, ENDING, cut, added))
+        if size and cut[:1] == word[start + size - 1]:
+            lemmas[group, DOUBLED_ENDING, cut[1:], added[:_LONGEST_ADDITION]].add(lemma)
+        elif size and (cut or added):
+            lemmas[group, ENDING, cut, added[:_LONGEST_ADDITION]].add(lemma)
         if start or lemma_start:
-            beginnings[group, BEGINNING, word[:start], lemma[:lemma_start]] += 1
+            lemmas[group, BEGINNING, word[:start], lemma[:lemma_start]].add(lemma)
 
     alike = defaultdict(list)
-    for edit in endings:
-        group, _, cut, added = edit
-        if len(cut) >= OPEN_CUT:
+    for edit in lemmas:
+        group, kind, cut, added = edit
+        if kind == ENDING and len(cut) > OPEN_CUT:
             alike[group, OPEN_ENDING, cut[:OPEN_CUT], added].append(edit)
     for open_edit, edits in alike.items():
         if len(edits) > 1:
-            endings -= {edit for edit in edits if len(edit[2]) > OPEN_CUT}
-            endings.add(open_edit)
-    return sorted(endings | {edit for edit, words in beginnings.items() if words >= _LEAST_WORDS})
+            lemmas[open_edit] = set().union(*map(lemmas.__getitem__, edits))
+    return {
+        edit: len(lemmas[edit])
+        for edit in sorted(lemmas)
+        if edit[1] != BEGINNING or len(lemmas[edit]) >= _LEAST_LEMMAS
+    }
 
 
 def _stem(word: str, lemma: str) -> tuple[int, int, int]:

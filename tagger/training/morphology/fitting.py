@@ -1,5 +1,8 @@
 """Fit the weights: for lemmas and for bundles from the lexicon, then for the chain."""
 
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
 import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints
@@ -18,73 +21,62 @@ from tagger.words.morphology.lemmas import WORK
 from tagger.words.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.words.morphology.tables import Tables
 
-H = dict(
-    le=4,
-    lr=0.2,
-    ls=0.3,
-    be=4,
-    br=0.1,
-    bs=0.3,
-    ce=4,
-    cr=0.05,
-    cs=0.3,
-    folds=4,
-    cap=2,
-    sil=1,
-    size=64,
-)
+
+class Schedule(NamedTuple):
+    passes: int
+    rate: float
+    caution: float  # AdaGrad's first sum of squares, which keeps rare features' weights small
+    decay: float  # of the weights, before each pass
+
+
+LEMMAS = Schedule(8, 0.15, 0.3, 0.8)
+BUNDLES = Schedule(4, 0.09, 0.3, 0.9)
+CHAIN = Schedule(4, 0.05, 0.3, 1.0)
+FOLDS = 3
+MOST_USES = 2  # The guess is for rare words, so a common one weighs little more than those.
+_WEIGHTS_PER_EXAMPLE = 128
 _MOST_WEIGHTS = 1 << 21
 
 
-def _learner(examples: int, rate: float, start: float) -> Learner:
-    size = min(1 << (H["size"] * examples).bit_length(), _MOST_WEIGHTS)
-    return Learner(np.zeros(size, np.float32), np.full(size, start, np.float32), rate)
-
-
-def _rounded(learner: Learner) -> Ints:
-    return np.clip(np.rint(learner.weights), -127, 127).astype(np.int8)
-
-
-def _scratch(tables: Tables) -> tuple[Records, Ints, Floats]:
-    size = len(tables.bundles)
-    return np.zeros(1, WORK), np.empty(size, np.int32), np.empty(size, np.float32)
-
-
 def fit_lemmas(tables: Tables, are_initial: Bools, rng: np.random.Generator) -> Ints:
-    entries = tables.entries
-    chosen = np.flatnonzero(entries["lemma"] != NO_LEMMA)
-    learner = _learner(len(chosen), H["lr"], H["ls"])
-    for _ in range(H["le"]):
-        descend_lemmas(tables, learner, rng.permutation(chosen), are_initial, np.zeros(1, WORK))
-    return _rounded(learner)
+    chosen, work = np.flatnonzero(tables.entries["lemma"] != NO_LEMMA), np.zeros(1, WORK)
+    weights = _descend(
+        lambda learner, order: descend_lemmas(tables, learner, order, are_initial, work),
+        _learner(LEMMAS, len(chosen) // 2),
+        (rng.permutation(chosen) for _ in range(LEMMAS.passes)),
+        LEMMAS.decay,
+    )
+    return _rounded(weights)
 
 
-def fit_bundles(tables: Tables, rng: np.random.Generator, among: Bools | None = None) -> Ints:
-    """The guess matters for rare words, so a common word weighs little more than one of those."""
-    entries = tables.entries
+def fit_bundles(tables: Tables, rng: np.random.Generator) -> tuple[Ints, Records]:
+    """The weights, and each entry's analyses by weights that never met its word.
+
+    The chain learns from those, or it would trust the guess too much.
+    """
+    entries, scratch = tables.entries, _scratch(tables)
     _, words = np.unique(entries["folded"] + entries["state"], return_inverse=True)
     uses = np.bincount(words, entries["count"])[words]
-    shares = (entries["count"] / uses * np.minimum(uses, H["cap"])).astype(np.float32)
-    has_bundle = entries["bundle"] != NO_BUNDLE
-    chosen = np.flatnonzero(has_bundle if among is None else has_bundle & among)
-    learner = _learner(2 * len(chosen), H["br"], H["bs"])
-    for _ in range(H["be"]):
-        descend_bundles(tables, learner, rng.permutation(chosen), shares, *_scratch(tables))
-    return _rounded(learner)
+    shares = (entries["count"] / uses * np.minimum(uses, MOST_USES)).astype(np.float32)
+    folds = (entries["folded"] >> 32) % FOLDS
+    analysed = np.zeros(len(entries), TOKEN)
+    for fold in range(FOLDS + 1):  # The last leaves nothing out.
+        chosen = np.flatnonzero((entries["bundle"] != NO_BUNDLE) & (folds != fold))
+        weights = _descend(
+            lambda learner, order: descend_bundles(tables, learner, order, shares, *scratch),
+            _learner(BUNDLES, len(entries)),
+            [rng.permutation(chosen) for _ in range(BUNDLES.passes)],
+            BUNDLES.decay,
+        )
+        analyse_entries(tables, weights, np.flatnonzero(folds == fold), *scratch, analysed)
+    return _rounded(weights), analysed
 
 
-def analyses(tables: Tables, bundle_weights: Ints, entries: Ints, tokens: Records) -> None:
-    analyse_entries(tables, bundle_weights.astype(np.float32), entries, *_scratch(tables), tokens)
-
-
-def held_out_analyses(tables: Tables, rng: np.random.Generator) -> Records:
-    """Each entry's, by weights that never met its word. Else the chain would overtrust them."""
-    tokens = np.zeros(len(tables.entries), TOKEN)
-    folds = (tables.entries["folded"] >> 32) % H["folds"]
-    for fold in range(H["folds"]):
-        weights = fit_bundles(tables, rng, folds != fold)
-        analyses(tables, weights, np.flatnonzero(folds == fold), tokens)
-    return tokens
+def analyse(tables: Tables, bundle_weights: Ints, entries: Ints) -> Records:
+    """The analyses of these entries, at their indices."""
+    analysed, weights = np.zeros(len(tables.entries), TOKEN), bundle_weights.astype(np.float32)
+    analyse_entries(tables, weights, entries.astype(np.int64), *_scratch(tables), analysed)
+    return analysed
 
 
 def fit_chain(
@@ -92,25 +84,54 @@ def fit_chain(
     analysed: Records,
     entries: Ints,
     lengths: Ints,
-    gold: int,
+    gold_sentences: int,
     rng: np.random.Generator,
     old: Ints,
     old_tokens: int,
 ) -> Ints:
-    """The first `gold` sentences are gold, and the rest silver. It goes on from `old` weights."""
-    learner = _learner(2 * max(len(entries) + old_tokens, len(old) // 256), H["cr"], H["cs"])
-    if len(old) > len(learner.weights):
-        learner = Learner(np.zeros(len(old), "f4"), np.full(len(old), H["cs"], "f4"), H["cr"])
-    # Indices are hashes cut to size, so a table repeated gives the same scores.
+    """Go on from `old` weights. Each pass has the gold sentences and a part of those after them."""
+    learner = _learner(CHAIN, len(entries) + old_tokens, len(old))
+    # An index is a hash cut to size, so the old table repeated gives the same scores.
     learner.weights[:] = np.tile(old, len(learner.weights) // len(old))
     learner.squares[learner.weights != 0] += old_tokens / max(len(entries), 1)
-    offsets = np.concatenate([[0], np.cumsum(lengths)])
-    scratch = np.zeros(WINDOW + 2 * MARGIN, TOKEN), np.zeros(WINDOW + 2 * MARGIN, TRELLIS)
-    passes = H["ce"]
-    shares = np.array_split(gold + rng.permutation(len(lengths) - gold), passes)
-    for silver in shares:
-        order = rng.permutation(np.concatenate([np.arange(gold), silver]))
-        descend_chain(
-            tables, learner, order, offsets, entries, analysed, *scratch, np.zeros(1, WORK)
-        )
-    return _rounded(learner)
+    corpus = np.concatenate([[0], np.cumsum(lengths)]), entries, analysed
+    size = WINDOW + 2 * MARGIN
+    scratch = np.zeros(size, TOKEN), np.zeros(size, TRELLIS), np.zeros(1, WORK)
+    gold, silver = np.split(np.arange(len(lengths)), [gold_sentences])
+    parts = np.array_split(rng.permutation(silver), CHAIN.passes)
+    weights = _descend(
+        lambda learner, order: descend_chain(tables, learner, order, *corpus, *scratch),
+        learner,
+        (rng.permutation(np.concatenate([gold, part])) for part in parts),
+        CHAIN.decay,
+    )
+    return _rounded(weights)
+
+
+def _learner(schedule: Schedule, examples: int, least: int = 1) -> Learner:
+    size = max(least, min(1 << (_WEIGHTS_PER_EXAMPLE * examples).bit_length(), _MOST_WEIGHTS))
+    return Learner(np.zeros(size, "f4"), np.full(size, schedule.caution, "f4"), schedule.rate)
+
+
+def _descend(
+    one_pass: Callable[[Learner, Ints], None],
+    learner: Learner,
+    orders: Iterable[Ints],
+    decay: float,
+) -> Floats:
+    """The mean of the weights after each pass, in which later ones count for more."""
+    mean = np.zeros_like(learner.weights)
+    for number, order in enumerate(orders, 1):
+        learner.weights[:] *= decay
+        one_pass(learner, order)
+        mean += (learner.weights - mean) * np.float32(2 / (number + 1))
+    return mean
+
+
+def _rounded(weights: Floats) -> Ints:
+    return np.clip(np.rint(weights), -127, 127).astype(np.int8)
+
+
+def _scratch(tables: Tables) -> tuple[Records, Ints, Floats]:
+    size = len(tables.bundles)
+    return np.zeros(1, WORK), np.empty(size, np.int32), np.empty(size, np.float32)

@@ -21,7 +21,6 @@ from tagger.training.morphology.examples import (
     distinct,
 )
 from tagger.words.morphology.analyser import Analyser, opens_sentence
-from tagger.words.morphology.bundles import TOKEN
 from tagger.words.morphology.stored import (
     COLUMNS,
     NO_BUNDLE,
@@ -62,13 +61,11 @@ def learn_morphology(
     morphology, entries = _counted(old, numbering, examples)
 
     tables = tables_of(morphology)
-    analysed = fitting.held_out_analyses(tables, rng)
+    bundle_weights, analysed = fitting.fit_bundles(tables, rng)
     chain_weights = fitting.fit_chain(
         tables, analysed, entries, examples.lengths, len(corpus), rng, old.chain_weights, 0
     )
-    morphology = replace(
-        morphology, bundle_weights=fitting.fit_bundles(tables, rng), chain_weights=chain_weights
-    )
+    morphology = replace(morphology, bundle_weights=bundle_weights, chain_weights=chain_weights)
     are_initial = _are_initial(morphology, examples, entries)
     kept = _may_be_stored(morphology, gold, examples)
     morphology = replace(
@@ -97,8 +94,7 @@ def update_morphology(
     new, entries = _counted(old, numbering, examples)
 
     tables = tables_of(new)
-    analysed = np.zeros(len(new.counts), TOKEN)
-    fitting.analyses(tables, old.bundle_weights, np.unique(entries[entries >= 0]), analysed)
+    analysed = fitting.analyse(tables, old.bundle_weights, np.unique(entries[entries >= 0]))
     fitted, tokens = old.fitted.tolist()
     chain_weights = fitting.fit_chain(
         tables, analysed, entries, examples.lengths, len(corpus), rng, old.chain_weights, tokens
@@ -107,7 +103,7 @@ def update_morphology(
         new, chain_weights=chain_weights, fitted=np.array([fitted, tokens + len(entries)])
     )
     if len(new.counts) > _GROWTH * fitted or new.columns != old.columns:
-        new = replace(new, bundle_weights=fitting.fit_bundles(tables, rng))
+        new = replace(new, bundle_weights=fitting.fit_bundles(tables, rng)[0])
         new.fitted[0] = len(new.counts)
         new = _with_lemma_weights(new, _are_initial(new, examples, entries), rng)
     return _compact(_made_to_stick(new, examples, entries))
@@ -204,11 +200,11 @@ def _with_lemma_weights(
     )
     ids = {string: i for i, string in enumerate(strings)}
     table = [
-        (group, kind, ids.setdefault(cut, len(ids)), ids.setdefault(added, len(ids)))
-        for group, kind, cut, added in edits
+        (group, kind, ids.setdefault(cut, len(ids)), ids.setdefault(added, len(ids)), support)
+        for (group, kind, cut, added), support in edits.items()
     ]
     morphology = replace(
-        morphology, strings=pack(list(ids)), edits=np.array(table, np.int32).reshape(-1, 4).T
+        morphology, strings=pack(list(ids)), edits=np.array(table, np.int32).reshape(-1, 5).T
     )
     weights = fitting.fit_lemmas(tables_of(morphology), are_initial, rng)
     return replace(morphology, lemma_weights=weights)
@@ -219,7 +215,7 @@ def _compact(morphology: Morphology) -> Morphology:
     bundles, entries, edits = (
         getattr(morphology, n).copy() for n in ("bundles", "entries", "edits")
     )
-    references = [bundles[1:], entries[WORD], entries[LEMMA], edits[2:]]
+    references = [bundles[1:], entries[WORD], entries[LEMMA], edits[2:4]]
     strings = morphology.strings.strings
     used = np.unique(np.concatenate([[0], *(array.ravel() for array in references)])).tolist()
     used.sort(key=strings.__getitem__)

@@ -10,14 +10,9 @@ from tagger.text.keys import MARKUP
 from tagger.text.packed import Packed, pack
 from tagger.words.hashing import SEED, mix
 from tagger.words.morphology.bundles import (
-    LEAST_SHARE,
     MOST_ANALYSES,
     TOKEN,
-    add_counts,
-    finish_token,
-    guess_bundles,
-    offer,
-    start_token,
+    choose_analyses,
 )
 from tagger.words.morphology.chain import MARGIN, NODE, WINDOW, score_in_context, viterbi
 from tagger.words.morphology.forms import (
@@ -35,7 +30,6 @@ from tagger.words.morphology.tables import END, PROPN, Tables, tables_of
 
 CACHED_WORDS = 1 << 17
 _ROOM_FOR_A_WORD = MOST_ANALYSES * (4 * 2 * LONGEST_LEMMA + 1)
-_LEAST_LEMMA_SHARE = 0.05  # of the best lemma's probability
 _AS_WRITTEN = -1  # in place of a lemma's offset: copy the user's own characters
 _BLANK = ord("_")
 _MARKUP = pack([MARKUP]).data
@@ -220,26 +214,15 @@ def _find(workspace: _Workspace, keys: Ints, start: int, stop: int) -> Any:
 def _analyse_word(
     tables: Tables, lemma_weights: Ints, bundle_weights: Ints, workspace: _Workspace, slot: int
 ) -> None:
-    """Cache the best analyses, by P(lemma | word, state) · P(bundle | word, state, lemma)."""
-    work, ids, probabilities = workspace.work[0], workspace.ids, workspace.probabilities
+    """Cache the best analyses of the word that has been read, with their lemmas written out."""
+    work = workspace.work[0]
     token = workspace.cached[workspace.used[0]]
     workspace.slots[slot] = workspace.used[0]
     workspace.used[0] += 1
-    start_token(tables, work, token)
     find_lemmas(tables, lemma_weights, work)
-    best = 0.0
-    for c in range(work.count):
-        best = max(best, work.probabilities[c])
-    for c in range(work.count):
-        if work.probabilities[c] >= _LEAST_LEMMA_SHARE * best:
-            lemma = work.candidates[c].form
-            count = guess_bundles(tables, bundle_weights, work, lemma, END, ids, probabilities)
-            add_counts(tables, work, lemma, END, ids, probabilities, count)
-            for k in range(count):
-                if probabilities[k] * count >= LEAST_SHARE:
-                    offer(token, ids[k], work.probabilities[c] * probabilities[k], c)
-    finish_token(token)
-
+    choose_analyses(
+        tables, bundle_weights, work, END, workspace.ids, workspace.probabilities, token
+    )
     for k in range(token.count):
         lemma = work.candidates[token.lemmas[k]]
         if _keeps_spelling(work.word, lemma, token.group):

@@ -11,7 +11,8 @@ from tagger.words.morphology.tables import END, Tables, bucket
 from tagger.words.morphology.weights import add, add_scores, both, softmax
 
 MOST_ANALYSES = 8  # of one word, for the chain to choose from
-LEAST_SHARE = 0.004  # of the best analysis's probability
+_LEAST_LEMMA_SHARE = 0.02  # of the best lemma's probability
+_LEAST_SHARE = 0.004  # of the best analysis's probability
 GUESS_WEIGHT = 1.5  # the guess counts as this many uses of the word
 _MOST_RELATIVES = 12
 
@@ -27,13 +28,49 @@ TOKEN = np.dtype(
         ("bundles", "i4", MOST_ANALYSES),
         ("scores", "f4", MOST_ANALYSES),  # log-probabilities
         ("lemmas", "i4", MOST_ANALYSES),
+        ("homographs", "i4", MOST_ANALYSES),  # hashes of lemmas, if the lexicon has several
     ],
     align=True,
 )
 
 
 @stage
-def start_token(tables: Tables, work: Record, token: Record) -> None:
+def choose_analyses(
+    tables: Tables,
+    weights: Any,
+    work: Record,
+    hidden: int,
+    ids: Ints,
+    probabilities: Floats,
+    token: Record,
+) -> None:
+    """The best by P(lemma | word, state) · P(bundle | word, state, lemma).
+
+    `work` has the lemmas. In training, one use of the entry `hidden` is left out.
+    """
+    _start_token(tables, work, token)
+    is_single = hidden != END and tables.entries[hidden].count < 2
+    best = 0.0
+    for c in range(work.count):
+        best = max(best, work.probabilities[c])
+    for c in range(work.count):
+        if work.probabilities[c] >= _LEAST_LEMMA_SHARE * best:
+            lemma = work.candidates[c].form
+            absent = hidden if is_single else END
+            count = guess_bundles(tables, weights, work, lemma, absent, ids, probabilities)
+            _add_counts(tables, work, lemma, hidden, ids, probabilities, count)
+            homograph = np.int32(lemma.folded) if work.is_known and work.count > 1 else 0
+            for k in range(count):
+                if probabilities[k] >= min(_LEAST_SHARE, 0.5 / count):
+                    _offer(token, ids[k], c, homograph, work.probabilities[c] * probabilities[k])
+    while token.count > 1 and token.scores[token.count - 1] < _LEAST_SHARE * token.scores[0]:
+        token.count -= 1
+    for k in range(token.count):
+        token.scores[k] = np.log(token.scores[k])
+
+
+@stage
+def _start_token(tables: Tables, work: Record, token: Record) -> None:
     word, uses = work.word, 0.0
     e = bucket(tables.buckets, word.folded).word
     while e != END:
@@ -100,6 +137,9 @@ def _describe(tables: Tables, work: Record, lemma: Record, hidden: int) -> None:
     for start in range(max(stem, word.length - 12), word.length - 1):
         for n in range(2, min(4, word.length - start) + 1):
             add(features, -1, 12, hash_letters(word, start, start + n))
+        # Vowel harmony gives a suffix many spellings, which mostly share their consonants.
+        if start + 2 < word.length:
+            add(features, state, 14, both(word.lower[start], word.lower[start + 2]))
 
     # The lemma's other forms tell its gender or aspect, and this form's other uses tell more.
     first = features.count
@@ -126,7 +166,7 @@ def _drop_repeat(features: Record, first: int) -> None:
 
 
 @stage
-def add_counts(
+def _add_counts(
     tables: Tables, work: Record, lemma: Record, hidden: int, ids: Ints, guess: Floats, count: int
 ) -> None:
     """Turn the guess into (uses with the bundle + α · guess) / (uses + α), less one of `hidden`."""
@@ -148,10 +188,10 @@ def add_counts(
 
 
 @stage
-def offer(token: Record, bundle: int, probability: float, lemma: int) -> None:
-    """Keep the analysis if it is among the best. A bundle is kept once, with its best lemma."""
+def _offer(token: Record, bundle: int, lemma: int, homograph: int, probability: float) -> None:
+    """Keep the analysis if it is among the best. Of those alike to the chain, one is kept."""
     k = 0
-    while k < token.count and token.bundles[k] != bundle:
+    while k < token.count and (token.bundles[k] != bundle or token.homographs[k] != homograph):
         k += 1
     if k == token.count and k < MOST_ANALYSES:
         token.count += 1
@@ -161,14 +201,7 @@ def offer(token: Record, bundle: int, probability: float, lemma: int) -> None:
             return
     while k and token.scores[k - 1] < probability:
         token.bundles[k], token.scores[k] = token.bundles[k - 1], token.scores[k - 1]
-        token.lemmas[k] = token.lemmas[k - 1]
+        token.lemmas[k], token.homographs[k] = token.lemmas[k - 1], token.homographs[k - 1]
         k -= 1
-    token.bundles[k], token.scores[k], token.lemmas[k] = bundle, probability, lemma
-
-
-@stage
-def finish_token(token: Record) -> None:
-    while token.count > 1 and token.scores[token.count - 1] < LEAST_SHARE * token.scores[0]:
-        token.count -= 1
-    for k in range(token.count):
-        token.scores[k] = np.log(token.scores[k])
+    token.bundles[k], token.scores[k] = bundle, probability
+    token.lemmas[k], token.homographs[k] = lemma, homograph

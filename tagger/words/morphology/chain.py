@@ -12,13 +12,14 @@ from tagger.compiled import helper, stage
 from tagger.words.morphology.bundles import MOST_ANALYSES
 from tagger.words.morphology.forms import Record, Records
 from tagger.words.morphology.tables import ADP, AUX, CCONJ, NOUN, PRON, PROPN, VERB
-from tagger.words.morphology.weights import STEP, add, add_scores, both, index_of
+from tagger.words.morphology.weights import add, add_scores, both, total_weight
 
 WINDOW = 256  # tokens; a longer sentence is taken in pieces
 MARGIN = 2  # blank tokens on each side of the window
 _REACH = 16  # how far to look for a subject, a verb or a preposition
 _NOMINAL = 1 << NOUN | 1 << PROPN | 1 << PRON
 _VERBAL = 1 << VERB | 1 << AUX
+_LINKS = _NOMINAL | _VERBAL | 1 << ADP | 1 << CCONJ
 
 NODE = np.dtype(
     [
@@ -73,6 +74,10 @@ def describe_context(tokens: Records, i: int, features: Record) -> None:
     add(features, state, 17, both(token.bundles[0], left.state))
     add(features, state, 18, both(token.bundles[0], right.state))
 
+    add(features, state, 37, both(token.word, both(right.word, far_right.word)))
+    add(features, state, 38, both(token.ending, right.word))
+    add(features, state, 39, both(token.ending, left.word))
+
     # Words that govern it, or that it agrees with, may be further off.
     noun, verb = _nearest(tokens, i, -1, _NOMINAL), _nearest(tokens, i, -1, _VERBAL)
     next_noun, next_verb = _nearest(tokens, i, 1, _NOMINAL), _nearest(tokens, i, 1, _VERBAL)
@@ -98,7 +103,7 @@ def _describe_subject(
     state = tokens[i].state
     subject = _nearest(tokens, verb, -1, _NOMINAL)  # of the verb before, which it may share
     before = _nearest(tokens, noun, -1, _NOMINAL)  # the head, or a conjunct, of the nearest noun
-    link = _nearest(tokens, noun, -1, _NOMINAL | _VERBAL | 1 << ADP | 1 << CCONJ)
+    link = _nearest(tokens, noun, -1, _LINKS)
     pronoun, auxiliary = _nearest(tokens, i, -1, 1 << PRON), _nearest(tokens, i, -1, 1 << AUX)
     add(features, state, 27, both(order, tokens[subject].bundles[0]))
     add(features, state, 28, both(tokens[i - 1].state, tokens[subject].bundles[0]))
@@ -115,6 +120,31 @@ def _describe_subject(
     add(features, state, 34, both(min(i - MARGIN, 4), tokens[MARGIN].state))
     add(features, state, 35, both(tokens[i - 1].word, tokens[i - 2].word))
     add(features, state, 36, both(tokens[i - 1].word, tokens[verb].bundles[0]))
+
+    head, link = _head(tokens, noun)
+    add(features, state, 44, both(tokens[link].group, tokens[head].bundles[0]))
+    add(features, state, 45, both(tokens[i - 1].state, tokens[head].bundles[0]))
+    # A verb after "and" takes after an earlier one, whose form is told by what stands before it.
+    twin = verb
+    for _ in range(3):
+        if tokens[twin].state != state:
+            twin = _nearest(tokens, twin, -1, _VERBAL)
+    cue = tokens[max(twin - 1, 0)]
+    add(features, state, 46, both(tokens[i - 1].state, cue.state if twin else -2))
+    add(features, state, 47, both(order, cue.word if twin else -2))
+
+
+@stage
+def _head(tokens: Records, noun: int) -> tuple[int, int]:
+    """The noun that any prepositional phrases up to this one hang on, and the link before it."""
+    head = link = noun
+    for _ in range(6):
+        last, link = link, _nearest(tokens, link, -1, _LINKS)
+        if tokens[link].group == ADP:
+            head = link = _nearest(tokens, link, -1, _NOMINAL)
+        elif link != last - 1 or not _NOMINAL >> tokens[link].group & 1:
+            break
+    return head, link
 
 
 @stage
@@ -144,10 +174,15 @@ def pair_score(
     if before.count == 1 and after.count == 1:
         return 0.0
     describe_pair(bundles, before, j, after, k, features)
-    total = 0
-    for f in range(features.count):
-        total += weights[index_of(weights, features.hashes[f])]
-    return total * STEP
+    return total_weight(weights, features, 0)
+
+
+@stage
+def has_rival_lemmas(token: Record) -> bool:
+    rivals = 0
+    for k in range(1, token.count):
+        rivals += token.homographs[k] != token.homographs[0]
+    return rivals > 0
 
 
 @stage
@@ -163,6 +198,8 @@ def score_in_context(
         if token.count > 1:
             describe_context(tokens, i, features)
             add_scores(weights, bundles, token.bundles, token.scores, token.count, features)
+            for k in range(token.count if has_rival_lemmas(token) else 0):
+                token.scores[k] += total_weight(weights, features, token.homographs[k])
 
 
 @stage

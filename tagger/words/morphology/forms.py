@@ -112,6 +112,16 @@ def append_letters(form: Record, source: Record, start: int, stop: int, keep_cas
 
 
 @stage
+def capitalise(form: Record, start: int, lower: Ints) -> None:
+    """Put the letters from `start` on in capitals. This is rare, so it searches for each."""
+    for i in range(max(start, 0), form.length):
+        for code in range(len(lower)):
+            if lower[code] == form.lower[i] and code != lower[code]:
+                form.letters[i] = code
+                break
+
+
+@stage
 def write_form(form: Record, data: Ints, end: int) -> int:
     """Write it at `end`, in UTF-8 and with a NUL, and return the new end."""
     for i in range(form.length):

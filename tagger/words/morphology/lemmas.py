@@ -12,19 +12,29 @@ import numpy as np
 from tagger.compiled import Floats, stage
 from tagger.words.hashing import SEED
 from tagger.words.morphology.forms import (
+    CAPITALS,
     FORM,
     LONGEST_LEMMA,
     LOWER,
     NUMBER,
     Record,
     append_letters,
+    capitalise,
     hash_ending,
     hash_letters,
     read_form,
     rehash,
 )
-from tagger.words.morphology.stored import BEGINNING, ENDING, NO_LEMMA, OPEN_ENDING
-from tagger.words.morphology.tables import END, PROPN, Tables, bucket, edit_key
+from tagger.words.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, NO_LEMMA, OPEN_ENDING
+from tagger.words.morphology.tables import (
+    END,
+    LONGEST_ENDING,
+    PROPN,
+    Tables,
+    bucket,
+    edit_key,
+    ending_slot,
+)
 from tagger.words.morphology.weights import FEATURES, add, both, softmax, total_weight
 
 MOST_LEMMAS = 64
@@ -40,6 +50,8 @@ CANDIDATE = np.dtype(
         ("form", FORM),
         ("source", "i4"),
         ("stem_end", "i4"),  # in the word
+        ("support", "i4"),  # lemmas that took this edit of the ending; -1 if there is none
+        ("open_support", "i4"),  # and that took the open one
         ("beginning", "i8"),  # hashes of what the edits did there
         ("added", "i8"),
     ],
@@ -50,6 +62,7 @@ WORK = np.dtype(
         ("word", FORM),
         ("state", "i4"),
         ("is_initial", "i4"),  # capitalised, and first in its sentence
+        ("is_known", "i8"),  # whether the candidates are from the lexicon
         ("part", FORM),
         ("count", "i8"),
         ("candidates", CANDIDATE, MOST_LEMMAS + 1),
@@ -69,28 +82,28 @@ def read_string(tables: Tables, string: int, form: Record) -> None:
 @stage
 def find_lemmas(tables: Tables, weights: Any, work: Record) -> None:
     """Fill in the candidates for `work.word`, at least one, and their probabilities."""
-    work.count = 0
-    if work.word.shape < NUMBER:
-        _known_lemmas(tables, work)
+    known_lemmas(tables, work, END)
     if not work.count:
         propose_lemmas(tables, work)
         rank_lemmas(tables, weights, work, work.probabilities)
 
 
 @stage
-def _known_lemmas(tables: Tables, work: Record) -> None:
-    total = 0.0
-    e = bucket(tables.buckets, work.word.folded).word
+def known_lemmas(tables: Tables, work: Record, hidden: int) -> None:
+    """Those that the corpus gave the word in this state, but for one use of the entry `hidden`."""
+    work.count, total = 0, 0.0
+    e = bucket(tables.buckets, work.word.folded).word if work.word.shape < NUMBER else END
     while e != END:
         entry = tables.entries[e]
-        e = entry.next_by_word
+        uses, e = entry.count - (e == hidden), entry.next_by_word
         is_same = entry.state == work.state and tables.strings[entry.word].exact == work.word.exact
-        if is_same and entry.lemma != NO_LEMMA:
+        if is_same and entry.lemma != NO_LEMMA and uses:
             read_string(tables, entry.lemma, work.candidates[work.count].form)
-            work.probabilities[_keep(work, OWN_LEMMA)] += entry.count
-            total += entry.count
+            work.probabilities[_keep(work, OWN_LEMMA)] += uses
+            total += uses
     for c in range(work.count):
         work.probabilities[c] /= total
+    work.is_known = work.count > 0
 
 
 @stage
@@ -99,6 +112,7 @@ def _keep(work: Record, source: int) -> int:
     new = work.candidates[work.count]
     for c in range(work.count):
         if work.candidates[c].form.exact == new.form.exact:
+            work.candidates[c].open_support = max(work.candidates[c].open_support, new.open_support)
             return c
     if work.count < MOST_LEMMAS:
         new.source, work.probabilities[work.count] = source, 0
@@ -124,6 +138,7 @@ def propose_lemmas(tables: Tables, work: Record) -> None:
             e = tables.edits[e].next
 
     # The word's lemmas in other states and casings, which may be irregular.
+    uses, recased = 0.0, 0
     e = bucket(tables.buckets, word.folded).word
     while e != END:
         entry = tables.entries[e]
@@ -134,15 +149,32 @@ def propose_lemmas(tables: Tables, work: Record) -> None:
             new = work.candidates[work.count]
             read_string(tables, entry.lemma, new.form)
             new.stem_end, new.beginning, new.added = word.length, 1, 1
-            _keep(work, OWN_LEMMA)
+            new.support, new.open_support = -1, 0
+            c = _keep(work, OWN_LEMMA)
+            if entry.state == work.state and entry.count > uses:
+                uses, recased = entry.count, work.candidates[c].form.folded
+
+    # Where only its casing is new, only the lemma's casing is left to choose.
+    if uses:
+        count, work.count = work.count, 0
+        for c in range(count):
+            if work.candidates[c].form.folded == recased:
+                work.candidates[work.count] = work.candidates[c]
+                work.count += 1
 
 
 @stage
 def _edit_endings(tables: Tables, work: Record, beginning: int, start: int) -> None:
     word, group = work.word, tables.states[work.state].group
     for stop in range(word.length, start, -1):
-        for kind in range(ENDING, (OPEN_ENDING if word.length - stop > OPEN_CUT else ENDING) + 1):
-            cut = hash_letters(word, stop, stop + OPEN_CUT if kind == OPEN_ENDING else word.length)
+        is_doubled = stop < word.length and word.lower[stop] == word.lower[stop - 1]
+        for kind in range(BEGINNING):
+            if kind == OPEN_ENDING and word.length - stop > OPEN_CUT:
+                cut = hash_letters(word, stop, stop + OPEN_CUT)
+            elif kind == ENDING or (kind == DOUBLED_ENDING and is_doubled):
+                cut = hash_letters(word, stop + (kind == DOUBLED_ENDING), word.length)
+            else:
+                continue
             key = edit_key(group, kind, cut)
             e = bucket(tables.buckets, key).edit
             while e != END:
@@ -164,6 +196,11 @@ def _apply(
     first = _CASE_KEPT if is_name or word.shape >= NUMBER else _LOWERED
     last = first if word.shape == LOWER else _CASE_KEPT
     before = after = folded = SEED
+    support, open_support = -1, 0
+    if ending != END and tables.edits[ending].kind == OPEN_ENDING:
+        support, open_support = 0, tables.edits[ending].support
+    elif ending != END:
+        support = tables.edits[ending].support
     for source in range(first, last + 1):
         new = work.candidates[work.count]
         new.form.length = 0
@@ -176,8 +213,11 @@ def _apply(
             read_string(tables, tables.edits[ending].added, part)
             append_letters(new.form, part, 0, min(part.length, LONGEST_LEMMA - stop), False)
             after = part.folded
+            if source == _CASE_KEPT and word.shape == CAPITALS:
+                capitalise(new.form, new.form.length - part.length, tables.lower)
         rehash(new.form)
         new.stem_end, new.beginning, new.added, folded = stop, before, after, new.form.folded
+        new.support, new.open_support = support, open_support
         _keep(work, source)
 
     e, spelling = bucket(tables.buckets, folded).lemma, NO_LEMMA
@@ -192,6 +232,7 @@ def _apply(
             new, spelling = work.candidates[work.count], entry.lemma
             read_string(tables, spelling, new.form)
             new.stem_end, new.beginning, new.added = stop, before, after
+            new.support, new.open_support = support, open_support
             _keep(work, _KNOWN_SPELLING)
 
 
@@ -211,16 +252,31 @@ def rank_lemmas(tables: Tables, weights: Any, work: Record, probabilities: Float
 
 
 @stage
+def _magnitude(count: int) -> int:
+    """0, 1, 2, 2, 3, 3, 3, 3, 4 and so on; -1 stays."""
+    bits = 0
+    while count >> bits > 0:
+        bits += 1
+    return bits if count >= 0 else -1
+
+
+@stage
 def describe_lemma(tables: Tables, work: Record, candidate: Record) -> None:
     word, lemma, features, stop = work.word, candidate.form, work.features, candidate.stem_end
     state, group = work.state, -1 - tables.states[work.state].group
-    cut, added = hash_letters(word, stop, word.length), candidate.added
-    edit = both(both(cut, added), candidate.beginning)
+    is_doubled = 0 < stop < word.length and word.lower[stop] == word.lower[stop - 1]
+    cut, added = hash_letters(word, stop + is_doubled, word.length), candidate.added
+    edit = both(both(cut + is_doubled, added), candidate.beginning)
+    support = _magnitude(candidate.support)
+    evidence = 8 * min(support, 3) + (0 if support else min(_magnitude(candidate.open_support), 5))
     is_unchanged = lemma.folded == word.folded
     features.count = 0
 
     add(features, state, 1, edit)
     add(features, -99, 1, edit)
+    add(features, -99, 21, support)
+    add(features, -99, 22, both(evidence, min(stop, 5)))
+    add(features, group, 25, evidence)
     add(features, state, 2, word.length - stop)
     add(features, group, 3, both(min(lemma.length, 9), is_unchanged))
     add(features, group, 4, candidate.beginning)
@@ -232,20 +288,33 @@ def describe_lemma(tables: Tables, work: Record, candidate: Record) -> None:
         add(features, group, 8, both(added, both(n, hash_letters(word, stop - n, stop + n))))
     add(features, state, 9, both(is_unchanged, hash_ending(word, 3)))
 
+    # Whether it ends as other lemmas do.
+    endings, longest = tables.endings, 0
+    itself = endings[ending_slot(endings, -1 - group, lemma, lemma.length + 1)] > 0
+    for n in range(1, LONGEST_ENDING + 1):
+        others = endings[ending_slot(endings, -1 - group, lemma, n)] - np.int64(itself)
+        if n <= lemma.length and others > 0 and longest == n - 1:
+            longest = n
+        add(features, -99, 26, 16 * n + (_magnitude(others) if longest == n else 0))
+    add(features, group, 27, 2 * longest + is_unchanged)
+    add(features, -99, 28, both(longest, lemma.length - stop))
+
     is_cased = lemma.exact != lemma.folded
     casing = both(4 * word.shape + 2 * work.is_initial + is_cased, candidate.source)
     add(features, state, 10, casing)
     add(features, group, 11, casing)
     add(features, state, 12, both(2 * (word.shape != LOWER) + is_cased, hash_ending(lemma, 3)))
-    _describe_relatives(tables, work, lemma)
+    _describe_relatives(tables, work, lemma, 2 * word.shape + is_cased, evidence)
 
 
 @stage
-def _describe_relatives(tables: Tables, work: Record, lemma: Record) -> None:
+def _describe_relatives(
+    tables: Tables, work: Record, lemma: Record, casing: int, evidence: int
+) -> None:
     """What the lexicon has with this lemma, and what it has for the lemma as a word."""
     features, group = work.features, tables.states[work.state].group
     is_unchanged = lemma.folded == work.word.folded
-    alike = others = own = 0
+    alike = others = own = own_state = 0
     e = bucket(tables.buckets, lemma.folded).lemma
     for _ in range(_MOST_RELATIVES):
         if e == END:
@@ -257,6 +326,7 @@ def _describe_relatives(tables: Tables, work: Record, lemma: Record) -> None:
             is_exact = string.exact == lemma.exact
             if entry.folded == work.word.folded:
                 own |= 1 << (2 * is_exact + (its_group == group))
+                own_state |= entry.state == work.state
             elif its_group == group and is_exact:
                 alike += 1
             elif not others >> its_group & 1:
@@ -266,7 +336,9 @@ def _describe_relatives(tables: Tables, work: Record, lemma: Record) -> None:
     add(features, -99, 14, known)
     add(features, group, 15, 2 * known + is_unchanged)
     add(features, -99, 16, both(min(known, 1), min(lemma.length, 7)))
-    add(features, -99, 17, own)
+    add(features, -99, 17, 2 * own + own_state)
+    add(features, -99, 23, both(min(known, 1), evidence))
+    add(features, group, 24, both(casing, 4 * own + 2 * own_state + (known > 0)))
     add(features, work.state, 18, 2 * own + is_unchanged)
 
     uses, last = 0.0, END
@@ -280,4 +352,4 @@ def _describe_relatives(tables: Tables, work: Record, lemma: Record) -> None:
             if entry.state != last:
                 last = entry.state
                 add(features, work.state, 19, 2 * entry.state + is_unchanged)
-    add(features, group, 20, 2 * np.int64(np.log2(1 + uses) / 2 + 0.5) + is_unchanged)
+    add(features, group, 20, 2 * ((_magnitude(np.int64(uses)) + 1) // 2) + is_unchanged)

@@ -22,7 +22,9 @@ GROUPS = (
 )  # fmt: skip
 NO_BUNDLE = 0  # all blank: that of an entry whose columns were not given
 NO_LEMMA = 0  # the index of the empty string
-ENDING, OPEN_ENDING, BEGINNING = range(3)  # what an edit replaces
+# What an edit replaces: an ending, any longer one that starts so, an ending with the second of a
+# doubled letter before it, or a beginning.
+ENDING, OPEN_ENDING, DOUBLED_ENDING, BEGINNING = range(4)
 
 # Each array's type and axes. Axes of one name have one size.
 _ARRAYS = {
@@ -32,7 +34,7 @@ _ARRAYS = {
     "bundles": ("<i4", "four bundles"),
     "entries": ("<i4", "four entries"),
     "counts": ("<f4", "entries"),
-    "edits": ("<i4", "four edits"),
+    "edits": ("<i4", "five edits"),
     "lemma_weights": ("i1", "lemma_weights"),
     "bundle_weights": ("i1", "bundle_weights"),
     "chain_weights": ("i1", "chain_weights"),
@@ -50,7 +52,7 @@ class Morphology:
     bundles: Ints  # state, upos, xpos, feats; updates only append to them
     entries: Ints  # word, state, bundle, lemma: the lexicon
     counts: Floats  # of each entry
-    edits: Ints  # group, what it replaces, letters cut, letters added
+    edits: Ints  # group, what it replaces, letters cut, letters added, how many lemmas took it
     lemma_weights: Ints  # of hashed features, in steps of `weights.STEP`
     bundle_weights: Ints
     chain_weights: Ints
@@ -84,7 +86,7 @@ def empty_morphology() -> Morphology:
         bundles=np.zeros((4, 1), np.int32),
         entries=table,
         counts=np.zeros(0, np.float32),
-        edits=table,
+        edits=np.zeros((5, 0), np.int32),
         lemma_weights=weights,
         bundle_weights=weights,
         chain_weights=weights,
@@ -98,7 +100,7 @@ def _require(condition: Any, name: str, fault: str) -> None:
 
 
 def _check_shapes(arrays: Mapping[str, NDArray[Any]], states: int) -> None:
-    sizes = {"two": 2, "four": 4, "states": states}
+    sizes = {"two": 2, "four": 4, "five": 5, "states": states}
     for name, (dtype, axes) in _ARRAYS.items():
         _require(name in arrays, name, "is missing")
         array = arrays[name]
@@ -123,7 +125,7 @@ def _check_values(morphology: Morphology) -> None:
         "groups": len(GROUPS),
         "bundles": [[states], [strings], [strings], [strings]],
         "entries": [[strings], [states], [bundles], [strings]],
-        "edits": [[len(GROUPS)], [BEGINNING + 1], [strings], [strings]],
+        "edits": [[len(GROUPS)], [BEGINNING + 1], [strings], [strings], [2**31]],
         "fitted": 2**48,
     }
     for name, limit in limits.items():

@@ -4,13 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints, helper, kernel
+from tagger.compiled import Ints, helper, kernel, stage
 from tagger.words.hashing import mix
-from tagger.words.morphology.forms import FORM, Records, lower_case, read_form
+from tagger.words.morphology.forms import FORM, Record, Records, hash_ending, lower_case, read_form
 from tagger.words.morphology.stored import GROUPS, NO_BUNDLE, NO_LEMMA, Morphology
 from tagger.words.morphology.weights import MOST_ATTRIBUTES
 
 END = -1  # of a list
+LONGEST_ENDING = 5
 LARGEST_BUNDLE = 20  # attributes that are scored
 ADP, AUX, CCONJ, NOUN, PRON, PROPN, VERB = (
     GROUPS.index(name) for name in ("ADP", "AUX", "CCONJ", "NOUN", "PRON", "PROPN", "VERB")
@@ -40,7 +41,7 @@ ENTRY = _record(
     next_by_word="i4",
     next_by_lemma="i4",
 )
-EDIT = _record(key="i8", group="i4", kind="i4", cut="i4", added="i4", next="i4")
+EDIT = _record(key="i8", group="i4", kind="i4", cut="i4", added="i4", support="i4", next="i4")
 BUCKET = _record(word="i4", lemma="i4", edit="i4")  # the first of each list
 
 
@@ -52,6 +53,7 @@ class Tables(NamedTuple):
     bundles: Records
     entries: Records
     edits: Records
+    endings: Ints  # by hash: how many of a group's lemmas end so, up to 255
     buckets: Records  # a hash table, so a list may also hold records of other keys
 
 
@@ -63,6 +65,13 @@ def bucket(buckets: Records, key: Any) -> Any:
 @helper
 def edit_key(group: int, kind: int, cut: Any) -> Any:
     return mix(cut, 4 * group + kind)
+
+
+@stage
+def ending_slot(endings: Ints, group: int, lemma: Record, letters: int) -> Any:
+    """More letters than it has stand for the lemma as a whole."""
+    key = mix(hash_ending(lemma, letters), 2 * group + (letters > lemma.length))
+    return key & (len(endings) - 1)
 
 
 def has_dotless_i(text: Ints) -> bool:
@@ -79,10 +88,11 @@ def tables_of(morphology: Morphology) -> Tables:
     entries["word"], entries["state"], entries["bundle"], entries["lemma"] = morphology.entries
     entries["count"] = morphology.counts
     edits = np.zeros(morphology.edits.shape[1], EDIT)
-    edits["group"], edits["kind"], edits["cut"], edits["added"] = morphology.edits
+    edits["group"], edits["kind"], edits["cut"], edits["added"], edits["support"] = morphology.edits
     buckets = np.full(3 << (len(entries) + 16 * len(edits)).bit_length(), END, "i4").view(BUCKET)
     lower = lower_case(has_dotless_i(text))
-    tables = Tables(text, lower, strings, *_bundles(morphology), entries, edits, buckets)
+    endings = np.zeros(32 << int(np.count_nonzero(entries["lemma"])).bit_length(), np.uint8)
+    tables = Tables(text, lower, strings, *_bundles(morphology), entries, edits, endings, buckets)
     _link(tables, np.zeros(1, FORM))
     return tables
 
@@ -116,6 +126,16 @@ def _bundles(morphology: Morphology) -> tuple[Records, Records]:
     return states, bundles
 
 
+@stage
+def _count_endings(endings: Ints, group: int, lemma: Record) -> None:
+    whole = ending_slot(endings, group, lemma, lemma.length + 1)
+    if not endings[whole]:
+        endings[whole] = 1
+        for letters in range(1, min(lemma.length, LONGEST_ENDING) + 1):
+            slot = ending_slot(endings, group, lemma, letters)
+            endings[slot] += endings[slot] < 255
+
+
 @kernel
 def _link(tables: Tables, forms: Records) -> None:
     """Hash the strings, and list the entries by word and by lemma, and the edits by their cut."""
@@ -131,6 +151,9 @@ def _link(tables: Tables, forms: Records) -> None:
         if entry.lemma != NO_LEMMA:
             first = bucket(buckets, strings[entry.lemma].folded)
             entry.next_by_lemma, first.lemma = first.lemma, e
+            string = strings[entry.lemma]
+            read_form(tables.text, string.start, string.stop, tables.lower, form)
+            _count_endings(tables.endings, tables.states[entry.state].group, form)
     for e in range(len(tables.edits)):
         edit = tables.edits[e]
         edit.key = edit_key(edit.group, edit.kind, strings[edit.cut].folded)

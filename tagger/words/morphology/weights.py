@@ -14,6 +14,7 @@ from tagger.words.hashing import SEED, mix
 from tagger.words.morphology.forms import Record, Records
 
 STEP = 1 / 24  # the log-odds of a weight of 1
+_HOPELESS = 8  # log-odds behind the best bundle
 MOST_FEATURES = 128
 MOST_ATTRIBUTES = 1024  # with weights of their own; any more share them
 
@@ -50,10 +51,10 @@ def index_of(weights: Any, key: Any) -> Any:
 
 
 @helper
-def total_weight(weights: Any, features: Record, attribute: int) -> float:
+def total_weight(weights: Any, features: Record, outcome: int) -> float:
     total = 0
     for f in range(features.count):
-        total += weights[index_of(weights, features.hashes[f] + attribute)]
+        total += weights[index_of(weights, features.hashes[f] + outcome)]
     return total * STEP
 
 
@@ -77,18 +78,25 @@ def add_scores(
     weights: Any, bundles: Records, ids: Ints, scores: Floats, count: int, features: Record
 ) -> None:
     """Add what the features say to the score of each of these bundles."""
+    attributes, sums, deciding = features.attributes, features.sums, 0
     for j in range(list_attributes(bundles, ids, count, features)):
-        attribute = features.attributes[j]
-        is_shared = features.uses[attribute] == count  # and so decides nothing
-        features.sums[attribute] = 0 if is_shared else total_weight(weights, features, attribute)
-        features.uses[attribute] = 0
+        attribute = attributes[deciding] = attributes[j]
+        deciding += features.uses[attribute] < count  # One that all have decides nothing.
+        sums[attribute] = features.uses[attribute] = 0
+    for f in range(features.count):
+        key = features.hashes[f]
+        for j in range(deciding):
+            sums[attributes[j]] += np.float32(weights[index_of(weights, key + attributes[j])])
+    best = -np.inf
     for k in range(count):
-        bundle, score = bundles[ids[k]], 0.0
+        bundle, score = bundles[ids[k]], np.float32(0)
         for j in range(bundle.size):
-            score += features.sums[bundle.attributes[j]]
-        for f in range(features.whole):
-            score += STEP * weights[index_of(weights, mix(features.hashes[f], ids[k]))]
-        scores[k] += score
+            score += sums[bundle.attributes[j]]
+        scores[k] += STEP * score
+        best = max(best, scores[k])
+    for k in range(count):
+        for f in range(features.whole if scores[k] > best - _HOPELESS else 0):
+            scores[k] += STEP * weights[index_of(weights, mix(features.hashes[f], ids[k]))]
 
 
 @stage
@@ -97,7 +105,7 @@ def softmax(scores: Floats, count: int) -> None:
     for k in range(count):
         best = max(best, scores[k])
     for k in range(count):
-        scores[k] = np.exp(scores[k] - best)
+        scores[k] = np.exp(scores[k] - best) if scores[k] > best - 20 else 0
         total += scores[k]
     for k in range(count):
         scores[k] /= total
