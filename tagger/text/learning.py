@@ -91,5 +91,5 @@ def _with_end_classifier(
     answers = np.isin(next_starts, starts)
     if min(answers.sum(), (~answers).sum()) < _FEWEST_END_EXAMPLES:
         return conventions
-    kept, weights = fit_weights(features, answers, c=0.4, most=_MOST_END_WEIGHTS)
+    kept, weights = fit_weights(features, answers, c=1.5, most=_MOST_END_WEIGHTS)
     return replace(cued, end_features=tuple(kept.tolist()), end_weights=tuple(weights.tolist()))
