@@ -87,7 +87,7 @@ def with_dummy_heads(conllu):
 @pytest.mark.parametrize(
     ("train", "test", "floors"),
     [
-        (None, "en_ewt-ud-test", {"words": 99.2, "sentences": 88.4, "tags": 95.0}),
+        (None, "en_ewt-ud-test", {"words": 99.21, "sentences": 88.49, "tags": 95.0}),
         ("tr_imst-ud-dev", "tr_imst-ud-test", {"words": 95.5}),
         ("fr_gsd-ud-dev", "fr_gsd-ud-test", {"words": 97.5}),
     ],
