@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import product
 
-from tagger.words.morphology.lemmas import LONGEST_BEGINNING, OPEN_CUT
-from tagger.words.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, OPEN_ENDING
+from tagger.words.morphology.lemmas import INFIX_REACH, LONGEST_BEGINNING, LONGEST_INFIX, OPEN_CUT
+from tagger.words.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, INFIX, OPEN_ENDING
 
 Edit = tuple[int, int, str, str]  # group, what it replaces, letters cut, letters added
 
-_LEAST_LEMMAS = 3  # for an edit of the beginning, which is tried with every edit of the ending
+_LEAST_LEMMAS = 3  # for a beginning or an infix, which is tried with every edit of the ending
 _SHORTEST_STEM = 3  # that is looked for past the first letter
 _LONGEST_ADDITION = 6
 
@@ -27,6 +28,10 @@ def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
             lemmas[group, DOUBLED_ENDING, cut[1:], added[:_LONGEST_ADDITION]].add(lemma)
         elif size and (cut or added):
             lemmas[group, ENDING, cut, added[:_LONGEST_ADDITION]].add(lemma)
+        if size and (parts := _infix(cut, added)):
+            lemmas[group, INFIX, *parts[:2]].add(lemma)
+            if any(parts[2:]):
+                lemmas[group, ENDING, *parts[2:]].add(lemma)
         if start or lemma_start:
             lemmas[group, BEGINNING, word[:start], lemma[:lemma_start]].add(lemma)
 
@@ -41,8 +46,18 @@ def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
     return {
         edit: len(lemmas[edit])
         for edit in sorted(lemmas)
-        if edit[1] != BEGINNING or len(lemmas[edit]) >= _LEAST_LEMMAS
+        if edit[1] < BEGINNING or len(lemmas[edit]) >= _LEAST_LEMMAS
     }
+
+
+def _infix(cut: str, added: str) -> tuple[str, str, str, str] | None:
+    """The letters cut and added before a run that both have, and those after it."""
+    for i, j in sorted(product(range(LONGEST_INFIX + 1), repeat=2), key=lambda ij: (sum(ij), ij)):
+        size = _shared(cut[i:], added[j:])
+        is_whole = (i + size, j + size) == (len(cut), len(added))
+        if 0 < size <= (INFIX_REACH if i else 1) and (is_whole or (i, j) in ((1, 1), (0, 1))):
+            return cut[:i], added[:j], cut[i + size :], added[j + size :][:_LONGEST_ADDITION]
+    return None
 
 
 def _stem(word: str, lemma: str) -> tuple[int, int, int]:

@@ -25,7 +25,14 @@ from tagger.words.morphology.forms import (
     read_form,
     rehash,
 )
-from tagger.words.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, NO_LEMMA, OPEN_ENDING
+from tagger.words.morphology.stored import (
+    BEGINNING,
+    DOUBLED_ENDING,
+    ENDING,
+    INFIX,
+    NO_LEMMA,
+    OPEN_ENDING,
+)
 from tagger.words.morphology.tables import (
     END,
     LONGEST_ENDING,
@@ -39,6 +46,8 @@ from tagger.words.morphology.weights import FEATURES, add, both, softmax, total_
 
 MOST_LEMMAS = 64
 LONGEST_BEGINNING = 4  # that an edit cuts
+LONGEST_INFIX = 2
+INFIX_REACH = 3  # letters of the stem after it; one, if it cuts nothing
 OPEN_CUT = 2  # An open edit cuts any longer ending that starts with its two letters.
 _MOST_RELATIVES = 24  # entries that are read for one lemma
 
@@ -52,7 +61,7 @@ CANDIDATE = np.dtype(
         ("stem_end", "i4"),  # in the word
         ("support", "i4"),  # lemmas that took this edit of the ending; -1 if there is none
         ("open_support", "i4"),  # and that took the open one
-        ("beginning", "i8"),  # hashes of what the edits did there
+        ("inner", "i8"),  # hashes of the edit before the ending, and of the letters added after it
         ("added", "i8"),
     ],
     align=True,
@@ -124,18 +133,20 @@ def _keep(work: Record, source: int) -> int:
 def propose_lemmas(tables: Tables, work: Record) -> None:
     word, group = work.word, tables.states[work.state].group
     work.count = 0
-    _apply(tables, work, END, 0, word.length, END)
+    _apply(tables, work, END, 0, 0, word.length, END)
     if word.shape >= NUMBER:
         return
-    _edit_endings(tables, work, END, 0)
-    for start in range(min(LONGEST_BEGINNING + 1, word.length - 2)):
-        key = edit_key(group, BEGINNING, hash_letters(word, 0, start))
-        e = bucket(tables.buckets, key).edit
-        while e != END:
-            if tables.edits[e].key == key:
-                _apply(tables, work, e, start, word.length, END)
-                _edit_endings(tables, work, e, start)
-            e = tables.edits[e].next
+    _edit_endings(tables, work, END, 0, 0, word.length)
+    for at in range(word.length - 1):
+        kind, longest = (INFIX, LONGEST_INFIX) if at else (BEGINNING, LONGEST_BEGINNING)
+        for start in range(at, min(at + longest + 1, word.length - (0 if at else 2))):
+            key = edit_key(group, kind, hash_letters(word, at, start))
+            e = bucket(tables.buckets, key).edit
+            while e != END:
+                if tables.edits[e].key == key:
+                    reach = (INFIX_REACH if start > at else 1) if at else word.length
+                    _edit_endings(tables, work, e, at, start, min(start + reach, word.length))
+                e = tables.edits[e].next
 
     # The word's lemmas in other states and casings, which may be irregular.
     uses, recased = 0.0, 0
@@ -144,11 +155,11 @@ def propose_lemmas(tables: Tables, work: Record) -> None:
         entry = tables.entries[e]
         e = entry.next_by_word
         is_same = entry.state == work.state and tables.strings[entry.word].exact == word.exact
-        is_allowed = group != PROPN or tables.states[entry.state].group == PROPN
+        is_allowed = _may_take(tables, work, entry)
         if entry.folded == word.folded and entry.lemma != NO_LEMMA and is_allowed and not is_same:
             new = work.candidates[work.count]
             read_string(tables, entry.lemma, new.form)
-            new.stem_end, new.beginning, new.added = word.length, 1, 1
+            new.stem_end, new.inner, new.added = word.length, 1, 1
             new.support, new.open_support = -1, 0
             c = _keep(work, OWN_LEMMA)
             if entry.state == work.state and entry.count > uses:
@@ -164,9 +175,12 @@ def propose_lemmas(tables: Tables, work: Record) -> None:
 
 
 @stage
-def _edit_endings(tables: Tables, work: Record, beginning: int, start: int) -> None:
+def _edit_endings(tables: Tables, work: Record, inner: int, at: int, start: int, last: int) -> None:
+    """Try each edit of an ending that leaves a stem from `start` to at most `last`."""
     word, group = work.word, tables.states[work.state].group
-    for stop in range(word.length, start, -1):
+    if inner != END and last == word.length:
+        _apply(tables, work, inner, at, start, last, END)
+    for stop in range(last, start, -1):
         is_doubled = stop < word.length and word.lower[stop] == word.lower[stop - 1]
         for kind in range(BEGINNING):
             if kind == OPEN_ENDING and word.length - stop > OPEN_CUT:
@@ -179,17 +193,18 @@ def _edit_endings(tables: Tables, work: Record, beginning: int, start: int) -> N
             e = bucket(tables.buckets, key).edit
             while e != END:
                 if tables.edits[e].key == key:
-                    _apply(tables, work, beginning, start, stop, e)
+                    _apply(tables, work, inner, at, start, stop, e)
                 e = tables.edits[e].next
 
 
 @stage
 def _apply(
-    tables: Tables, work: Record, beginning: int, start: int, stop: int, ending: int
+    tables: Tables, work: Record, inner: int, at: int, start: int, stop: int, ending: int
 ) -> None:
-    """Propose word[start:stop] with what two edits add to it, in each casing that is plausible.
+    """Propose the word with `inner` in place of [at:start] and `ending` in place of [stop:].
 
-    A name, a number or an address is never lowered, and a name takes only another name's spelling.
+    A name, a number or an address keeps its casing, though a name may take that of a known name.
+    No other word gains a capital.
     """
     word, part = work.word, work.part
     is_name = tables.states[work.state].group == PROPN
@@ -204,10 +219,11 @@ def _apply(
     for source in range(first, last + 1):
         new = work.candidates[work.count]
         new.form.length = 0
-        if beginning != END:
-            read_string(tables, tables.edits[beginning].added, part)
+        if inner != END:
+            append_letters(new.form, word, 0, at, source == _CASE_KEPT)
+            read_string(tables, tables.edits[inner].added, part)
             append_letters(new.form, part, 0, min(part.length, LONGEST_BEGINNING), False)
-            before = both(tables.edits[beginning].key, part.folded)
+            before = both(tables.edits[inner].key, part.folded)
         append_letters(new.form, word, start, stop, source == _CASE_KEPT)
         if ending != END:
             read_string(tables, tables.edits[ending].added, part)
@@ -216,7 +232,9 @@ def _apply(
             if source == _CASE_KEPT and word.shape == CAPITALS:
                 capitalise(new.form, new.form.length - part.length, tables.lower)
         rehash(new.form)
-        new.stem_end, new.beginning, new.added, folded = stop, before, after, new.form.folded
+        if at and not _is_known(tables, new.form.folded):  # Infixes fit too many words.
+            return
+        new.stem_end, new.inner, new.added, folded = stop, before, after, new.form.folded
         new.support, new.open_support = support, open_support
         _keep(work, source)
 
@@ -226,20 +244,44 @@ def _apply(
             break
         entry = tables.entries[e]
         e = entry.next_by_lemma
-        is_allowed = not is_name or tables.states[entry.state].group == PROPN
+        is_allowed = _may_take(tables, work, entry)
         is_new = entry.lemma != spelling and not _is_hidden(tables, work, entry)
         if tables.strings[entry.lemma].folded == folded and is_allowed and is_new:
             new, spelling = work.candidates[work.count], entry.lemma
             read_string(tables, spelling, new.form)
-            new.stem_end, new.beginning, new.added = stop, before, after
+            new.stem_end, new.inner, new.added = stop, before, after
             new.support, new.open_support = support, open_support
             _keep(work, _KNOWN_SPELLING)
 
 
 @stage
+def _is_known(tables: Tables, folded: int) -> bool:
+    """As a lemma or as a word."""
+    first = bucket(tables.buckets, folded)
+    e = first.lemma
+    while e != END and tables.strings[tables.entries[e].lemma].folded != folded:
+        e = tables.entries[e].next_by_lemma
+    if e == END:
+        e = first.word
+        while e != END and tables.entries[e].folded != folded:
+            e = tables.entries[e].next_by_word
+    return bool(e != END)
+
+
+@stage
+def _may_take(tables: Tables, work: Record, entry: Record) -> bool:
+    """Whether the word may have this entry's lemma as it is spelt."""
+    if tables.states[work.state].group == PROPN:
+        return bool(tables.states[entry.state].group == PROPN)
+    lemma = tables.strings[entry.lemma]
+    return bool(work.word.shape != LOWER or lemma.exact == lemma.folded)
+
+
+@stage
 def _is_hidden(tables: Tables, work: Record, entry: Record) -> bool:
     """Only a word in training has such entries, and it has to look like a new one."""
-    return bool(entry.state == work.state and tables.strings[entry.word].exact == work.word.exact)
+    is_same = entry.state == work.state and tables.strings[entry.word].exact == work.word.exact
+    return bool(is_same and entry.lemma != NO_LEMMA)
 
 
 @stage
@@ -266,9 +308,10 @@ def describe_lemma(tables: Tables, work: Record, candidate: Record) -> None:
     state, group = work.state, -1 - tables.states[work.state].group
     is_doubled = 0 < stop < word.length and word.lower[stop] == word.lower[stop - 1]
     cut, added = hash_letters(word, stop + is_doubled, word.length), candidate.added
-    edit = both(both(cut + is_doubled, added), candidate.beginning)
+    edit = both(both(cut + is_doubled, added), candidate.inner)
     support = _magnitude(candidate.support)
     evidence = 8 * min(support, 3) + (0 if support else min(_magnitude(candidate.open_support), 5))
+    evidence += 64 * (candidate.inner != SEED)
     is_unchanged = lemma.folded == word.folded
     features.count = 0
 
@@ -279,7 +322,7 @@ def describe_lemma(tables: Tables, work: Record, candidate: Record) -> None:
     add(features, group, 25, evidence)
     add(features, state, 2, word.length - stop)
     add(features, group, 3, both(min(lemma.length, 9), is_unchanged))
-    add(features, group, 4, candidate.beginning)
+    add(features, group, 4, candidate.inner)
     for n in range(1, 5):
         add(features, state if n < 3 else group, 5, both(edit, hash_letters(word, stop - n, stop)))
         add(features, group, 6, hash_ending(lemma, n))
@@ -352,4 +395,5 @@ def _describe_relatives(
             if entry.state != last:
                 last = entry.state
                 add(features, work.state, 19, 2 * entry.state + is_unchanged)
+    add(features, -99, 29, both(evidence, 2 * (uses > 0) + (known > -2)))
     add(features, group, 20, 2 * ((_magnitude(np.int64(uses)) + 1) // 2) + is_unchanged)

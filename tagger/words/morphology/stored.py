@@ -23,8 +23,8 @@ GROUPS = (
 NO_BUNDLE = 0  # all blank: that of an entry whose columns were not given
 NO_LEMMA = 0  # the index of the empty string
 # What an edit replaces: an ending, any longer one that starts so, an ending with the second of a
-# doubled letter before it, or a beginning.
-ENDING, OPEN_ENDING, DOUBLED_ENDING, BEGINNING = range(4)
+# doubled letter before it, a beginning, or letters near the end of the stem (sang, Häuser).
+ENDING, OPEN_ENDING, DOUBLED_ENDING, BEGINNING, INFIX = range(5)
 
 # Each array's type and axes. Axes of one name have one size.
 _ARRAYS = {
@@ -125,7 +125,7 @@ def _check_values(morphology: Morphology) -> None:
         "groups": len(GROUPS),
         "bundles": [[states], [strings], [strings], [strings]],
         "entries": [[strings], [states], [bundles], [strings]],
-        "edits": [[len(GROUPS)], [BEGINNING + 1], [strings], [strings], [2**31]],
+        "edits": [[len(GROUPS)], [INFIX + 1], [strings], [strings], [2**31]],
         "fitted": 2**48,
     }
     for name, limit in limits.items():

@@ -64,7 +64,7 @@ def bucket(buckets: Records, key: Any) -> Any:
 
 @helper
 def edit_key(group: int, kind: int, cut: Any) -> Any:
-    return mix(cut, 4 * group + kind)
+    return mix(cut, 8 * group + kind)
 
 
 @stage
