@@ -9,6 +9,7 @@ can weigh evidence that a chain cannot carry, such as a question mark six words 
 
 import math
 from dataclasses import dataclass
+from hashlib import shake_128
 from typing import NamedTuple
 
 import numpy as np
@@ -83,6 +84,7 @@ _CELLS = np.array(
     ],
     np.uint64,
 )
+_FACTORS = np.frombuffer(shake_128(b"correction").digest(40 * FEATURE_COUNT), "<u8").reshape(-1, 5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,13 +181,16 @@ def stretch_around(nodes: Ints, token: int) -> tuple[int, int]:
 
 @helper
 def _find_slots(cells: Ints, token: int, count: int, slots: Ints) -> None:
-    at, factor = np.uint64(token * TRAITS), np.uint64(0x9E3779B97F4A7C15)
-    for feature in range(FEATURE_COUNT):
-        key = np.uint64(feature + 1) * factor
-        for part in range(4):
-            key = (key + cells[at + _CELLS[feature, part]]) * factor
-        key = (key ^ key >> np.uint64(32)) * factor
-        slots[token, feature] = key >> np.uint64(32) & np.uint64(count - 1)
+    """By multiply-shift hashing: the high bits of a sum of traits times random numbers."""
+    at = np.uint64(token * TRAITS)
+    for f in range(FEATURE_COUNT):
+        key = _FACTORS[f, 4] + (
+            cells[at + _CELLS[f, 0]] * _FACTORS[f, 0]
+            + cells[at + _CELLS[f, 1]] * _FACTORS[f, 1]
+            + cells[at + _CELLS[f, 2]] * _FACTORS[f, 2]
+            + cells[at + _CELLS[f, 3]] * _FACTORS[f, 3]
+        )
+        slots[token, f] = key >> np.uint64(32) & np.uint64(count - 1)
 
 
 @helper

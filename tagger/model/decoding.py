@@ -142,10 +142,9 @@ class Decoding:
         return _TagPosteriors(offsets, cells, odds / sum_by(tokens, odds).clip(1e-300)[tokens])
 
     def _tempered(self, probabilities: Floats) -> Floats:
-        """Sub-states make posteriors too sharp. A correction has already seen to that."""
-        if self._parameters.correction or not self._parameters.transitions.has_substates:
-            return probabilities
-        return probabilities ** (1 / _TEMPERATURE)
+        """Sub-states make posteriors too sharp. Those of a model without any are left alone."""
+        has_substates = self._parameters.transitions.has_substates
+        return probabilities ** (1 / _TEMPERATURE) if has_substates else probabilities
 
 
 def ranked(tags: Iterable[str], probabilities: Iterable[float]) -> Ranking:

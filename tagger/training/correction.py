@@ -36,9 +36,10 @@ from tagger.training.silver import Mixture
 LEAST_TOKENS = 100_000  # With fewer, the correction learns as many accidents as rules.
 FOLDS = 6
 RUNS_PER_FOLD = 5  # of neighbouring gold sentences, so that a fold has topics of its own
-GOLD_PASSES = 2  # after the one over all the text
+GOLD_PASSES = 1  # after the one over all the text
 COPIED_SILVER = 0.3  # the share of its sentences that get a copy; all gold ones do
 RATE = 0.07  # of AdaGrad
+DAMPING = 3  # what its sums of squared gradients start from
 
 _SLOT_BITS = 16, 22  # the least and the most
 _BATCH_TOKENS = 10_000
@@ -67,7 +68,8 @@ def fit_correction(
     bits = int(np.clip(len(tokens.words).bit_length() + 2, *_SLOT_BITS))
     blank = Correction(np.zeros(2**bits + len(tokens.labels), np.int8), _verbs(tokens.labels))
     parameters = replace(parameters, correction=blank)
-    weights, squares = np.zeros(len(blank.weights), "f4"), np.ones(len(blank.weights), "f4")
+    weights = np.zeros(len(blank.weights), np.float32)
+    squares = np.full_like(weights, DAMPING)
 
     def learn(examples: Examples) -> None:
         nodes, edges = len(examples.lattice.states), len(examples.steps)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from tagger.model.transitions import TransitionCounts
 from tagger.words.spellings import spell_out
 
 UNTAGGED = -1
+_SENTENCES_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +72,12 @@ class Tokens:
 def number_words(corpus: Corpus) -> tuple[list[str], Ints, Ints]:
     """The distinct keys, each token's index among them, and the lengths of the sentences."""
     lengths = np.array([len(sentence.words) for sentence in corpus if sentence.words], np.int64)
-    keys = keys_for(list(chain.from_iterable(sentence.words for sentence in corpus)), lengths)
+    sentences = (sentence.words for sentence in corpus if sentence.words)
+    # A string for every token of a large corpus at once would double the memory that it takes.
+    parts = np.split(lengths, range(_SENTENCES_AT_ONCE, len(lengths), _SENTENCES_AT_ONCE))
+    keys = (keys_for([*chain(*islice(sentences, len(part)))], part).packed for part in parts)
     numbers: dict[str, int] = defaultdict(count().__next__)
-    words = np.fromiter(map(numbers.__getitem__, keys.packed), np.int64)
+    words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(keys)), np.int64)
     return list(numbers), words, lengths
 
 

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from tagger.compiled import Floats, Ints
+from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
 from tagger.training.adagrad import regress_quickly
 from tagger.training.counts import rounded
@@ -51,9 +52,11 @@ def common_features(features: Features) -> Ints:
 
 def feature_table(features: Features, hashes: Ints) -> Any:
     """A sparse matrix of word × feature, for the features with these hashes."""
-    columns = find_all(hash_table(hashes), features.hashes) + 1
-    shape = len(features.offsets) - 1, len(hashes) + 1
-    return sparse.csr_matrix((features.values, columns, features.offsets), shape)[:, 1:]
+    columns = find_all(hash_table(hashes), features.hashes).astype(np.int32)
+    kept = columns >= 0
+    offsets = offsets_of(kept)[features.offsets]
+    shape = len(offsets) - 1, len(hashes)
+    return sparse.csr_matrix((features.values[kept], columns[kept], offsets), shape)
 
 
 def rare_entries(lexicon: Lexicon, rare: float) -> tuple[Ints, Floats]:

@@ -12,12 +12,12 @@ import numpy as np
 from tqdm import tqdm
 
 from tagger.api import Tagger
-from tagger.compiled import Floats
+from tagger.compiled import Floats, Ints
 from tagger.corpora.corpus import as_corpus
 from tagger.errors import TaggerError
 from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
 from tagger.model.parameters import Parameters
-from tagger.model.seen import Met, sentence_hashes
+from tagger.model.seen import Met, lowest_hashes, sentence_hashes
 from tagger.model.settings import VANISHING_K, Smoothing
 from tagger.model.transitions import TransitionCounts
 from tagger.text.learning import learn_conventions
@@ -25,6 +25,7 @@ from tagger.training.baum_welch import STEPS, SubstateLearner
 from tagger.training.correction import FOLDS, LEAST_TOKENS, fit_correction
 from tagger.training.counts import (
     UNTAGGED,
+    Tokens,
     compact,
     count_pairs,
     count_words,
@@ -37,7 +38,8 @@ from tagger.training.silver import Mixture
 from tagger.words.guesser import NO_GUESSER
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
-MEMBERS_WITH_SILVER = 4  # More add next to nothing to so large a model, but its size.
+# With silver text, members × tokens stays under this. Past it, a member adds little but its cost.
+MEMBER_TOKENS = 6_000_000
 TOGETHER = 2  # members in one loop, so that the processor has work while it waits for one
 SMOOTHINGS = ("spelling", "add-k", "none")
 
@@ -62,9 +64,8 @@ def train(
     check_options(preset, seed, smoothing, k)
     constants = Smoothing(add_k={"add-k": float(k), "none": VANISHING_K}.get(smoothing))
     preset = preset if smoothing == "spelling" else "counts"
-    corpus = as_corpus(sentences)
-    extra = None if silver is None else as_corpus(silver)
-    mixture = Mixture.of(corpus, extra)
+    corpus, silver = as_corpus(sentences), None if silver is None else as_corpus(silver)
+    mixture = Mixture.of(corpus, silver)
     history = {
         "preset": preset,
         "smoothing": f"add-k, k = {k:g}" if smoothing == "add-k" else smoothing,
@@ -72,24 +73,27 @@ def train(
         "trained_on": list(corpus.sources),
         "sentences": mixture.gold_sentences,
         "tokens": mixture.gold_tokens,
-        **(
-            {"silver": list(extra.sources), "silver_tokens": mixture.silver_tokens} if extra else {}
-        ),
         "refined": [],
     }
+    words, members = [sentence.words for sentence in corpus], MEMBERS[preset]
+    met = Met(np.unique(sentence_hashes(words)))
+    if silver:
+        history |= {"silver": list(silver.sources), "silver_tokens": mixture.silver_tokens}
+        members = min(members, max(1, MEMBER_TOKENS // len(mixture.tokens.words)))
+        # No person labelled these, so `update` may still correct them.
+        met = met._replace(unlabeled=lowest_hashes(sentence_hashes(each.words for each in silver)))
     tagged = np.count_nonzero(mixture.tokens.states != UNTAGGED)
     is_corrected = preset == "accurate" and tagged >= LEAST_TOKENS
     mixture = mixture.in_short_sentences() if is_corrected else mixture
     tokens = mixture.tokens
-    words = [sentence.words for sentence in corpus]
-    members = min(MEMBERS[preset], MEMBERS_WITH_SILVER) if extra else MEMBERS[preset]
+
     steps = 2 + members * sum(STEPS) + FOLDS * is_corrected
     hidden = None if progress else True  # None shows the bar on a terminal
     with tqdm(total=steps, desc="training", disable=hidden, leave=False) as bar:
         lexicon, entry_of = count_words(tokens)
         if smoothing != "spelling":
             guesser = NO_GUESSER
-        elif extra or is_corrected:
+        elif silver or is_corrected:
             guesser = mixture.guesser(lexicon, constants)
         else:
             guesser = fit_guesser(lexicon, constants.rare)
@@ -103,32 +107,24 @@ def train(
             constants,
             learn_conventions(words, corpus.written),
             history,
-            Met(np.unique(sentence_hashes([*words, *(each.words for each in extra or ())]))),
+            met,
         )
         bar.update()
 
-        if UNTAGGED in tokens.states:
-            learner = fill_in(tokens, parameters)
-            transitions = plain_transitions(learner.pairs)
-            parameters = replace(parameters, lexicon=learner.lexicon, transitions=transitions)
-        else:
-            states = add_boundaries(tokens.states, tokens.lengths, len(tokens.labels))
-            rows = add_boundaries(entry_of, tokens.lengths, len(lexicon.states))
-            lattice = make_lattice(np.arange(len(states) + 1), states, rows)
-            weights, pairs = np.ones(len(lexicon.states)), parameters.transitions.pairs
-            spans = spans_of(tokens.lengths)
-            learner = SubstateLearner(lattice, spans, lexicon, weights, pairs, constants)
+        parameters, learner = _ready_to_split(parameters, tokens, entry_of)
         if members:
             seeds = np.random.SeedSequence(seed).spawn(members)
             parameters = _with_members(parameters, learner, seeds, bar)
         if is_corrected:
             correction = fit_correction(parameters, mixture, learner, int(seed), bar.update)
             parameters = replace(parameters, correction=correction)
+
     lexicon = mixture.storable(parameters.lexicon)
     parameters = compact(replace(parameters, lexicon=lexicon, silver=mixture.silver(lexicon)))
     gold = tokens.take(np.arange(mixture.gold_sentences))
+    del mixture, tokens, entry_of, learner  # With much silver text, the next stage needs the room.
     states = best_states(gold, parameters) if UNTAGGED in gold.states else None
-    morphology = learn_morphology(corpus, tokens.labels.columns, extra, states=states, seed=seed)
+    morphology = learn_morphology(corpus, gold.labels.columns, silver, states=states, seed=seed)
     return Tagger(replace(parameters, morphology=morphology))
 
 
@@ -141,6 +137,22 @@ def check_options(preset: str, seed: int, smoothing: str, k: float) -> None:
         raise TaggerError(f"k is {k}; give a value from 1e-9 to 1e9, or the smoothing `none` for 0")
     if not isinstance(seed, Integral) or seed < 0:
         raise TaggerError(f"the seed is {seed!r}; give a whole number from 0 up")
+
+
+def _ready_to_split(
+    counted: Parameters, tokens: Tokens, entry_of: Ints
+) -> tuple[Parameters, SubstateLearner]:
+    """The model without sub-states, with any open tags filled in, and what learns sub-states."""
+    if UNTAGGED in tokens.states:
+        learner = fill_in(tokens, counted)
+        transitions = plain_transitions(learner.pairs)
+        return replace(counted, lexicon=learner.lexicon, transitions=transitions), learner
+    lexicon, pairs = counted.lexicon, counted.transitions.pairs
+    states = add_boundaries(tokens.states, tokens.lengths, len(tokens.labels))
+    rows = add_boundaries(entry_of, tokens.lengths, len(lexicon.states))
+    lattice = make_lattice(np.arange(len(states) + 1), states, rows)
+    spans, weights = spans_of(tokens.lengths), np.ones(len(lexicon.states))
+    return counted, SubstateLearner(lattice, spans, lexicon, weights, pairs, counted.smoothing)
 
 
 def _with_members(

@@ -45,7 +45,7 @@ def test_no_silver_word_is_kept_that_has_one_sentence_or_looks_private(model):
 
 
 def test_silver_sentences_are_not_held_out(model):
-    assert model.has_seen([["glimmers", "fade"], ["dogs", "fade"]]).labeled.tolist() == [
+    assert model.has_seen([["glimmers", "fade"], ["dogs", "fade"]]).unlabeled.tolist() == [
         True,
         False,
     ]
