@@ -1,10 +1,12 @@
 """From English-EWT's Penn tags to the classic ones of the Wall Street Journal.
 
 EWT added tags for web text, tags the preposition "to" as IN, files most dashes under the comma,
-and splits compounds at their hyphens, so a model of it has hardly met one whole.
+is slower to call a capitalised word a name, and splits compounds at their hyphens, so a model of it
+has hardly met one whole.
 """
 
 from functools import lru_cache
+from typing import Any
 
 import regex
 
@@ -54,20 +56,39 @@ _BY_PATTERN = {
 _COMPOUND = regex.compile(r"\w[\w.,/']*(-[\w.']+)*-\p{L}[\w.']*")
 # EWT keeps these prefixes attached, so the model tags such words well by itself.
 _PREFIXED = regex.compile(r"(?i)(anti|co|de|e|ex|mid|mis|non|out|over|post|pre|pro|re|un|under)-")
+_BEFORE_A_FIRST_WORD = frozenset({"", "``", "(", "-LRB-", ":", ".", "LS"})
 
 
 def to_classic(sentence: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """The sentence must be free of FRAGMENTS."""
-    classic = [(word, _classic_tag(word, tag)) for word, tag in sentence]
-    for i, (word, tag) in enumerate(classic):
-        if "-" in word and _COMPOUND.fullmatch(word) and not _PREFIXED.match(word):
-            before = classic[i - 1][1] if i else ""
-            after = classic[i + 1][1] if i + 1 < len(classic) else ""
-            classic[i] = word, _compound_tag(word, tag, before, after)
+    classic: list[Any] = list(map(_in_any_context, sentence))
+    if all(classic):
+        return classic
+    is_headline = not any(word.islower() and len(word) > 3 for word, _ in sentence)
+    for i in [i for i, pair in enumerate(classic) if not pair]:
+        word, tag = sentence[i][0], _classic_tag(*sentence[i])
+        before = classic[i - 1][1] if i else ""
+        after = sentence[i + 1][1] if i + 1 < len(sentence) else ""
+        if _is_compound(word):
+            tag = _compound_tag(word, tag, before, after)
+        elif before not in _BEFORE_A_FIRST_WORD and not is_headline:
+            tag = _name_tag(tag, after)
+        classic[i] = word, tag
     return classic
 
 
 @lru_cache(maxsize=1 << 16)
+def _in_any_context(pair: tuple[str, str]) -> tuple[str, str] | None:
+    """None if the word's neighbours decide."""
+    word, tag = pair[0], _classic_tag(*pair)
+    may_be_name = tag in ("NN", "NNS", "JJ") and word.istitle() and word.isalpha()
+    return None if may_be_name or _is_compound(word) else (word, tag)
+
+
+def _is_compound(word: str) -> bool:
+    return "-" in word and bool(_COMPOUND.fullmatch(word)) and not _PREFIXED.match(word)
+
+
 def _classic_tag(word: str, tag: str) -> str:
     if word in _BY_WORD:
         return _BY_WORD[word]
@@ -91,3 +112,10 @@ def _compound_tag(word: str, tag: str, before: str, after: str) -> str:
     if tag in ("NN", "NNP", "JJR", "JJS") and after.startswith(("NN", "JJ")):
         return "JJ"
     return tag
+
+
+def _name_tag(tag: str, after: str) -> str:
+    """Within a sentence a capitalised noun is a name, and so is an adjective that is part of one."""
+    if tag == "JJ":
+        return "NNP" if after in ("NNP", "NNPS") else tag
+    return "NNP" if tag == "NN" else "NNPS"

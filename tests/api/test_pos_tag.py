@@ -43,6 +43,12 @@ def test_a_plain_sentence_gets_the_classic_tags():
         ("the/DT state-owned/VBN mill/NN was/VBD hand-built/VBN", "DT JJ NN VBD VBN"),
         ("a/DT Rolls-Royce/NNP e-mail/NN address/NN", "DT NNP NN NN"),
         ("a/DT break-in/NN ./.", "DT NN ."),
+        ("Shares/NNS of/IN Coastal/JJ Mills/NNP fell/VBD", "NNS IN NNP NNP VBD"),
+        (
+            "they/PRP sued/VBD the/DT Council/NN and/CC French/JJ banks/NNS",
+            "PRP VBD DT NNP CC JJ NNS",
+        ),
+        ("Council/NN Shuts/VBZ Two/CD Schools/NNS", "NN VBZ CD NNS"),
     ],
 )
 def test_from_web_tags_to_classic_ones(web, classic):
