@@ -115,7 +115,7 @@ def _compound_tag(word: str, tag: str, before: str, after: str) -> str:
 
 
 def _name_tag(tag: str, after: str) -> str:
-    """Within a sentence a capitalised noun is a name, and so is an adjective that is part of one."""
+    """Within a sentence a capitalised noun is a name, as is an adjective that is part of one."""
     if tag == "JJ":
         return "NNP" if after in ("NNP", "NNPS") else tag
     return "NNP" if tag == "NN" else "NNPS"
