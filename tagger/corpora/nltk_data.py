@@ -57,7 +57,7 @@ def _unless_refused(package: str, read: Callable[[], Found]) -> Found:
     raise TaggerError(
         f"{installed.name} is installed, but NLTK refuses it ({' '.join(reasons[0].split())}); "
         f"make a private copy, with `mkdir -p {copy} && cp -RL {shlex.quote(str(installed))} "
-        f"{copy}/ && chmod -R go-w ~/nltk_data && export NLTK_DATA=~/nltk_data`"
+        f"{copy}/ && chmod -R go-w ~/nltk_data && export NLTK_DATA=~/nltk_data:$NLTK_DATA`"
     )
 
 

@@ -8,8 +8,8 @@ from tagger.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 
-_MAPS = ("en-ptb", "en-brown", "es-cast3lb", "ca-cat3lb", "eu-eus3lb", "nl-alpino", "zh-sinica")
-# These list a tag's category and type, and a full tag goes on with its features: nc for ncms000.
+_MAPS = ("en-ptb", "en-brown", "es-cast3lb", "ca-cat3lb", "nl-alpino", "zh-sinica")
+# These list only a tag's category and type, which its features follow: nc for ncms000, or for NC.
 _BY_FIRST_TWO_LETTERS = ("es-cast3lb", "ca-cat3lb")
 _LEAST_COVERAGE = 0.8
 _TAGS_SHOWN = 8
@@ -41,5 +41,7 @@ def _map(source: str, tags: Counter[str]) -> dict[str, str]:
 
     text = nltk.data.load(f"nltk:taggers/universal_tagset/{source}.map", format="text")
     listed = dict(line.strip().split("\t") for line in text.splitlines() if line.strip())
-    keys = {tag: tag[:2] if source in _BY_FIRST_TWO_LETTERS else tag for tag in tags}
-    return {tag: listed[key] for tag, key in keys.items() if key in listed}
+    if source in _BY_FIRST_TWO_LETTERS:
+        short = {key.lower(): universal for key, universal in listed.items()}
+        listed = {tag: short[tag[:2].lower()] for tag in tags if tag[:2].lower() in short}
+    return {tag: listed[tag] for tag in tags if tag in listed}

@@ -61,9 +61,9 @@ def test_by_path_as_by_name(nltk_corpora, tmp_path, caplog):
 
 
 def test_tags_with_their_features_are_mapped(nltk_corpora, read):
-    text = "El/da0ms0 gato/ncms000 duerme/vmip3s0 ./Fp"
+    text = "El/da0ms0 gato/ncms000 duerme/vmip3s0 9/Z ./Fp"
     (sentence,) = read("cess.txt", text, tagset="universal")
-    assert [tag for _, tag in sentence] == ["DET", "NOUN", "VERB", "."]
+    assert [tag for _, tag in sentence] == ["DET", "NOUN", "VERB", "NUM", "."]
 
 
 def test_an_unmapped_tag_is_named(nltk_corpora, read, caplog):
