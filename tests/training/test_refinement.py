@@ -241,12 +241,12 @@ def test_the_steps_of_the_trial_are_the_steps_of_the_model(monkeypatch):
         monkeypatch.setattr(methods, "_MUCH_GROWTH", 99 if len(labeled) == len(corpus) else 0)
         return tagger.train(labeled, preset="counts")
 
-    def refit(*arguments, refit=methods.refit_spelling):
+    def refit(*arguments, refit=methods.refit_guesser):
         refits.append(refit(*arguments))
         return refits[-1]
 
     rising = iter(range(99))
-    monkeypatch.setattr(methods, "refit_spelling", refit)
+    monkeypatch.setattr(methods, "refit_guesser", refit)
     monkeypatch.setattr(
         "tagger.training.refine.steps._score",
         lambda name, model, dev, _: Step(name, 0, dev and next(rising)),

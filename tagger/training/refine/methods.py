@@ -17,7 +17,7 @@ from tagger.training.refine.context import Contexts, guess_from_context
 from tagger.training.refine.neighbours import count_neighbours
 from tagger.training.refine.reestimation import anchored_m_step, e_step, textbook_m_step
 from tagger.training.refine.selection import Selection
-from tagger.training.refine.spelling import refit_spelling
+from tagger.training.refine.spelling import refit_guesser
 from tagger.training.refine.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
@@ -52,15 +52,18 @@ def anchored(
         parameters = _with_entries(model, vocabulary, contexts.uses > 0)
     del contexts, neighbours
 
-    counts = e_step(replace(model, parameters=parameters), selections, workers, prune=True)
-    parameters = compact(anchored_m_step(parameters, counts))
-    del counts
+    # Text with few new words is done after one iteration, and has little to teach the guesser.
+    has_grown = len(parameters.lexicon.words) > _MUCH_GROWTH * len(start.lexicon.words)
+    anchor = parameters
+    for _ in range(2 if has_grown else 1):
+        counts = e_step(replace(model, parameters=parameters), selections, workers, prune=True)
+        parameters = compact(anchored_m_step(anchor, counts))
+        del counts
+    del anchor
     yield "Baum-Welch", parameters
 
-    # A few new words have little to teach the guesser.
-    has_grown = len(parameters.lexicon.words) > _MUCH_GROWTH * len(start.lexicon.words)
     if has_guesser and (has_grown if plan is None else "spelling" in plan):
-        guesser = refit_spelling(parameters.lexicon, start.smoothing.rare)
+        guesser = refit_guesser(start.guesser, parameters.lexicon, start.smoothing.rare)
         yield "spelling", replace(parameters, guesser=guesser)
 
 
