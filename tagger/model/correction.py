@@ -17,6 +17,7 @@ import numpy as np
 from tagger.compiled import Bools, Floats, Ints, helper, stage
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors
+from tagger.lattice.memory import hot_copy, prefetch
 from tagger.lattice.reweighting import reweight
 from tagger.model import traits as t
 from tagger.model.traits import REACH, TRAITS
@@ -103,7 +104,7 @@ class Correction:
     def tables(self, states: int) -> "CorrectionTables":
         verbs = np.append(self.verbs, np.zeros(states - len(self.verbs), bool))
         slots = len(self.weights) - len(self.verbs)
-        return CorrectionTables(self.weights, verbs, len(self.verbs), slots)
+        return CorrectionTables(hot_copy(self.weights), verbs, len(self.verbs), slots)
 
 
 NO_CORRECTION = Correction(np.empty(0, np.int8), np.empty(0, bool))
@@ -160,6 +161,10 @@ def correct(
             for token in range(i, stop):
                 if slots[token, 0] != NOT_IN_DOUBT:
                     _find_slots(room.cells, token, tables.slots, slots)
+                    for feature in range(FEATURE_COUNT):
+                        prefetch(
+                            tables.weights, slots[token, feature] + lattice.states[nodes[token]]
+                        )
             find_factors(
                 lattice, first, stop, slots, tables.weights, tables.fitted_states, room.factors
             )

@@ -128,7 +128,11 @@ class Decoder:
         self._is_textbook = parameters.smoothing.add_k is not None
         # A correction has learnt to read headlines as they are.
         self._recases = not (self._is_textbook or parameters.correction)
-        self.tables = _tables(parameters, pruning.widened() if self._is_textbook else pruning)
+        if self._is_textbook:
+            pruning = pruning.widened()
+        elif parameters.correction:
+            pruning = pruning.narrowed()
+        self.tables = _tables(parameters, pruning)
         self._prior: Floats = self.tables.substates.prior
         self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
         self._idle = [self._workspace()]  # A thread takes one, or makes another.

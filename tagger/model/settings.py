@@ -47,6 +47,10 @@ class Pruning:
     doubt: float = 0.1  # a second state with this posterior is one
     margin: int = 2  # tokens of context that they get on each side
 
+    def narrowed(self) -> "Pruning":
+        """For a model with a correction, which makes up for what the other members would add."""
+        return replace(self, beam=2 * self.beam, doubt=2.5 * self.doubt, margin=self.margin // 2)
+
     def widened(self) -> "Pruning":
         """For textbook estimates, whose P(t | w) says too little to rule a state out."""
         threshold, beam = min(self.threshold, 1e-6), min(self.beam, 0.001)

@@ -12,7 +12,7 @@ from tagger.compiled import Bools, Floats, Ints, helper, kernel, stage
 from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, store, total
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
-from tagger.words.hashing import find, hash_table
+from tagger.words.hashing import expect, find, hash_table
 from tagger.words.spellings import EXACT, FOLDED
 
 
@@ -108,6 +108,8 @@ def back_off(
 ) -> int:
     """Fill result[row] with weight · P(s | t, w). Give the entry of the word and state, or -1."""
     members, entries = B.prior.shape[1], len(B.of_entries)
+    for level in range(EXACT):
+        expect(B.table, _key(classes[word, level], level, state))
     entry: int = find(B.table, _key(classes[word, EXACT], EXACT, state))
     for m in range(members):
         store(result, (row, m), load(B.prior, (state, m)))

@@ -7,7 +7,8 @@ import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints
 from tagger.lattice.arrays import Transitions, normalized, sum_by
-from tagger.lattice.vector import LANES, aligned_empty
+from tagger.lattice.memory import hot_empty
+from tagger.lattice.vector import LANES
 from tagger.model.settings import Smoothing
 
 _FORBIDDEN = 1e-25  # not 0, so that a user's own tags can force any step
@@ -77,7 +78,7 @@ class TransitionCounts:
         block_share = sum_by(self.block_of.ravel(), between.ravel(), len(counts))
         of_counts = (of_counts * _inverse(block_share)[:, None, None])[..., None]
 
-        blocks = aligned_empty(*counts.shape)
+        blocks = hot_empty(counts.shape, np.float32)
         shared, own = counts[:size], counts[size:]
         blocks[:size] = of_counts[:size] * shared.sum(axis=3, keepdims=True) + of_pooled[:size]
         prior = self.substate_prior[self.own_pairs[:, 1], members, None, :]

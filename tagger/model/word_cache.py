@@ -6,13 +6,14 @@ import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints, helper, stage
 from tagger.lattice.arrays import Candidates, Lattice
+from tagger.lattice.memory import hot_empty, prefetch
 from tagger.lattice.vector import LANES, aligned_empty, load, store
 from tagger.model.emissions import Emissions, add_k, select, smooth
 from tagger.model.substates import Substates, back_off
 from tagger.model.traits import WORD_TRAITS, describe_word
 from tagger.words.features import Features, describe
 from tagger.words.guesser import GuesserTables, guess
-from tagger.words.hashing import empty_table, find, hash_bytes, mix, slot_of
+from tagger.words.hashing import empty_table, expect, find, hash_bytes, mix, slot_of
 from tagger.words.relatives import Relatives
 from tagger.words.spellings import EXACT, FOLDED, LONGEST_SPELLING, Spellings, spell
 
@@ -64,14 +65,17 @@ class WordCache(NamedTuple):
             np.ones(2, np.int64),
             np.empty((_MOST_WORDS, 4), np.int64),
             np.empty(_MOST_WORDS, np.int32),
-            np.zeros((_MOST_WORDS, WORD_TRAITS), np.uint32),
+            hot_empty((_MOST_WORDS, WORD_TRAITS), np.uint32),
             Candidates(
-                np.empty(_MOST_WORDS + 1, np.uint32), np.empty(size, np.uint32), np.empty(size)
+                np.empty(_MOST_WORDS + 1, np.uint32),
+                hot_empty(size, np.uint32),
+                hot_empty(size, float),
             ),
-            np.empty(size, np.int32),
-            aligned_empty(rows, width, LANES),
+            hot_empty(size, np.int32),
+            hot_empty((rows, width, LANES), np.float32),
             np.empty(rows, np.int32),
         )
+        cache.traits[0] = 0
         offsets, states, weights = cache.candidates
         offsets[:2], states[0], weights[0] = (0, 1), len(prior) - 1, 1
         cache.rows[0], cache.vectors[0, : prior.shape[1]] = 0, prior[-1]
@@ -126,7 +130,10 @@ def look_up(
     B, (spelling, features, odds, probabilities) = tables.emissions, new
     words[0] = words[count + 1] = 0
     for i in range(first, first + count):
-        key = hash_bytes(data, offsets[i], offsets[i + 1] - 1)
+        words[i - first + 1] = key = hash_bytes(data, offsets[i], offsets[i + 1] - 1)
+        expect(cache.table, key)
+    for i in range(first, first + count):
+        key = words[i - first + 1]
         constraint = constraints.of_tokens[i] if len(constraints.of_tokens) else -1
         if constraint >= 0:
             for t in range(len(probabilities)):
@@ -134,6 +141,7 @@ def look_up(
         slot = slot_of(cache.table, key)
         if cache.table[slot, 1] < 0:
             spell(data, offsets[i], offsets[i + 1] - 1, tables.letters, spelling, 0)
+            expect(B.by_folded.table, spelling.classes[0, FOLDED])
             known = find(B.by_word.table, spelling.classes[0, EXACT])
             casings = find(B.by_folded.table, spelling.classes[0, FOLDED])
             if B.add_k:
@@ -160,7 +168,15 @@ def look_up(
             uses = B.by_word.totals[known] if known >= 0 else 0.0
             lower = B.lower_shares[casings] if casings >= 0 else -1.0
             describe_word(spelling, uses, lower, probabilities, candidates, word, cache.traits)
-        words[i - first + 1] = cache.table[slot, 1]
+        words[i - first + 1] = word = cache.table[slot, 1]
+        prefetch(cache.candidates.offsets, word)
+        prefetch(cache.in_lexicon, word)
+        prefetch(cache.traits, word)
+    for i in range(1, count + 1):
+        candidate = cache.candidates.offsets[words[i]]
+        prefetch(cache.candidates.states, candidate)
+        prefetch(cache.candidates.weights, candidate)
+        prefetch(cache.rows, candidate)
 
 
 @stage
@@ -179,6 +195,7 @@ def find_rows(
                     B, cache.classes, word, state, weights[c], 0.0, cache.vectors, row
                 )
             chosen[node] = cache.rows[c]
+            prefetch(cache.vectors, cache.rows[c])
 
 
 @stage

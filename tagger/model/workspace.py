@@ -56,7 +56,7 @@ class Workspace(NamedTuple):
         return Workspace(
             WordCache.empty(prior, nodes),
             NewWord.empty(tables),
-            indices(tokens),
+            offsets(),
             indices(nodes),
             lattice,
             aligned_empty(nodes, 1, LANES),

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.compiled import Floats, Ints, helper, kernel, stage
-from tagger.words.hashing import SEED, find, mix
+from tagger.words.hashing import SEED, expect, find, mix
 from tagger.words.relatives import (
     ENDING_MASK,
     LONGEST_ENDING,
@@ -63,11 +63,21 @@ def describe(out: Features, w: int, spellings: Spellings, relatives: Relatives) 
     """Give word `w` its features."""
     out.offsets[w + 1] = out.offsets[w]
     if spellings.offsets[w + 1] > spellings.offsets[w]:
+        _expect_relatives(w, spellings, relatives)
         _letters(out, w, spellings)
         _other_casings(out, w, spellings, relatives)
         _stems(out, w, spellings, relatives)
         _words_inside(out, w, spellings, relatives)
         _family(out, w, spellings, relatives)
+
+
+@helper
+def _expect_relatives(w: int, spellings: Spellings, relatives: Relatives) -> None:
+    """The look-ups below would each wait for memory in turn."""
+    for i in range(spellings.offsets[w] + 1, spellings.offsets[w + 1]):
+        expect(relatives.by_folded.table, spellings.beginnings[i])
+        expect(relatives.by_beginning.table, spellings.beginnings[i])
+        expect(relatives.endings.table, spellings.beginnings[i])
 
 
 @helper

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Floats, Ints, stage
+from tagger.lattice.memory import prefetch
 from tagger.lattice.vector import LANES, aligned_zeros, load, store
 from tagger.words.features import Features
-from tagger.words.hashing import find, hash_table
+from tagger.words.hashing import expect, find, hash_table
 
 
 class GuesserTables(NamedTuple):
@@ -45,8 +46,11 @@ def guess(guesser: GuesserTables, features: Features, scores: Floats) -> float:
     """
     states, table, weights = guesser
     count, rows = features.offsets[1], features.hashes
-    for f in range(count):  # In a loop of their own, the look-ups overlap.
+    for f in range(count):
+        expect(table, rows[f])
+    for f in range(count):
         rows[f] = find(table, rows[f]) + 2
+        prefetch(weights, rows[f])
     for part in range(weights.shape[1]):
         score = load(weights, (0, part))
         for f in range(count):

@@ -9,6 +9,7 @@ import numpy as np
 from numba import types
 
 from tagger.compiled import Ints, helper, intrinsic, kernel
+from tagger.lattice.memory import hot_empty, prefetch
 
 SEED = 0x2545F4914F6CDD1D
 
@@ -37,7 +38,9 @@ def hash_bytes(data: Ints, start: int, stop: int) -> Any:
 
 def empty_table(size: int) -> Ints:
     """Slots of (hash, index), with room for so many. At most half are ever used."""
-    return np.full((2 << size.bit_length(), 2), -1, np.int64)
+    table = hot_empty((2 << size.bit_length(), 2), np.int64)
+    table.fill(-1)
+    return table
 
 
 def hash_table(hashes: Ints) -> Ints:
@@ -73,6 +76,12 @@ def slot_of(table: Ints, key: Any) -> Any:
     while table[np.uint64(slot), 0] != key and table[np.uint64(slot), 1] >= 0:
         slot = (slot + 1) & (len(table) - 1)
     return np.uint64(slot)
+
+
+@helper
+def expect(table: Ints, key: Any) -> None:
+    """Start loading the slot that `find` will want."""
+    prefetch(table, key & (len(table) - 1))
 
 
 @helper
