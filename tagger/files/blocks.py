@@ -19,13 +19,12 @@ from tagger.formats.compression import decompressed
 from tagger.formats.decoding import BYTE_ORDER_MARK, decode_stream
 from tagger.formats.folders import describe
 from tagger.formats.format import LINE_END, Cut, Format
-from tagger.formats.kinds import READERS, open_input
+from tagger.formats.kinds import HEAD_CHARACTERS, READERS, open_input
 from tagger.formats.parsed import error_at
 from tagger.formats.passage import Block
 from tagger.formats.text import Listed, Text
 
 BLOCK_CHARACTERS = 1 << 17  # Larger blocks take more memory and are no faster.
-HEAD_CHARACTERS = 1 << 17  # from which a format learns its header and its columns
 MOST_CHARACTERS = 1 << 24  # of a sentence or a record that the input marks
 
 _FILE_CHARACTERS = 1000  # opening a file takes about as long as tagging this many

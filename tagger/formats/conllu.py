@@ -32,6 +32,7 @@ from tagger.formats.format import (
     Style,
     Written,
     on_one_line,
+    retagged_text,
 )
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, ParsedSentence, error_at, excerpt
@@ -192,9 +193,7 @@ class Conllu(Format):
                 row[column] = "|".join([f"Confidence={sure}", *kept]) + row[column][len(misc) :]
         for number, row in zip(tagged.passage.lines, rows, strict=True):
             lines[number - block.line] = "\t".join(row)
-        text = "".join(lines)
-        if style.names_files and block.is_last and lines and lines[-1].strip():
-            text += "\n" if text.endswith("\n") else "\n\n"  # Another file may follow.
+        text = retagged_text(lines, block, style)
         header = self.mark * (not style.names_files) + self.header
         return Written(text.encode(), header, self.columns * bool(self.header), replaced=replaced)
 

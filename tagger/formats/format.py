@@ -212,6 +212,14 @@ def end_to_end(block: Block, sentences: Iterable[ParsedSentence]) -> Passage:
     return Passage(block, Sentences(words, words, (), (), lengths), None, tags, lines)
 
 
+def retagged_text(lines: Sequence[str], block: Block, style: Style) -> str:
+    """If another file may follow, the last sentence needs its blank line."""
+    text = "".join(lines)
+    if style.names_files and block.is_last and lines and lines[-1].strip():
+        text += "\n" if text.endswith("\n") else "\n\n"
+    return text
+
+
 def has_space(text: str) -> bool:
     return text.split(maxsplit=1) != [text]
 

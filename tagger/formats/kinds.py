@@ -32,6 +32,9 @@ WRITERS: dict[str, type[Format]] = {
     each.name: each for each in (Slash, Underscore, Tsv, Csv, Conllu, Vertical, Jsonl, Html)
 }
 
+HEAD_CHARACTERS = 1 << 17  # from which a format learns its header and its columns
+
+_DESCRIPTIONS = {"slash": "word/tag text", "underscore": "word_tag text", "tsv": "a table"}
 # Names that promise what we do not write.
 _FOREIGN_SUFFIXES = frozenset({
     ".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".rtf", ".pdf", ".parquet", ".feather",
@@ -75,7 +78,7 @@ def open_input(kind: str | None, file: str, head: str, choice: Choice) -> Format
 
 def open_corpus(file: str, text: str, choice: Choice) -> Format:
     """The reader of a tagged file, by its content where its name does not settle it."""
-    head = text[: 1 << 18]
+    head = text[:HEAD_CHARACTERS]
     head = head if head == text else "".join(split_lines(head)[:-1])
     lines, kind = _sample(head), kind_by_suffix(file)
     if kind == "conllu" or Conllu.looks_like(lines):
@@ -96,9 +99,6 @@ def open_corpus(file: str, text: str, choice: Choice) -> Format:
         f"{file}, line 1: no tags found; a corpus is CoNLL-U, word<TAB>tag lines, a vertical file, "
         "word/tag or word_tag text, or bracketed trees"
     )
-
-
-_DESCRIPTIONS = {"slash": "word/tag text", "underscore": "word_tag text", "tsv": "a table"}
 
 
 def _sample(head: str) -> list[str]:

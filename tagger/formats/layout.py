@@ -1,7 +1,7 @@
 """Which column of a table holds what.
 
 The user's options decide, or else a header, or else one of the two common layouts: word and tag,
-or number, word and tag. What the cells hold is only ever a reason to refuse.
+or number, word and tag. A table that plainly has neither is refused, and never guessed at.
 """
 
 import logging
@@ -47,12 +47,10 @@ def find_layout(rows: Rows, file: str, choice: Choice, *, has_blank_rows: bool) 
         return Layout()
     line, first = next(iter(rows.items()))
     named = [c for c in (choice.word_column, choice.tag_column) if c and not c.isdecimal()]
-    for number, row in islice(rows.items(), 1, 10):
-        if not _is_header(first, named) and _is_header(row, named, is_first=False):
-            raise error_at(
-                file, line, f"this stands above the header row on line {number}; remove it"
-            )
-    has_header = bool(named) or _is_header(first, named)
+    for number, row in () if _is_likely_header(first, named) else islice(rows.items(), 1, 10):
+        if _is_likely_header(row, named) if named else is_header(row):
+            raise above_header(file, line, number)
+    has_header = bool(named) or _is_likely_header(first, named)
     body = list(rows.values())[has_header:]
     width = max(map(len, rows.values()))
     columns = [[row[i] if i < len(row) else "" for row in body] for i in range(width + 1)]
@@ -69,9 +67,8 @@ def find_layout(rows: Rows, file: str, choice: Choice, *, has_blank_rows: bool) 
         if not has_header and layout.tag != layout.word + 1:
             layout = layout._replace(others={})
     if layout.word == layout.tag or layout.word < 0:
-        raise error_at(
-            file, line, f"which columns hold the words and the tags? Please {_NAME_THEM}"
-        )
+        problem = "it is not clear which columns hold the words and the tags"
+        raise error_at(file, line, f"{problem}; {_NAME_THEM}")
     if not choice.word_column and holds_text(columns, layout.word, has_blank_rows):
         raise not_tokens(file, line, first)
     if has_header and choice.needs_tags and layout.tag is None:
@@ -115,6 +112,12 @@ def holds_text(columns: Sequence[Sequence[str]], word: int, has_blank_rows: bool
     return 2 * max(phrases) > len(cells) or (has_only_ids_beside and phrases[0] > 0)
 
 
+def above_header(file: str, line: int, header_line: int) -> TaggerError:
+    return error_at(
+        file, line, f"this stands above the header row on line {header_line}; remove it"
+    )
+
+
 def not_tokens(file: str, line: int, first: Sequence[str]) -> TaggerError:
     return error_at(
         file,
@@ -145,11 +148,11 @@ def in_capitals(column: Sequence[str]) -> bool:
     return capitals > 2 * sum(cell != cell.upper() for cell in column)
 
 
-def _is_header(row: Sequence[str], named: Sequence[str], *, is_first: bool = True) -> bool:
+def _is_likely_header(row: Sequence[str], named: Sequence[str]) -> bool:
     if named:
         return {name.casefold() for name in named} <= {cell.casefold() for cell in row}
-    if is_header(row) or not is_first:
-        return is_header(row)
+    if is_header(row):
+        return True
     # Without a heading for tags, "Word" may well be the first word of the text.
     layout = _by_headings(row, Choice())
     is_sure = layout.others or row[0].lower() == "id" or row[0] in ("word", "token")

@@ -13,7 +13,7 @@ from tagger.formats.cells import Cells, cells, decimals, group, join, packed, to
 from tagger.formats.decoding import split_lines
 from tagger.formats.delimited import as_cell, csv_cells, split_cells
 from tagger.formats.format import LINE_END, Choice, Cut, Format, Style, Written, without_spaces
-from tagger.formats.layout import column_of
+from tagger.formats.layout import above_header, column_of
 from tagger.formats.parsed import error_at, excerpt
 from tagger.formats.passage import Block, Passage, Records, Tagged
 from tagger.text.tokenizer import Tokenizer
@@ -90,8 +90,7 @@ class DelimitedRecords(RecordFormat):
         if self._has_header and not self._fit(first, self.separator, column)[0]:
             for later, line in below:
                 if any(self._fit(line, mark, column)[0] for mark in self.separators):
-                    problem = f"this stands above the header row on line {later}; remove it"
-                    raise error_at(file, number, problem)
+                    raise above_header(file, number, later)
         row, stop = next(self._rows(lines[number - 1 :], number, is_whole=True))
         self._text = column_of(column, row, file, number, len(row))
         self.headings = [str(n) for n in range(1, len(row) + 1)]

@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 from tagger.formats.cells import decimals, packed
 from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
 from tagger.formats.delimited import SEPARATORS, as_cell, cell_spans, restored, split_cells
-from tagger.formats.format import Choice, Cut, Format, Style, Written, on_one_line
+from tagger.formats.format import Choice, Cut, Format, Style, Written, on_one_line, retagged_text
 from tagger.formats.layout import find_layout, not_tokens, share_of_tags
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, TRACE, ParsedSentence, error_at, excerpt
 from tagger.formats.passage import Tagged
@@ -28,8 +28,9 @@ def separator_of(head: str) -> str | None:
     for separator in SEPARATORS:
         widths = Counter(len(cell_spans(row, separator)) for row in rows)
         del widths[1]
-        alike = widths.total() if separator == "\t" else max(widths.values(), default=0)
-        if 2 * alike > len(rows) - (separator == "\t") >= 0 < alike:
+        if separator == "\t" and widths and 2 * widths.total() >= len(rows):
+            return separator
+        if 2 * max(widths.values(), default=0) > len(rows):
             return separator
     return None
 
@@ -55,10 +56,8 @@ class Table(Format):
         found = ((number, self.split(line)) for number, line in enumerate(lines, 1))
         sample = list(islice(((n, row) for n, row in found if row is not None), SAMPLE_ROWS))
         rows = {number: row for number, row in sample if row}
-        inner = (
-            row for number, row in sample if min(rows, default=0) < number < max(rows, default=0)
-        )
-        has_blank_rows = not all(inner)
+        first, last = min(rows, default=0), max(rows, default=0)
+        has_blank_rows = any(not row for number, row in sample if first < number < last)
         self.layout = find_layout(rows, file, self.choice, has_blank_rows=has_blank_rows)
         self.header = "".join(lines[: self.layout.header_line])
         self._ends_at_sent = not has_blank_rows  # as TreeTagger's output does
@@ -135,16 +134,7 @@ class Table(Format):
         values |= {name: [on_one_line(v) for v in each] for name, each in tagged.fields.items()}
         if tagged.confidence is not None:
             values["confidence"] = list(packed(decimals(tagged.confidence)))
-        columns: dict[str, int] = {}
-        headings = list(layout.headings)
-        for name in values:
-            column = layout.tag if name == "tag" else layout.others.get(name)
-            if column is None or column >= layout.width:
-                column = max(layout.width - 1, *columns.values(), 0) + 1
-                has_other = name == "tag" and {"upos", "xpos"} & set(layout.others)
-                headings.append(tagged.tag_column if has_other else name)
-            columns[name] = column
-
+        columns, new_headings = self._columns_for(list(values), tagged.tag_column)
         lines, replaced = split_lines(block.text), Counter[str]()
         for index, number in enumerate(tagged.passage.lines):
             line = lines[number - block.line]
@@ -157,14 +147,26 @@ class Table(Format):
                     replaced[name] += is_given
                     line = self._with_cell(line, column, self.escaped(new))
             lines[number - block.line] = line
-        header = split_lines(self.header)
-        for column, heading in enumerate(headings[len(layout.headings) :] * bool(header)):
-            header[-1] = self._with_cell(header[-1], layout.width + column, heading)
-        text = "".join(lines)
-        if style.names_files and block.is_last and lines and lines[-1].strip():
-            text += "\n" if text.endswith("\n") else "\n\n"  # Another file may follow.
-        headings = headings if header else []
-        return Written(text.encode(), self.mark + "".join(header), headings, replaced=replaced)
+        header, headings = split_lines(self.header), [*layout.headings, *new_headings]
+        for column, heading in enumerate(new_headings if header else [], layout.width):
+            header[-1] = self._with_cell(header[-1], column, heading)
+        body = retagged_text(lines, block, style).encode()
+        return Written(
+            body, self.mark + "".join(header), headings * bool(header), replaced=replaced
+        )
+
+    def _columns_for(self, names: Sequence[str], tagset: str) -> tuple[dict[str, int], list[str]]:
+        """Where these go, and the headings of the columns that have to be added."""
+        layout, columns = self.layout, {}
+        new_headings: list[str] = []
+        for name in names:
+            column = layout.tag if name == "tag" else layout.others.get(name)
+            if column is None or column >= layout.width:
+                column = layout.width + len(new_headings)
+                has_other_tags = name == "tag" and {"upos", "xpos"} & set(layout.others)
+                new_headings.append(tagset if has_other_tags else name)
+            columns[name] = column
+        return columns, new_headings
 
     def _with_cell(self, line: str, column: int, cell: str) -> str:
         spans = cell_spans(line, self.separator)
