@@ -66,7 +66,7 @@ def test_a_signal_while_writing_leaves_the_old_file(tmp_path, number):
 
     (tmp_path / "out.txt").write_text("old")
     with started("-o", tmp_path / "out.txt", preexec_fn=obey_ctrl_c) as process:
-        process.stdin.write(PARAGRAPH)
+        process.stdin.write(PARAGRAPH * 20_000)
         while not any(path.stat().st_size for path in tmp_path.glob(".*.tmp")):
             assert process.poll() is None
             time.sleep(0.02)
