@@ -1,8 +1,9 @@
 """What tagging returns."""
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, count, pairwise, repeat
+from itertools import repeat
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from tagger.api.columns import Annotator
 from tagger.compiled import Ints
 from tagger.model.decoding import Decoding, Ranking
+from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Sentences
 from tagger.words.morphology.stored import COLUMNS
 
@@ -29,10 +31,20 @@ class _Columns(dict[str, Sequence[str] | None]):
     __slots__ = ("_source",)
 
     def __init__(self, annotator: Annotator, sentences: Sentences, states: Ints) -> None:
-        self._source = annotator, sentences, states
+        # Only what is needed is kept, for a million results may each hold one of these.
+        words, keys = pack(sentences.words).data, pack(sentences.keys).data
+        self._source = (
+            annotator,
+            words.tobytes(),
+            keys.tobytes(),
+            np.array(sentences.lengths),
+            states,
+        )
 
     def __missing__(self, name: str) -> Sequence[str] | None:
-        annotator, sentences, states = self._source
+        annotator, *texts, lengths, states = self._source
+        words, keys = (Packed(np.frombuffer(bytearray(text), np.uint8)) for text in texts)
+        sentences = Sentences(words, keys, (), (), lengths)
         columns = annotator.annotate(sentences, states, annotator.columns)
         self.update({each: list(columns[each]) if each in columns else None for each in COLUMNS})
         return self[name]
@@ -41,8 +53,10 @@ class _Columns(dict[str, Sequence[str] | None]):
 class Token(_Fields):
     """A tuple of six fields. CoNLL-U's columns are attributes, and None if the model lacks them."""
 
-    # A table of columns, and this token's row in it.
-    _row: tuple[Mapping[str, Sequence[str | None] | None], int] = dict.fromkeys(COLUMNS), 0
+    # The tokens of a sentence share these, in one `__dict__`. Its rows are `_first` to `_last`.
+    _columns: Mapping[str, Sequence[str | None] | None] = dict.fromkeys(COLUMNS)
+    _starts: Sequence[int] = ()
+    _first = _last = 0
 
     @property
     def lemma(self) -> str | None:
@@ -61,18 +75,27 @@ class Token(_Fields):
         """As in CoNLL-U: "Case=Nom|Number=Sing", or "_" for a word that has none."""
         return self._column("feats")
 
+    @property
+    def _row(self) -> int:
+        return bisect_left(self._starts, self.start, self._first, self._last)
+
     def _column(self, name: str) -> str | None:
-        columns, index = self._row
-        values = columns[name]
-        return None if values is None else values[index]
+        values = self._columns[name]
+        return None if values is None else values[self._row]
 
     def _replace(self, **changes: Any) -> Self:
         token = super()._replace(**changes)
-        token._row = self._row
+        vars(token).update(_columns=self._columns, _first=self._row, _last=self._row)
         return token
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_row": ({name: [self._column(name)] for name in COLUMNS}, 0)}
+        return {"_columns": {name: [self._column(name)] for name in COLUMNS}}
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"a Token never changes, so it cannot take {name}")
+
+
+_set_attributes = vars(Token)["__dict__"].__set__
 
 
 class TaggedText(list[list[Token]]):
@@ -105,11 +128,18 @@ def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) ->
     if decoding.record is not None and (confidence := decoding.confidence) is not None:
         extras = [confidence.tolist(), map(decoding.alternatives, range(len(confidence)))]
     starts, ends = np.asarray(sentences.starts).tolist(), np.asarray(sentences.ends).tolist()
-    # These loops run in C, and pass by the Python of Token's own constructor.
+    # The loops over tokens run in C, and pass by the Python of Token's own constructor.
     fields = zip(sentences.words, decoding.tags, starts, ends, *extras, strict=False)
     tokens: list[Token] = list(map(tuple.__new__, repeat(Token), fields))
-    rows = zip(repeat(_Columns(annotator, sentences, decoding.states)), count())
-    deque(map(setattr, tokens, repeat("_row"), rows), maxlen=0)
-    if len(sentences.lengths) == 1:
-        return [tokens]
-    return [tokens[a:b] for a, b in pairwise(accumulate(sentences.lengths, initial=0))]
+    columns, result, first = _Columns(annotator, sentences, decoding.states), [], 0
+    for length in np.asarray(sentences.lengths).tolist():
+        result.append(tokens[first : first + length])
+        shared = {
+            "_columns": columns,
+            "_starts": starts,
+            "_first": first,
+            "_last": first + length - 1,
+        }
+        deque(map(_set_attributes, result[-1], repeat(shared)), 0)
+        first += length
+    return result

@@ -20,7 +20,7 @@ from tagger.model.decoding import Decoding
 from tagger.model.emissions import Emissions
 from tagger.model.keys import Keys, keys_for, recase_headlines, usual_casings
 from tagger.model.parameters import Parameters
-from tagger.model.pieces import cut, needs_cutting
+from tagger.model.pieces import cut
 from tagger.model.record import Detail, Record, write_down
 from tagger.model.settings import Pruning
 from tagger.model.substates import SubstateClasses, Substates
@@ -155,7 +155,7 @@ class Decoder:
         constraints = constraints_on(keys, self.parameters.labels, fixed, user_lexicon)
         if len(keys.capitalised) and self._recases:
             keys = recase_headlines(keys, self._usual_casing)
-        if not needs_cutting(keys):
+        if keys.is_whole:
             return Decoding(self.parameters, written, keys, *self._run(keys, constraints, detail))
         pieces = cut(keys)
         constraints = constraints_on_pieces(constraints, pieces, self.parameters.labels)

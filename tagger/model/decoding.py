@@ -42,7 +42,8 @@ class Decoding:
 
     @property
     def tags(self) -> list[str]:
-        return list(map(self._parameters.labels.state_tags.__getitem__, self.states.tolist()))
+        tags: list[str] = self._parameters.labels.tag_objects[self.states].tolist()
+        return tags
 
     @property
     def tag_ids(self) -> Ints:
@@ -122,7 +123,7 @@ class Decoding:
         is_legal[0] = True  # The user's own constraints may leave no other way.
         states = states[is_legal][:, states[0] != len(labels)]
         states = states if self._order is None else states[:, self._order]
-        tags = np.array(labels.state_tags, object)[states].tolist()
+        tags = labels.tag_objects[states].tolist()
         return list(zip(tags, shares[is_legal].tolist(), strict=True))
 
     @property

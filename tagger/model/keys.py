@@ -8,11 +8,13 @@ import numpy as np
 from tagger.compiled import Ints, kernel
 from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
-from tagger.text.keys import are_keys, fold_case, keys_of
+from tagger.text.keys import MARKUP, are_keys, fold_case, keys_of
 from tagger.text.packed import Packed, pack
 from tagger.words.spellings import LOWER, UPPER, alphabet, read_character
 
-_QUOTE, _OPENING, _CLOSING = map(ord, "\"`'")
+LONGEST_PIECE = 1200  # tokens that are decoded together
+
+_QUOTE, _OPENING, _CLOSING, _MARKUP = map(ord, "\"`'" + MARKUP[0])
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 10
 
 
@@ -20,7 +22,7 @@ class Keys(NamedTuple):
     data: Ints  # as in `Packed`
     offsets: Ints
     lengths: Ints  # of the sentences
-    longest: int
+    is_whole: bool  # No sentence has markup, or is too long to be decoded in one piece.
     capitalised: Ints  # the sentences that might be headlines
 
     @property
@@ -40,25 +42,28 @@ def keys_for(tokens: Sequence[str], lengths: Sequence[int] | Ints) -> Keys:
     size, lengths = len(packed.data), np.ascontiguousarray(lengths, np.int64)
     data, offsets = np.empty(2 * size, np.uint8), np.empty(size + 1, np.int64)
     capitalised = np.empty(len(lengths), np.int64)
-    count, longest, found = _scan(packed.data, lengths, alphabet(), data, offsets, capitalised)
+    count, is_whole, found = _scan(packed.data, lengths, alphabet(), data, offsets, capitalised)
     if count < 0:
         raise ValueError(f"the lengths must be 0 or more and add up to {len(packed)} tokens")
-    return Keys(data[: offsets[count]], offsets[: count + 1], lengths, longest, capitalised[:found])
+    return Keys(
+        data[: offsets[count]], offsets[: count + 1], lengths, is_whole, capitalised[:found]
+    )
 
 
 @kernel
 def _scan(
     tokens: Ints, lengths: Ints, letters: Ints, data: Ints, offsets: Ints, capitalised: Ints
-) -> tuple[int, int, int]:
+) -> tuple[int, bool, int]:
     """Count the tokens, or give -1 if the lengths do not fit them; then the rest of `Keys`."""
-    at = end = count = longest = found = offsets[0] = 0
+    at = end = count = found = offsets[0] = 0
+    is_whole = True
     for sentence in range(len(lengths)):
         length, quotes, capitals = lengths[sentence], 0, 0
         if length < 0:
-            return -1, 0, 0
+            return -1, False, 0
         for i in range(length):
             if at == len(tokens):
-                return -1, 0, 0
+                return -1, False, 0
             start, characters = end, 0
             while tokens[np.uint64(at)]:
                 data[np.uint64(end)] = byte = tokens[np.uint64(at)]
@@ -73,12 +78,13 @@ def _scan(
                 kind = read_character(data, start, letters)[1]
                 capitals = -1 if kind == LOWER and characters > 3 else capitals + (kind == UPPER)
             data[end] = 0
+            is_whole &= data[start] != _MARKUP
             at, end, count = at + 1, end + 1, count + 1
             offsets[count] = end
         capitalised[found] = sentence
         found += capitals >= 3
-        longest = length if length > longest else longest
-    return count if at == len(tokens) else -1, longest, found
+        is_whole &= length <= LONGEST_PIECE
+    return count if at == len(tokens) else -1, is_whole, found
 
 
 def usual_casings(lexicon: Lexicon) -> dict[str, str]:
@@ -108,7 +114,7 @@ def recase_headlines(keys: Keys, usual_casing: Mapping[str, str]) -> Keys:
     if not parts:
         return keys
     packed = Packed(np.concatenate([*parts, keys.data[done:]]))
-    return Keys(packed.data, packed.offsets, keys.lengths, keys.longest, np.array(headlines))
+    return Keys(packed.data, packed.offsets, keys.lengths, keys.is_whole, np.array(headlines))
 
 
 def _usual(key: str, usual_casing: Mapping[str, str]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagger.compiled import Bools, Ints
 
@@ -46,6 +47,11 @@ class Labels:
         """Each state's index in `tags`. The boundary, which is the last state, follows them."""
         indices = {tag: index for index, tag in enumerate(self.tags)}
         return np.array([*map(indices.__getitem__, self.state_tags), len(self.tags)])
+
+    @cached_property
+    def tag_objects(self) -> NDArray[np.object_]:
+        """`state_tags` as an array, which is the quickest way to look many up."""
+        return np.array(self.state_tags, object)
 
     def states_of(self, tags: Collection[str]) -> tuple[int, ...]:
         return tuple(sorted(state for tag in tags for state in self._states_by_tag.get(tag, ())))

@@ -7,13 +7,12 @@ import numpy as np
 
 from tagger.compiled import Ints
 from tagger.lattice.arrays import offsets_of, row_indices, take_ranges
-from tagger.model.keys import Keys
+from tagger.model.keys import LONGEST_PIECE, Keys
 from tagger.text.keys import MARKUP
 from tagger.text.packed import pack
 
-WINDOW = 1000  # tokens
 _OVERLAP = 100  # far more tokens than it takes a Markov chain to forget where it was cut
-LONGEST_PIECE = WINDOW + 2 * _OVERLAP
+WINDOW = LONGEST_PIECE - 2 * _OVERLAP
 
 _MARKUP = pack([MARKUP]).data
 
@@ -33,10 +32,6 @@ def cut_lengths(lengths: Iterable[int]) -> Ints:
         min(WINDOW, length - first) for length in lengths for first in range(0, length, WINDOW)
     ]
     return np.array(sizes, np.int64)
-
-
-def needs_cutting(keys: Keys) -> bool:
-    return keys.longest > LONGEST_PIECE or _MARKUP.tobytes() in keys.data.tobytes()
 
 
 def cut(keys: Keys) -> Pieces:

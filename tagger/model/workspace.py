@@ -10,7 +10,7 @@ from tagger.lattice.doubts import Doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis
 from tagger.lattice.vector import LANES, aligned_empty
 from tagger.model.correction import CorrectionRoom
-from tagger.model.pieces import LONGEST_PIECE
+from tagger.model.keys import LONGEST_PIECE
 from tagger.model.word_cache import NewWord, WordCache, WordTables
 
 
