@@ -21,6 +21,7 @@ TAG_COUNTS = 4  # all tokens of a word together, for its tags
 SUBSTATE_COUNTS = 30  # and for its sub-states
 GUESS_COUNTS = 2  # the guess from spelling and context, when set against them
 TRANSITION_RATIO = 1  # the whole text, for A, as a multiple of the labelled one
+DISCOUNT = 0.5  # off each expected count of a word's state, since small ones are mostly noise
 
 _LEAST_POSTERIOR = 0.01  # of the token's best
 _OVERWHELMING = 1e10  # counts, beside which the labelled ones and all smoothing vanish
@@ -90,7 +91,8 @@ def anchored_m_step(parameters: Parameters, statistics: Statistics) -> Parameter
     # In P(t | w) the guess weighs only `smoothing.guess`, which the text would swamp at once.
     # Scaling the text down gives the same mixture as if the guess weighed GUESS_COUNTS.
     scale = (labeled + parameters.smoothing.guess) / (labeled + GUESS_COUNTS)
-    expected = lexicon.expected + counts * np.minimum(TOKEN_WEIGHT, TAG_COUNTS / uses) * scale
+    discounted = (counts - DISCOUNT).clip(0)
+    expected = lexicon.expected + discounted * np.minimum(TOKEN_WEIGHT, TAG_COUNTS / uses) * scale
     weights = np.minimum(TOKEN_WEIGHT, SUBSTATE_COUNTS / uses).astype(np.float32)
     substates = weights[:, None, None] * statistics.substates
     substates += lexicon.substates
