@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints, helper, kernel, stage
+from tagger.compiled import Ints, helper, int64, kernel, stage
 from tagger.lattice.arrays import take_ranges
 from tagger.text.keys import fold_case
 from tagger.text.packed import pack
@@ -77,7 +77,7 @@ def _spell_all(data: Ints, offsets: Ints, letters: Ints, spellings: Spellings) -
 @helper
 def read_character(data: Ints, at: int, letters: Ints) -> tuple[int, int]:
     """The folded form and the kind of the character whose UTF-8 starts here."""
-    code = np.int64(data[at])
+    code = int64(data[at])
     if code == 0xFF:  # how `Packed` writes a NUL
         code = 0
     elif code >= 0xC0:
@@ -87,7 +87,7 @@ def read_character(data: Ints, at: int, letters: Ints) -> tuple[int, int]:
             code = code << 6 | data[i] & 0x3F
     if code >= _TABULATED:
         return code, CASELESS if code <= _LAST_IDEOGRAPH else code
-    return np.int64(letters[code, 0]), np.int64(letters[code, 1])
+    return int64(letters[code, 0]), int64(letters[code, 1])
 
 
 @stage
@@ -95,7 +95,7 @@ def spell(data: Ints, start: int, stop: int, letters: Ints, spellings: Spellings
     """Make the UTF-8 in data[start:stop] word `w` of `spellings`. `letters` is the `alphabet`."""
     offsets, folded, kinds, beginnings, endings, classes = spellings
     first = end = offsets[w]
-    shape = beginning = ending = np.int64(SEED)
+    shape = beginning = ending = int64(SEED)
     for at in range(start, stop):
         is_near_an_end = at - start < LONGEST_SPELLING // 2 or stop - at <= LONGEST_SPELLING // 2
         if is_near_an_end and data[at] & 0xC0 != 0x80:

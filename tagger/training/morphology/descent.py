@@ -11,6 +11,7 @@ from tagger.words.morphology.bundles import (
     choose_analyses,
     guess_bundles,
 )
+from tagger.words.morphology.candidates import known_lemmas, propose_lemmas, read_string
 from tagger.words.morphology.chain import (
     MARGIN,
     WINDOW,
@@ -22,13 +23,7 @@ from tagger.words.morphology.chain import (
     score_in_context,
 )
 from tagger.words.morphology.forms import Record, Records
-from tagger.words.morphology.lemmas import (
-    describe_lemma,
-    known_lemmas,
-    propose_lemmas,
-    rank_lemmas,
-    read_string,
-)
+from tagger.words.morphology.lemmas import describe_lemma, rank_lemmas
 from tagger.words.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.words.morphology.tables import Tables
 from tagger.words.morphology.weights import STEP, index_of, list_attributes, softmax

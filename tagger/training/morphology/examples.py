@@ -70,7 +70,9 @@ class Numbering:
         if len(self.state_columns) == 1:
             columns = [[sentence.tags for sentence in corpus]]
         else:
-            blank = [[None] * len(sentence.words) for sentence in corpus]
+            blank: list[Sequence[str | None]] = [
+                [None] * len(sentence.words) for sentence in corpus
+            ]
             columns = [corpus.column(name) or blank for name in self.state_columns]
         ids = dict(zip(zip(*self.state_columns.values(), strict=True), count()))
         rows = zip(*map(chain.from_iterable, columns), strict=True)

@@ -15,9 +15,9 @@ from tagger.training.morphology.descent import (
     descend_lemmas,
 )
 from tagger.words.morphology.bundles import TOKEN
+from tagger.words.morphology.candidates import WORK
 from tagger.words.morphology.chain import MARGIN, WINDOW
 from tagger.words.morphology.forms import Records
-from tagger.words.morphology.lemmas import WORK
 from tagger.words.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.words.morphology.tables import Tables
 

@@ -183,7 +183,8 @@ def _may_be_stored(morphology: Morphology, gold: Examples, examples: Examples) -
     kept[words[sentences != any_sentence[words]]] = True
     kept &= [word.replace("-", "").replace("'", "").isalpha() for word in morphology.strings]
     kept[gold.tokens[WORD]] = True
-    return kept[morphology.entries[WORD]]
+    are_kept: Bools = kept.take(morphology.entries[WORD])
+    return are_kept
 
 
 def _with_lemma_weights(

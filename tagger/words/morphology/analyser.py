@@ -1,11 +1,12 @@
 """The one compiled call: words and their states in, lemmas and bundles out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, helper, kernel, stage
+from tagger.compiled import Floats, Ints, helper, kernel, stage, unchecked
+from tagger.errors import TaggerError
 from tagger.text.keys import MARKUP
 from tagger.text.packed import Packed, pack
 from tagger.words.hashing import SEED, mix
@@ -14,7 +15,8 @@ from tagger.words.morphology.bundles import (
     TOKEN,
     choose_analyses,
 )
-from tagger.words.morphology.chain import MARGIN, NODE, WINDOW, score_in_context, viterbi
+from tagger.words.morphology.candidates import OWN_LEMMA, WORK
+from tagger.words.morphology.chain import MARGIN, NODE, PAIR, WINDOW, score_in_context, viterbi
 from tagger.words.morphology.forms import (
     LONGEST_LEMMA,
     NUMBER,
@@ -24,13 +26,15 @@ from tagger.words.morphology.forms import (
     read_form,
     write_form,
 )
-from tagger.words.morphology.lemmas import OWN_LEMMA, WORK, find_lemmas
+from tagger.words.morphology.lemmas import find_lemmas
 from tagger.words.morphology.stored import NO_BUNDLE, Morphology
 from tagger.words.morphology.tables import END, PROPN, Tables, tables_of
 
 CACHED_WORDS = 1 << 17
 _ROOM_FOR_A_WORD = MOST_ANALYSES * (4 * 2 * LONGEST_LEMMA + 1)
 _AS_WRITTEN = -1  # in place of a lemma's offset: copy the user's own characters
+_BYTE, _INT = np.dtype(np.uint8), np.dtype(np.int64)
+_exactly = np.ascontiguousarray
 _BLANK = ord("_")
 _MARKUP = pack([MARKUP]).data
 
@@ -47,6 +51,7 @@ class _Workspace(NamedTuple):
     probabilities: Floats
     window: Records
     nodes: Records
+    pairs: Records
 
 
 class Analyser:
@@ -57,6 +62,7 @@ class Analyser:
         self._model = (tables_of(morphology), *weights)
         self._bundles = morphology.bundles.shape[1]
         self._cached_words = cached_words
+        self._kernel: Callable[..., int] | None = None
         self._idle: list[_Workspace] = []
 
     def analyse(
@@ -68,12 +74,19 @@ class Analyser:
         except IndexError:
             workspace = self._new_workspace()
         bundles, offsets = np.empty(len(states), np.int64), np.empty(len(states) + 1, np.int64)
-        states, lengths = np.asarray(states, np.int64), np.asarray(lengths, np.int64)
-        tokens = words.data, words.offsets, keys.data, keys.offsets, states, lengths
+        tokens = (
+            *(_exactly(words.data, _BYTE), _exactly(words.offsets, _INT)),
+            *(_exactly(keys.data, _BYTE), _exactly(keys.offsets, _INT)),
+            *(_exactly(states, _INT), _exactly(lengths, _INT)),
+        )
         room = len(words.data) * 5 // 4 + 64
         while True:  # The first try tells the size, if there is too little room.
             data = np.empty(room, np.uint8)
-            size = _analyse(*self._model, workspace, *tokens, data, offsets, bundles)
+            arguments = *self._model, workspace, *tokens, data, offsets, bundles
+            self._kernel = self._kernel or unchecked(_analyse, *arguments)
+            size = self._kernel(*arguments)
+            if size < 0:
+                raise TaggerError("these sentences are not the ones that this model decoded")
             if size <= room:
                 self._idle.append(workspace)
                 return Packed(data[:size], offsets), bundles
@@ -90,6 +103,7 @@ class Analyser:
             np.empty(self._bundles, np.float32),
             np.zeros(WINDOW + 2 * MARGIN, TOKEN),
             np.zeros(WINDOW + 2 * MARGIN, NODE),
+            np.zeros(1 << 15, PAIR),
         )
 
 
@@ -111,6 +125,8 @@ def _analyse(
     bundles: Ints,
 ) -> int:
     """Return the size of the lemmas, which are written only as far as there is room."""
+    if not len(word_offsets) == len(key_offsets) == _checked(tables, states, lengths) + 1 > 0:
+        return -1
     window, nodes, work = workspace.window, workspace.nodes, workspace.work[0]
     first = size = lemma_offsets[0] = 0
     for length in lengths:
@@ -121,7 +137,8 @@ def _analyse(
             for t in range(start, stop):
                 a, b = key_offsets[t], key_offsets[t + 1] - 1
                 if not _is_markup(keys, a, b):
-                    work.state, work.is_initial = states[t], not has_begun
+                    may_be_capital = not 0x5B <= keys[a] < 0x80
+                    work.state, work.is_initial = states[t], may_be_capital and not has_begun
                     slot = _find(workspace, keys, a, b)
                     if not workspace.slots[slot]:
                         read_form(keys, a, b, tables.lower, work.word)
@@ -129,7 +146,9 @@ def _analyse(
                     window[end] = workspace.cached[workspace.slots[slot]]
                     end, has_begun = end + 1, has_begun or opens_sentence(keys[a])
             score_in_context(chain_weights, tables.bundles, window, end, work.features)
-            viterbi(chain_weights, tables.bundles, window, end, work.features, nodes)
+            viterbi(
+                chain_weights, tables.bundles, window, end, work.features, nodes, workspace.pairs
+            )
 
             i = MARGIN
             for t in range(start, stop):
@@ -144,6 +163,17 @@ def _analyse(
                 size = lemma_offsets[t + 1] = _copy(source, offset, lemmas, size)
         first += length
     return size
+
+
+@helper
+def _checked(tables: Tables, states: Ints, lengths: Ints) -> int:
+    """The number of tokens, or -1 if the states and lengths do not fit the model and each other."""
+    total, is_valid = 0, True
+    for length in lengths:
+        total, is_valid = total + length, is_valid and 0 <= length <= len(states)
+    for state in states:
+        is_valid = is_valid and 0 <= state < len(tables.states)
+    return total if is_valid and total == len(states) else -1
 
 
 @helper

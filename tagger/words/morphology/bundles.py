@@ -12,7 +12,7 @@ from tagger.words.morphology.weights import add, add_scores, both, softmax
 
 MOST_ANALYSES = 8  # of one word, for the chain to choose from
 _LEAST_LEMMA_SHARE = 0.02  # of the best lemma's probability
-_LEAST_SHARE = 0.004  # of the best analysis's probability
+_LEAST_SHARE = 0.01  # of the best analysis's probability
 GUESS_WEIGHT = 1.5  # the guess counts as this many uses of the word
 _MOST_RELATIVES = 12
 
@@ -59,7 +59,7 @@ def choose_analyses(
             absent = hidden if is_single else END
             count = guess_bundles(tables, weights, work, lemma, absent, ids, probabilities)
             _add_counts(tables, work, lemma, hidden, ids, probabilities, count)
-            homograph = np.int32(lemma.folded) if work.is_known and work.count > 1 else 0
+            homograph: Any = np.int32(lemma.folded) if work.is_known and work.count > 1 else 0
             for k in range(count):
                 if probabilities[k] >= min(_LEAST_SHARE, 0.5 / count):
                     _offer(token, ids[k], c, homograph, work.probabilities[c] * probabilities[k])

@@ -29,6 +29,7 @@ NODE = np.dtype(
     ],
     align=True,
 )
+PAIR = np.dtype([("key", "i8"), ("score", "f4")], align=True)  # in a cache of `pair_score`
 
 
 @helper
@@ -204,17 +205,32 @@ def score_in_context(
 
 @stage
 def viterbi(
-    weights: Any, bundles: Records, tokens: Records, stop: int, features: Record, nodes: Records
+    weights: Any,
+    bundles: Records,
+    tokens: Records,
+    stop: int,
+    features: Record,
+    nodes: Records,
+    pairs: Records,
 ) -> None:
     """δ(i, k) = score(i, k) + max over j of δ(i - 1, j) + pair(j, k). Sets each node's `best`."""
     nodes[MARGIN - 1].delta[0] = 0
     for i in range(MARGIN, stop + 1):
         before, token, node = tokens[i - 1], tokens[i], nodes[i]
+        if before.count == 1 and token.count == 1:
+            node.back[0] = node.delta[0] = 0
+            continue
         for k in range(token.count):
             best, node.back[k] = -np.inf, 0
             for j in range(before.count):
-                score = nodes[i - 1].delta[j]
-                score += pair_score(weights, bundles, before, j, token, k, features)
+                key = both(
+                    32 * before.bundles[j] + before.group, 32 * token.bundles[k] + token.group
+                )
+                pair = pairs[key & (len(pairs) - 1)]
+                if pair.key != key:
+                    pair.key = key
+                    pair.score = pair_score(weights, bundles, before, j, token, k, features)
+                score = nodes[i - 1].delta[j] + pair.score
                 if score > best:
                     best, node.back[k] = score, j
             node.delta[k] = best + token.scores[k]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Ints, helper, stage
+from tagger.compiled import Ints, helper, int64, stage
 from tagger.words.hashing import SEED, mix
 
 Record = Any  # one item of a structured array; kernels pass it by reference
@@ -44,7 +44,7 @@ def read_form(data: Ints, start: int, stop: int, lower: Ints, form: Record) -> N
     """Decode UTF-8, as much of it as there is room for."""
     i, length = start, 0
     while i < stop and length < LONGEST_LEMMA:
-        code = np.int64(data[i])
+        code = int64(data[i])
         i += 1
         if code >= 0xC0:
             code &= 0x1F if code < 0xE0 else 0x0F if code < 0xF0 else 0x07
@@ -115,7 +115,7 @@ def append_letters(form: Record, source: Record, start: int, stop: int, keep_cas
 def capitalise(form: Record, start: int, lower: Ints) -> None:
     """Put the letters from `start` on in capitals. This is rare, so it searches for each."""
     for i in range(max(start, 0), form.length):
-        for code in range(len(lower)):
+        for code in range(_A - 32, len(lower) if form.lower[i] >= _A else 0):
             if lower[code] == form.lower[i] and code != lower[code]:
                 form.letters[i] = code
                 break
@@ -125,7 +125,7 @@ def capitalise(form: Record, start: int, lower: Ints) -> None:
 def write_form(form: Record, data: Ints, end: int) -> int:
     """Write it at `end`, in UTF-8 and with a NUL, and return the new end."""
     for i in range(form.length):
-        code = np.int64(form.letters[i])
+        code = int64(form.letters[i])
         more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
         data[end] = code >> 6 * more | (0xF80 >> more & 0xF0 if more else 0)
         for k in range(1, more + 1):

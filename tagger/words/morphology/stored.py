@@ -69,7 +69,9 @@ class Morphology:
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], states: int) -> "Morphology":
         """Kernels check no bounds, so this checks every size and index."""
         _check_shapes(arrays, states)
-        values: dict[str, Any] = {name: np.require(arrays[name], None, "CAW") for name in _ARRAYS}
+        values: dict[str, Any] = {
+            name: np.require(arrays[name], None, ["C", "A", "W"]) for name in _ARRAYS
+        }
         values["columns"] = tuple(compress(COLUMNS, arrays["columns"]))
         values["strings"] = Packed(values["strings"])
         morphology = cls(**values)

@@ -89,6 +89,8 @@ def tables_of(morphology: Morphology) -> Tables:
     entries["count"] = morphology.counts
     edits = np.zeros(morphology.edits.shape[1], EDIT)
     edits["group"], edits["kind"], edits["cut"], edits["added"], edits["support"] = morphology.edits
+    # Letters that one word alone lacked are a slip, and would be tried on every word.
+    edits = edits[(edits["support"] > 1) | (edits["cut"] != 0)]
     buckets = np.full(3 << (len(entries) + 16 * len(edits)).bit_length(), END, "i4").view(BUCKET)
     lower = lower_case(has_dotless_i(text))
     endings = np.zeros(32 << int(np.count_nonzero(entries["lemma"])).bit_length(), np.uint8)

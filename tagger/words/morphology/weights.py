@@ -47,13 +47,13 @@ def both(first: int, second: int) -> Any:
 
 @helper
 def index_of(weights: Any, key: Any) -> Any:
-    return key & (len(weights) - 1)
+    return np.uint64(key & (len(weights) - 1))  # unsigned, or Numba would test for a negative
 
 
 @helper
 def total_weight(weights: Any, features: Record, outcome: int) -> float:
     total = 0
-    for f in range(features.count):
+    for f in range(np.uint64(features.count)):
         total += weights[index_of(weights, features.hashes[f] + outcome)]
     return total * STEP
 
@@ -83,16 +83,20 @@ def add_scores(
         attribute = attributes[deciding] = attributes[j]
         deciding += features.uses[attribute] < count  # One that all have decides nothing.
         sums[attribute] = features.uses[attribute] = 0
-    for f in range(features.count):
-        key = features.hashes[f]
+    if deciding < 16:
         for j in range(deciding):
-            sums[attributes[j]] += np.float32(weights[index_of(weights, key + attributes[j])])
+            sums[attributes[j]] = total_weight(weights, features, attributes[j])
+    else:  # the same sums, in an order that suits many
+        for f in range(features.count):
+            for j in range(deciding):
+                weight = weights[index_of(weights, features.hashes[f] + attributes[j])]
+                sums[np.uint64(attributes[j])] += np.float32(STEP) * weight
     best = -np.inf
     for k in range(count):
         bundle, score = bundles[ids[k]], np.float32(0)
         for j in range(bundle.size):
             score += sums[bundle.attributes[j]]
-        scores[k] += STEP * score
+        scores[k] += score
         best = max(best, scores[k])
     for k in range(count):
         for f in range(features.whole if scores[k] > best - _HOPELESS else 0):
