@@ -21,6 +21,9 @@ Bools = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# A kernel's own `int` leaves a narrow integer narrow.
+int64 = cast(Callable[[Any], int], np.int64)
+
 # For the few operations that are written as LLVM instructions.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tagger.compiled import Ints, kernel
-from tagger.errors import TaggerError
 from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Sentences
 from tagger.words.morphology.stored import COLUMNS, Morphology
@@ -42,8 +41,6 @@ class Annotator:
 
     def _analyse(self, sentences: Sentences, states: Ints) -> tuple[Packed, Ints]:
         words, keys = pack(sentences.words), pack(sentences.keys)
-        if not len(words.offsets) == len(keys.offsets) == len(states) + 1:
-            raise TaggerError(f"{len(words)} words, but {len(states)} were decoded")
         return self._analyser.analyse(words, keys, states, sentences.lengths)
 
     @cached_property

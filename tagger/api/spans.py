@@ -58,7 +58,7 @@ def find_spans(tags: Iterable[str]) -> list[tuple[str, int, int]]:
                 f"the tag {tag!r} marks no span; spans need a model trained on B-, I- and O tags"
             )
         elif tag[0] == "I" and tag[2:] == open_type:
-            found[-1] = (open_type, found[-1][1], index + 1)
+            found[-1] = (tag[2:], found[-1][1], index + 1)
         else:
             open_type = tag[2:]
             found.append((open_type, index, index + 1))

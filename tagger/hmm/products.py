@@ -48,7 +48,7 @@ def pack(values: Floats, log_values: Floats) -> Matrix:
         return padded.reshape(n + 1, -1, WIDTH).swapaxes(0, 1)
 
     log_strips = strips(log_values, -np.inf)
-    kept = (log_strips > -np.inf).any(axis=2)
+    kept = log_strips.max(axis=2) > -np.inf
     kept[:, n] = kept.sum(axis=1) % 2  # A row of zeros completes the last pair.
     strip, rows = np.nonzero(kept)
     bounds = np.searchsorted(strip, np.arange(len(log_strips) + 1))

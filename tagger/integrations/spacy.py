@@ -112,7 +112,7 @@ class HMMTagger:
             return self.from_disk(folder)
 
 
-@Language.factory(
+@Language.factory(  # type: ignore[untyped-decorator]
     "hmm_tagger",
     default_config={"model": None},
     assigns=["token.tag", "token.pos", "token.morph", "token.lemma"],

@@ -10,11 +10,11 @@ can weigh evidence that a chain cannot carry, such as a question mark six words 
 import math
 from dataclasses import dataclass
 from hashlib import shake_128
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, helper, stage
+from tagger.compiled import Bools, Floats, Ints, helper, int64, stage
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.memory import hot_copy, prefetch
@@ -154,7 +154,7 @@ def correct(
     if doubts:
         t.describe_sentence(lattice, last, gamma, words, word_traits, tables.verbs, room.traits)
 
-    stop = np.int64(0)
+    stop = int64(0)
     for i in range(1, last if doubts else 0):
         if slots[i, 0] != NOT_IN_DOUBT and i > stop:
             first, stop = stretch_around(nodes, i)
@@ -200,7 +200,7 @@ def _find_slots(cells: Ints, token: int, count: int, slots: Ints) -> None:
 
 @helper
 def find_factors(
-    lattice: Lattice, first: int, last: int, slots: Ints, weights: Ints, states: int, out: Floats
+    lattice: Lattice, first: int, last: int, slots: Ints, weights: Any, states: int, out: Floats
 ) -> None:
     """φ for each node from token `first` up to token `last`, if it is one of so many `states`."""
     for i in range(first, last):

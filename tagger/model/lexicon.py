@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -76,7 +77,7 @@ class Lexicon:
     def select(self, entries: Bools) -> "Lexicon":
         """With only these entries, and the words that have one."""
         sizes = np.bincount(self.word_of[entries], minlength=len(self.words))
-        columns = self.states, self.labeled, self.expected, self.substates
+        columns: tuple[Any, ...] = self.states, self.labeled, self.expected, self.substates
         words = list(compress(self.words, sizes.tolist()))
         return Lexicon(words, offsets_of(sizes[sizes > 0]), *(each[entries] for each in columns))
 

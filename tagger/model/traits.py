@@ -6,9 +6,7 @@ so their meanings never change.
 
 from typing import Any
 
-import numpy as np
-
-from tagger.compiled import Bools, Floats, Ints, helper, stage
+from tagger.compiled import Bools, Floats, Ints, helper, int64, stage
 from tagger.lattice.arrays import Candidates, Lattice
 from tagger.words.spellings import ENDING, EXACT, FOLDED, LOWER, SHAPE, UPPER, Spellings
 
@@ -80,7 +78,7 @@ def describe_word(
     traits[word, SUFFIX] = spelling.endings[size - _at_most(size, 3)] if size else 0
     traits[word, INITIAL] = spelling.kinds[0] if size else 0
 
-    first, stop = np.int64(candidates.offsets[word]), np.int64(candidates.offsets[word + 1])
+    first, stop = int64(candidates.offsets[word]), int64(candidates.offsets[word + 1])
     usual, second = candidates.states[first], candidates.states[_at_most(first + 1, stop - 1)]
     is_common = probabilities[second] > _COMMON_STATE * probabilities[usual]
     traits[word, USUAL_STATE] = usual + 1
@@ -110,7 +108,7 @@ def describe_sentence(
                 best, second = node, best
             elif second == best or gamma[node] > gamma[second]:
                 second = node
-        state = np.int64(lattice.states[best])
+        state = int64(lattice.states[best])
         out[row, STATE], out[row, SECOND_STATE] = state + 1, lattice.states[second]
         out[row, VERB_BEFORE], out[row, VERB_STATE_BEFORE] = verb, verb_state
         if verbs[state]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, kernel
+from tagger.compiled import Bools, Floats, Ints, int64, kernel
 from tagger.lattice.arrays import Lattice, add_boundaries, make_lattice, offsets_of
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.reweighting import reweight
@@ -172,7 +172,7 @@ def _ascend(
 ) -> None:
     """A step of AdaGrad for each stretch. `squares` has each weight's sum of squared gradients."""
     nodes, edges, states, _, _, _ = lattice
-    last = np.int64(0)
+    last = int64(0)
     while last < len(slots) - 1:
         first, last = stretch_around(nodes, last + 1)
         find_factors(lattice, first, last, slots, weights, len(weights), factors)

@@ -82,7 +82,7 @@ def train(
         members = min(members, max(1, MEMBER_TOKENS // len(mixture.tokens.words)))
         # No person labelled these, so `update` may still correct them.
         met = met._replace(unlabeled=lowest_hashes(sentence_hashes(each.words for each in silver)))
-    tagged = np.count_nonzero(mixture.tokens.states != UNTAGGED)
+    tagged = int(np.count_nonzero(mixture.tokens.states != UNTAGGED))
     is_corrected = preset == "accurate" and tagged >= LEAST_TOKENS
     mixture = mixture.in_short_sentences() if is_corrected else mixture
     tokens = mixture.tokens

@@ -15,7 +15,7 @@ from tagger.model.substates import SubstateClasses
 from tagger.model.transitions import TransitionCounts
 from tagger.training.counts import Tokens, build_lexicon, count_pairs
 from tagger.training.guesser import fit_guesser
-from tagger.training.refine.spelling import refit_spelling
+from tagger.training.refine.spelling import refit_guesser
 
 STEPS = 4  # of EM on the new sentences, with the old counts held still
 _GRAIN = 2**-10  # Sub-state counts are multiples of this, so that float32 adds them exactly.
@@ -67,8 +67,9 @@ def with_guesser_refitted(parameters: Parameters, before: Parameters) -> Paramet
     if smoothing.add_k is not None or parameters.silver.counts or not is_worth_it:
         return parameters
     if parameters.history["refined"] and len(parameters.guesser.states):
-        return replace(parameters, guesser=refit_spelling(lexicon, smoothing.rare))
-    guesser = fit_guesser(lexicon, smoothing.rare, quickly=bool(parameters.correction))
+        guesser = refit_guesser(parameters.guesser, lexicon, smoothing.rare)
+    else:
+        guesser = fit_guesser(lexicon, smoothing.rare, quickly=bool(parameters.correction))
     return replace(parameters, guesser=guesser)
 
 
