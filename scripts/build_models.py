@@ -55,9 +55,12 @@ def contact_details(penn_tagged: Corpus) -> dict[str, str]:
 
 
 def masked(corpus: Corpus, stand_ins: dict[str, str]) -> Corpus:
-    sentences, texts = [], []
-    for (words, tags), written in zip(corpus, corpus.written or (), strict=True):
+    sentences, texts, all_columns = [], [], []
+    beside = corpus.written or (), corpus.columns or (), corpus.column("lemma") or ()
+    for (words, tags), written, columns, lemmas in zip(corpus, *beside, strict=True):
         sentences.append(TaggedSentence([stand_ins.get(word, word) for word in words], tags))
+        lemmas = [masked_lemma(*pair, stand_ins) for pair in zip(words, lemmas, strict=True)]
+        all_columns.append({**(columns or {}), "lemma": lemmas})
         if written:
             text = written.text
             for word, (start, end) in zip(words, written.spans, strict=True):
@@ -68,7 +71,14 @@ def masked(corpus: Corpus, stand_ins: dict[str, str]) -> Corpus:
                 )
             written = written._replace(text=text)
         texts.append(written)
-    return replace(corpus, sentences=sentences, written=texts)
+    return replace(corpus, sentences=sentences, written=texts, columns=all_columns)
+
+
+def masked_lemma(word: str, lemma: str | None, stand_ins: dict[str, str]) -> str | None:
+    """An address is its own lemma, and where one was typed in pieces, that of its first piece."""
+    if lemma and word in stand_ins:
+        return stand_ins[word].lower() if lemma == word.lower() else stand_ins[word]
+    return None if lemma and CONTACT.search(lemma) else lemma
 
 
 def marked_word(mark: str, words: list[str], chance: random.Random) -> str:

@@ -8,7 +8,8 @@ from tagger.api.tagger import Tagger
 from tagger.errors import ModelFileError
 from tagger.modelfile import archive
 
-BUNDLED = ("en-penn", "en-upos")
+_TAG_COLUMNS = {"en-penn": "xpos", "en-upos": "upos"}  # two views of one file
+BUNDLED = tuple(_TAG_COLUMNS)
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 
 
@@ -26,9 +27,9 @@ def load(model: str | os.PathLike[str] = BUNDLED[0]) -> Tagger:
 
 
 def model_path(model: str | os.PathLike[str]) -> Path:
-    return PRETRAINED / f"{model}.tagger" if model in BUNDLED else Path(model)
+    return PRETRAINED / "english.tagger" if model in BUNDLED else Path(model)
 
 
 @cache
 def _bundled(name: str) -> Tagger:
-    return Tagger(archive.read(model_path(name)), name)
+    return Tagger(archive.read(model_path(name)).with_tag_column(_TAG_COLUMNS[name]), name)

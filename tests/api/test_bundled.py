@@ -1,20 +1,26 @@
 import re
+from pathlib import Path
 
 import pytest
 
 import tagger
-from scripts.build_models import contact_details
+from scripts.build_models import contact_details, with_posts
 from tagger.api import BUNDLED, model_path
+from tagger.corpora.corpus import TaggedSentence
+from tagger.privacy import looks_private
+
+EVERYDAY = Path(__file__).parents[2] / "data" / "everyday.conllu"
 
 
-@pytest.mark.parametrize("name", BUNDLED)
-def test_a_bundled_model_is_small_and_names_no_folder(name):
-    facts = tagger.load(name).describe()
-    assert model_path(name).stat().st_size < 10**7
+def test_the_bundled_models_are_small_and_name_no_folder():
+    assert sum(path.stat().st_size for path in set(map(model_path, BUNDLED))) < 20 * 10**6
+    facts = tagger.load().describe()
     assert (facts["preset"], facts["trained_on"]) == ("accurate", ["en_ewt-ud-train.conllu"])
+    assert facts["silver_tokens"] > 4_000_000
+    assert "/" not in "".join(facts["silver"])
 
 
-@pytest.mark.parametrize(("name", "floor"), [("en-penn", 0.95), ("en-upos", 0.955)])
+@pytest.mark.parametrize(("name", "floor"), [("en-penn", 0.962), ("en-upos", 0.967)])
 def test_accuracy_and_calibration(ud, name, floor):
     model = tagger.load(name)
     scores = tagger.evaluate(model, tagger.read_corpus(ud("en_ewt-ud-test"), tagset=model.tagset))
@@ -23,12 +29,64 @@ def test_accuracy_and_calibration(ud, name, floor):
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-def test_no_contact_details_of_the_corpus_are_stored(ud, name):
+def test_everyday_sentences(name):
+    model = tagger.load(name)
+    corpus = tagger.read_corpus(EVERYDAY, tagset=model.tagset)
+    right = [model.tag(words) == list(zip(words, tags, strict=True)) for words, tags in corpus]
+    assert sum(right) > 0.85 * len(right)
+
+
+@pytest.mark.parametrize(
+    ("casing", "floor"), [(str.lower, 0.957), (str.upper, 0.957), (str.capitalize, 0.949)]
+)
+def test_casing_matters_little(ud, casing, floor):
+    corpus = tagger.read_corpus(ud("en_ewt-ud-dev"))
+    recased = [TaggedSentence(list(map(casing, words)), tags) for words, tags in corpus]
+    assert tagger.evaluate(tagger.load("en-upos"), recased).accuracy > floor
+
+
+def test_a_short_sentence_with_names_is_no_headline():
+    tags = [tag for _, tag in tagger.load().tag(["We", "met", "Major", "Fields", "."])]
+    assert tags[:3] == ["PRP", "VBD", "NNP"]
+    assert tags[3] in ("NNP", "NNPS")
+
+
+@pytest.mark.parametrize("word", ["@ana", "@tom_k92", "@BigNews", "#running", "#ThrowBack", "#go2"])
+def test_mentions_and_hashtags_are_proper_nouns(word):
+    for text in (f"{word} you were right", f"I asked {word} about it .", f"What a day ! {word}"):
+        assert (word, "NNP") in tagger.load("en-penn").tag(text.split())
+        assert (word, "PROPN") in tagger.load("en-upos").tag(text.split())
+
+
+def test_made_up_posts_label_every_mention_and_hashtag_alike():
+    corpus = tagger.read_corpus(EVERYDAY, tagset="xpos")
+    silver = with_posts(corpus)
+    marked = {
+        (word[0], tag, upos)
+        for (words, tags), column in zip(silver, silver.column("upos"), strict=True)
+        for word, tag, upos in zip(words, tags, column, strict=True)
+        if word[0] in "@#"
+    }
+    assert marked == {("@", "NNP", "PROPN"), ("#", "NNP", "PROPN")}
+    assert len(silver) > 1.9 * len(corpus)
+
+
+def test_no_contact_details_of_the_corpus_are_stored(ud):
     corpus = tagger.read_corpus(ud("en_ewt-ud-train"), tagset="xpos")
     plainly = re.compile(r"\w@\w+\.\w|https?://\w|\b\d{3}[-.]\d{4}")
     private = {word for words, _ in corpus for word in words if plainly.search(word)}
     assert len(private) > 200
     assert private <= contact_details(corpus).keys()
-    model = tagger.load(name)
-    stored = " ".join([*model.vocabulary, str(model.parameters.conventions.to_json())]).lower()
-    assert [word for word in private if word.lower() in stored] == []
+    parameters = tagger.load().parameters
+    arrays = parameters.morphology.to_arrays().values()
+    stored = " ".join([*parameters.lexicon.words, str(parameters.conventions.to_json())]).encode()
+    stored = b" ".join([stored, *(each.tobytes() for each in arrays if each.dtype == "u1")]).lower()
+    assert [word for word in private if word.lower().encode() in stored] == []
+
+
+def test_no_silver_word_is_stored_that_was_met_once_or_looks_private():
+    model = tagger.load()
+    silver = {w: n for w, n in model.parameters.silver.counts.items() if w not in model.vocabulary}
+    assert len(silver) > 40_000
+    assert min(silver.values()) >= 2
+    assert not any(map(looks_private, silver))
