@@ -38,21 +38,20 @@ _BY_WORD = {f"-{side}{shape}B-": f"-{side}RB-" for side in "LR" for shape in "RS
 _BY_WORD |= {"“": "``", "”": "''"}
 # Words that the classic guidelines give one tag wherever they stand.
 _BY_PATTERN = {
-    "TO": regex.compile(r"(?i)to"),
-    "CD": regex.compile(
-        r"\d+([.,:/]\d+)*|(?i:(twen|thir|for|fif|six|seven|eigh|nine)ty-"
-        r"(one|two|three|four|five|six|seven|eight|nine))"
-    ),
-    "(": regex.compile(r"[(\[{]"),
-    ")": regex.compile(r"[)\]}]"),
-    "``": regex.compile(r"``?"),
-    "''": regex.compile(r"''"),
-    ",": regex.compile(r","),
-    ":": regex.compile(r"[;:]|[-–]+|\.{3,}"),
-    "#": regex.compile(r"#"),
-    "$": regex.compile(r"[A-Z]{0,2}\p{Sc}"),
-    "SYM": regex.compile(r"/"),
+    "TO": r"[tT][oO]",
+    "CD": r"\d+(?:[.,:/]\d+)*|(?i:(?:twen|thir|for|fif|six|seven|eigh|nine)ty-"
+    r"(?:one|two|three|four|five|six|seven|eight|nine))",
+    "(": r"[(\[{]",
+    ")": r"[)\]}]",
+    "``": r"``?",
+    "''": r"''",
+    ",": r",",
+    ":": r"[;:]|[-–]+|\.{3,}",
+    "#": r"#",
+    "$": r"[A-Z]{0,2}\p{Sc}",
+    "SYM": r"/",
 }
+_ANY_PATTERN = regex.compile("|".join(f"({pattern})" for pattern in _BY_PATTERN.values()))
 _COMPOUND = regex.compile(r"\w[\w.,/']*(-[\w.']+)*-\p{L}[\w.']*")
 # EWT keeps these prefixes attached, so the model tags such words well by itself.
 _PREFIXED = regex.compile(r"(?i)(anti|co|de|e|ex|mid|mis|non|out|over|post|pre|pro|re|un|under)-")
@@ -90,13 +89,16 @@ def _is_compound(word: str) -> bool:
 
 
 def _classic_tag(word: str, tag: str) -> str:
+    if word.isalpha() and len(word) > 2:  # as most new words are
+        return _RENAMED.get(tag, tag)
     if word in _BY_WORD:
         return _BY_WORD[word]
     key = key_of(word)
     if key == QUOTE:
         return "``" if tag == "``" else "''"
-    for classic, pattern in _BY_PATTERN.items():
-        if pattern.fullmatch(key) and (classic, tag) != ("CD", "LS"):
+    if match := _ANY_PATTERN.fullmatch(key):
+        classic = list(_BY_PATTERN)[(match.lastindex or 1) - 1]
+        if (classic, tag) != ("CD", "LS"):
             return classic
     return _RENAMED.get(tag, tag)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import sha256
 from itertools import accumulate, pairwise, starmap
-from operator import getitem
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -58,10 +57,8 @@ class Tagger:
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Like `tag` for each sentence, and faster."""
         tagged: list[list[tuple[str, str]]] = []
-        by_state = list(map(_Pairs, self.parameters.labels.state_tags))
         for words, lengths in _batches(sentences):
-            states = self.decode(words, lengths).states.tolist()
-            pairs = list(map(getitem, map(by_state.__getitem__, states), words))
+            pairs = list(zip(words, self.decode(words, lengths).tags, strict=True))
             tagged += [pairs[a:b] for a, b in pairwise(accumulate(lengths, initial=0))]
         return tagged
 
@@ -259,17 +256,6 @@ class Tagger:
 
     def __repr__(self) -> str:
         return f"<Tagger {self.name}: {len(self.tags)} tags, {len(self.vocabulary):,} words>"
-
-
-class _Pairs(dict[str, tuple[str, str]]):
-    """Equal pairs are one tuple. One for each token would keep the garbage collector busy."""
-
-    def __init__(self, tag: str) -> None:
-        self._tag = tag
-
-    def __missing__(self, word: str) -> tuple[str, str]:
-        self[word] = pair = word, self._tag
-        return pair
 
 
 def _as_sentence(words: Iterable[str]) -> list[str]:

@@ -275,18 +275,21 @@ def _tokens(passage: Passage) -> _Tokens:
     sentences, size = passage.sentences, len(passage.sentences.words)
     firsts, counts = np.asarray(sentences.multiwords, np.int64).reshape(-1, 2).T
     lasts = firsts + counts - 1
-    edges = np.zeros(size + 1, np.int64)
-    edges[firsts] += 1
-    edges[lasts] -= 1
-    is_end = np.cumsum(edges)[:-1] == 0
-    is_in_range = ~is_end
-    is_in_range[lasts] = True
     forms, is_joined = [], np.zeros(size, bool)
     if (text := passage.text) and size:
         starts, ends = np.asarray(sentences.starts), np.asarray(sentences.ends)
         spans = zip(starts[firsts].tolist(), ends[lasts].tolist(), strict=True)
         forms = [text[start:end] for start, end in spans]
         is_joined[:-1] = starts[1:] == ends[:-1]
+        # UD allows no space in a range, so a word that was broken at a line end gets none.
+        kept = [i for i, form in enumerate(forms) if len(form.split()) == 1]
+        firsts, lasts, forms = firsts[kept], lasts[kept], [forms[i] for i in kept]
+    edges = np.zeros(size + 1, np.int64)
+    edges[firsts] += 1
+    edges[lasts] -= 1
+    is_end = np.cumsum(edges)[:-1] == 0
+    is_in_range = ~is_end
+    is_in_range[lasts] = True
     return _Tokens(firsts, lasts, cells(forms, on_one_line), is_in_range, is_end, is_joined)
 
 

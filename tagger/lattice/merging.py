@@ -20,6 +20,12 @@ def merge_states(
     heads[0] = 0
     for i in range(1, last + 1):
         merged = False
+        tags = repeats = 0  # as sets of bits
+        for node in range(nodes[i], nodes[i + 1]):
+            bit = 1 << (tag_of[states[node]] & 63)
+            tags, repeats, heads[node] = tags | bit, repeats | tags & bit, node
+        if not (repeats or merged_before):
+            continue
         for node in range(nodes[i], nodes[i + 1]):
             head = -1
             for other in range(nodes[i], nodes[i + 1]):

@@ -22,7 +22,6 @@ from tagger.lattice.reweighting import reweight
 from tagger.model import traits as t
 from tagger.model.traits import REACH, TRAITS
 
-DOUBT = 0.02  # A token is in doubt if its best state leaves this much to the others.
 UNIT = 1 / 40  # of a stored weight
 
 # A feature is up to four traits, each with its token's distance. Model files hold weights by a
@@ -90,31 +89,31 @@ _FACTORS = np.frombuffer(shake_128(b"correction").digest(40 * FEATURE_COUNT), "<
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """A feature is hashed to a *slot*, and its weight for state t is weights[slot + t].
+    """A feature is hashed to a *slot*, and its weight for state t is weights[slot ^ ranks[t]].
 
+    So its weights for the 64 commonest states lie in one line of the processor's cache.
     Features are not stored, and those whose slots overlap share weights.
     """
 
-    weights: Ints  # in UNITs; a power of two of slots and then room for the states, or none at all
-    verbs: Bools  # of each state that it was fitted for; any later one gets no factor
+    weights: Ints  # in UNITs; a power of two of them, or none at all
+    ranks: Ints  # by frequency, of each state that it was fitted for; any later one gets no factor
+    verbs: Bools  # of those states
 
     def __bool__(self) -> bool:
         return len(self.weights) > 0
 
     def tables(self, states: int) -> "CorrectionTables":
         verbs = np.append(self.verbs, np.zeros(states - len(self.verbs), bool))
-        slots = len(self.weights) - len(self.verbs)
-        return CorrectionTables(hot_copy(self.weights), verbs, len(self.verbs), slots)
+        return CorrectionTables(hot_copy(self.weights), self.ranks.astype(np.uint32), verbs)
 
 
-NO_CORRECTION = Correction(np.empty(0, np.int8), np.empty(0, bool))
+NO_CORRECTION = Correction(np.empty(0, np.int8), np.empty(0, np.int64), np.empty(0, bool))
 
 
 class CorrectionTables(NamedTuple):
     weights: Ints
+    ranks: Ints
     verbs: Bools  # of every state
-    fitted_states: int
-    slots: int
 
 
 class CorrectionRoom(NamedTuple):
@@ -136,38 +135,37 @@ class CorrectionRoom(NamedTuple):
 def correct(
     lattice: Lattice,
     last: int,
+    beam: float,
     words: Ints,
     word_traits: Ints,
     tables: CorrectionTables,
     room: CorrectionRoom,
     posteriors: Posteriors,
 ) -> None:
-    """Turn one sentence's posteriors into the corrected ones."""
+    """Turn one sentence's posteriors into the corrected ones.
+
+    A token is in doubt if its best state leaves the others twice as much as pruning's `beam`.
+    """
     nodes, edges, (gamma, steps), slots = lattice.nodes, lattice.edges, posteriors, room.slots
     doubts = 0
     for i in range(last + 1):
         is_sure = nodes[i + 1] - nodes[i] == 1
         for node in range(nodes[i], nodes[i + 1]):
-            is_sure |= not gamma[node] <= 1 - DOUBT
+            is_sure |= not gamma[node] <= 1 - 2 * beam
         slots[i, 0] = NOT_IN_DOUBT * is_sure
         doubts += not is_sure
     if doubts:
         t.describe_sentence(lattice, last, gamma, words, word_traits, tables.verbs, room.traits)
 
+    for i in range(1, last if doubts else 0):
+        if slots[i, 0] != NOT_IN_DOUBT:
+            _find_slots(room.cells, i, tables.weights, slots)
+
     stop = int64(0)
     for i in range(1, last if doubts else 0):
         if slots[i, 0] != NOT_IN_DOUBT and i > stop:
             first, stop = stretch_around(nodes, i)
-            for token in range(i, stop):
-                if slots[token, 0] != NOT_IN_DOUBT:
-                    _find_slots(room.cells, token, tables.slots, slots)
-                    for feature in range(FEATURE_COUNT):
-                        prefetch(
-                            tables.weights, slots[token, feature] + lattice.states[nodes[token]]
-                        )
-            find_factors(
-                lattice, first, stop, slots, tables.weights, tables.fitted_states, room.factors
-            )
+            find_factors(lattice, first, stop, slots, tables.weights, tables.ranks, room.factors)
             for edge in range(edges[first], edges[stop]):  # The features repeat its evidence.
                 steps[edge] = math.sqrt(steps[edge])
             reweight(lattice, first, stop, room.factors, posteriors)
@@ -185,7 +183,7 @@ def stretch_around(nodes: Ints, token: int) -> tuple[int, int]:
 
 
 @helper
-def _find_slots(cells: Ints, token: int, count: int, slots: Ints) -> None:
+def _find_slots(cells: Ints, token: int, weights: Ints, slots: Ints) -> None:
     """By multiply-shift hashing: the high bits of a sum of traits times random numbers."""
     at = np.uint64(token * TRAITS)
     for f in range(FEATURE_COUNT):
@@ -195,19 +193,20 @@ def _find_slots(cells: Ints, token: int, count: int, slots: Ints) -> None:
             + cells[at + _CELLS[f, 2]] * _FACTORS[f, 2]
             + cells[at + _CELLS[f, 3]] * _FACTORS[f, 3]
         )
-        slots[token, f] = key >> np.uint64(32) & np.uint64(count - 1)
+        slots[token, f] = key >> np.uint64(32) & np.uint64(len(weights) - 1)
+        prefetch(weights, slots[token, f])
 
 
 @helper
 def find_factors(
-    lattice: Lattice, first: int, last: int, slots: Ints, weights: Any, states: int, out: Floats
+    lattice: Lattice, first: int, last: int, slots: Ints, weights: Any, ranks: Ints, out: Floats
 ) -> None:
-    """φ for each node from token `first` up to token `last`, if it is one of so many `states`."""
+    """φ for each node from token `first` up to token `last`, if its state has a rank."""
     for i in range(first, last):
         for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
             out[node], state = 1, lattice.states[node]
-            if slots[i, 0] != NOT_IN_DOUBT and state < states:
+            if slots[i, 0] != NOT_IN_DOUBT and state < len(ranks):
                 score = 0
                 for feature in range(FEATURE_COUNT):
-                    score += weights[slots[i, feature] + state]
+                    score += weights[slots[i, feature] ^ ranks[state]]
                 out[node] = math.exp(UNIT * score)

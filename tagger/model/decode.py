@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel, unchecked
+from tagger.compiled import Floats, Ints, int64, kernel, unchecked
 from tagger.lattice.arrays import Candidates, Transitions, connect
 from tagger.lattice.doubts import average, find_doubts
 from tagger.lattice.forward_backward import backward, forward, log_likelihood, read_posteriors
@@ -18,15 +18,17 @@ from tagger.model.constraints import Allowed, constraints_on, constraints_on_pie
 from tagger.model.correction import CorrectionTables, correct
 from tagger.model.decoding import Decoding
 from tagger.model.emissions import Emissions
-from tagger.model.keys import Keys, keys_for, recase_headlines, usual_casings
+from tagger.model.keys import Casings, Keys, keys_for, recase_headlines
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut
 from tagger.model.record import Detail, Record, write_down
-from tagger.model.settings import Pruning
+from tagger.model.settings import SHORT_SENTENCE, Pruning
 from tagger.model.substates import SubstateClasses, Substates
 from tagger.model.word_cache import Constraints, WordTables, find_rows, gather, look_up, make_room
 from tagger.model.workspace import Workspace
 from tagger.words.spellings import alphabet
+
+_PLAIN_HEADLINE = 0.003  # Ordinary text would have its capitals with at most this probability.
 
 
 class Tables(NamedTuple):
@@ -39,7 +41,7 @@ class Tables(NamedTuple):
     correction: CorrectionTables
     tag_of: Ints  # of each state; empty if no two states have one tag
     width: int  # the most candidates that a word can have
-    beam: float  # see `Pruning`
+    beams: tuple[float, float]  # see `Pruning`; the second is for a short sentence
     doubt: float
     margin: int
 
@@ -72,8 +74,8 @@ def decode(
         look_up(data, offsets, token, count, constraints, tables.words, cache, work.new_word, words)
 
         # The lattice, of the candidates that are likely in this sentence.
-        between = tables.first.between
-        prune(words, last, cache.candidates, between, tables.beam, work.scratch, lattice, rows)
+        between, beam = tables.first.between, tables.beams[int64(count <= SHORT_SENTENCE)]
+        prune(words, last, cache.candidates, between, beam, work.scratch, lattice, rows)
         connect(lattice, last)
         find_rows(lattice, last, words, tables.substates, cache, rows)
 
@@ -97,9 +99,8 @@ def decode(
 
         # What is still in doubt gets a factor from the wider sentence.
         if len(tables.correction.weights):
-            correct(
-                lattice, last, words, cache.traits, tables.correction, work.correction, posteriors
-            )
+            room = work.correction
+            correct(lattice, last, beam, words, cache.traits, tables.correction, room, posteriors)
 
         # Viterbi finds the best tags.
         if len(tables.tag_of) and not len(record.slots):
@@ -126,8 +127,8 @@ class Decoder:
     def __init__(self, parameters: Parameters, pruning: Pruning) -> None:
         self.parameters = parameters
         self._is_textbook = parameters.smoothing.add_k is not None
-        # A correction has learnt to read headlines as they are.
-        self._recases = not (self._is_textbook or parameters.correction)
+        # A correction has learnt to read capitals, so it gets the doubtful headlines as they are.
+        self._headline_chance = _PLAIN_HEADLINE if parameters.correction else 1
         if self._is_textbook:
             pruning = pruning.widened()
         elif parameters.correction:
@@ -153,8 +154,8 @@ class Decoder:
         """Sentences laid end to end. `fixed` constrains tokens by index, before `user_lexicon`."""
         keys = written = keys_for(tokens, lengths)
         constraints = constraints_on(keys, self.parameters.labels, fixed, user_lexicon)
-        if len(keys.capitalised) and self._recases:
-            keys = recase_headlines(keys, self._usual_casing)
+        if len(keys.capitalised) and not self._is_textbook:
+            keys = recase_headlines(keys, self._casings, self._headline_chance)
         if keys.is_whole:
             return Decoding(self.parameters, written, keys, *self._run(keys, constraints, detail))
         pieces = cut(keys)
@@ -170,7 +171,7 @@ class Decoder:
     ) -> Candidates:
         """Each word's states and their b(w | t), before any sentence has ruled some out."""
         unpruned = copy(self)
-        unpruned.tables = self.tables._replace(beam=0.0)
+        unpruned.tables = self.tables._replace(beams=(0.0, 0.0))
         lengths = np.ones(len(words), np.int64)
         record = unpruned.decode(words, lengths, None, user_lexicon, Detail.EMISSIONS).record
         assert record is not None
@@ -207,8 +208,8 @@ class Decoder:
         return Workspace.empty(self.tables.words, self._prior, self.tables.width)
 
     @cached_property
-    def _usual_casing(self) -> dict[str, str]:
-        return usual_casings(self.parameters.lexicon)
+    def _casings(self) -> Casings:
+        return Casings.of(self.parameters.lexicon)
 
 
 def _tables(parameters: Parameters, pruning: Pruning) -> Tables:
@@ -232,7 +233,7 @@ def _tables(parameters: Parameters, pruning: Pruning) -> Tables:
         parameters.correction.tables(len(labels)),
         labels.tag_of if len(labels.tags) < len(labels) else labels.tag_of[:0],
         min(len(labels), pruning.most * (2 if forbidden.any() else 1)),
-        float(pruning.beam),
+        (float(pruning.beam), float(pruning.beam * pruning.short_share)),
         float(pruning.doubt),
         pruning.margin,
     )

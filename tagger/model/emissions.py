@@ -1,5 +1,6 @@
 """B for states. By Bayes' rule b(w | t) ∝ P(t | w) / P(t), and P(t | w) exists for any word."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,11 @@ from tagger.model.parameters import Parameters
 from tagger.words.relatives import StateCounts
 
 _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spoken for a word
-# A corrected model reads text in any casing, so a word keeps the states of its other casings open.
-_ANY_CASING = 0.02
+
+# A model with a correction can afford to keep more states open, since that has the last word.
+_ANY_CASING = 0.02  # the least share of a word's other casings
+_GUESS_PER_USE = 0.05  # α grows with c(w): thirty uses as a noun do not rule out the verb
+_WELL_KNOWN = 5.0  # A word with so many uses does as well without the guesser, which is slow.
 
 
 class Emissions(NamedTuple):
@@ -30,6 +34,8 @@ class Emissions(NamedTuple):
     casing_share: float
     companion_share: float
     any_casing: float
+    guess_per_use: float
+    well_known: float
     add_k: float  # or 0, for the estimate that uses the guesser
     add_k_totals: Floats  # c(t) + k (V + 1)
 
@@ -52,6 +58,8 @@ class Emissions(NamedTuple):
             float(1 - (1 - smoothing.casing_share) * examples / (examples + 30)),
             float(smoothing.companion_share),
             _ANY_CASING if parameters.correction else 0.0,
+            _GUESS_PER_USE if parameters.correction else 0.0,
+            _WELL_KNOWN if parameters.correction else math.inf,
             float(k),
             counts + k * (len(lexicon.words) + 1),
         )
@@ -93,8 +101,8 @@ def smooth(
 ) -> None:
     """P(t | w) = (c(w,t) + α g(t | w)) / (c(w) + α)
 
-    g mixes the guesser's `odds` with the states of the word's other casings, the companions of its
-    own states, and P(t). Counts expected in unlabelled text take g's place.
+    g mixes the guesser's `odds`, if any, with the states of the word's other casings, the
+    companions of its own states, and P(t). Counts expected in unlabelled text take g's place.
     `word` and `casings` are groups of `by_word` and `by_folded`, or -1.
     """
     by_word, by_folded = B.by_word, B.by_folded
@@ -106,6 +114,7 @@ def smooth(
     for e in range(start, stop):
         refined += B.expected[e]
     alpha = B.guess - refined if B.guess - refined > _REFINED_GUESS else _REFINED_GUESS
+    alpha += B.guess_per_use * labeled
     scale = 1 / (labeled + refined + alpha)
 
     per_use = B.companion_share * alpha * scale / labeled if labeled else 0.0
@@ -119,9 +128,10 @@ def smooth(
 
     for t in range(len(result)):
         result[t] = of_guess * B.any_tag_share * B.prior[t]
-    of_odds = of_guess * (1 - B.any_tag_share) / total_odds
-    for g in range(len(B.guessed_states)):
-        result[B.guessed_states[g]] += of_odds * odds[g >> 4, g & 15]
+    if total_odds:
+        of_odds = of_guess * (1 - B.any_tag_share) / total_odds
+        for g in range(len(B.guessed_states)):
+            result[B.guessed_states[g]] += of_odds * odds[g >> 4, g & 15]
     if others > 0:
         per_count = per_casing + B.any_casing / by_folded.totals[casings]
         for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):

@@ -1,5 +1,6 @@
 """From tokens to the keys under which they are looked up, in training as in tagging."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
 from tagger.text.keys import MARKUP, are_keys, fold_case, keys_of
 from tagger.text.packed import Packed, pack
-from tagger.words.spellings import LOWER, UPPER, alphabet, read_character
+from tagger.words.hashing import find_all
+from tagger.words.spellings import FOLDED, LOWER, UPPER, alphabet, read_character
 
 LONGEST_PIECE = 1200  # tokens that are decoded together
 
@@ -87,25 +89,42 @@ def _scan(
     return count if at == len(tokens) else -1, is_whole, found
 
 
-def usual_casings(lexicon: Lexicon) -> dict[str, str]:
-    """From each folded word to its commonest spelling."""
-    words, frequencies = lexicon.words, lexicon.frequencies
-    by_frequency = np.argsort(frequencies, kind="stable")[np.sum(frequencies == 0) :]
-    return {fold_case(words[w]): words[w] for w in by_frequency.tolist()}
+class Casings(NamedTuple):
+    """How each word of the corpus is written, by its folded spelling."""
+
+    usual: Mapping[str, str]
+    capitalised: Mapping[str, float]  # P(capital | word)
+
+    @staticmethod
+    def of(lexicon: Lexicon) -> "Casings":
+        frequencies, by_folded = lexicon.frequencies, lexicon.by_folded
+        by_frequency = np.argsort(frequencies, kind="stable")[np.sum(frequencies == 0) :]
+        words = [lexicon.words[w] for w in by_frequency.tolist()]
+        folded = list(map(fold_case, words))
+        groups = find_all(by_folded.table, lexicon.spellings.classes[by_frequency, FOLDED])
+        shares = 1 - lexicon.lower_shares * by_folded.totals / (by_folded.totals + 0.5)
+        return Casings(
+            dict(zip(folded, words, strict=True)),
+            dict(zip(folded, shares[groups].tolist(), strict=True)),
+        )
 
 
-def recase_headlines(keys: Keys, usual_casing: Mapping[str, str]) -> Keys:
-    """Where a whole sentence is in capitals or title case, give its words their usual casings."""
+def recase_headlines(keys: Keys, casings: Casings, likeliest: float) -> Keys:
+    """Where a whole sentence is in capitals or title case, give its words their usual casings.
+
+    That is, unless ordinary text would have its capitals with a probability over `likeliest`.
+    """
     bounds = keys.offsets[offsets_of(keys.lengths)]
     parts: list[Ints] = []
     headlines, done = [], 0
     for sentence in keys.capitalised.tolist():
         start, stop = bounds[sentence], bounds[sentence + 1]
         written = Packed(keys.data[start:stop]).strings
-        usual = [_usual(key, usual_casing) for key in written]
-        raised = [u for w, u in zip(written, usual, strict=True) if w[:1].isupper()][1:]
-        ordinary = sum(map(str.islower, raised))
-        if ordinary >= 2 and ordinary >= 0.5 * len(raised):
+        usual = [_usual(key, casings.usual) for key in written]
+        raised = [i for i, word in enumerate(written) if word[:1].isupper()][1:]
+        ordinary = sum(usual[i].islower() for i in raised)
+        chance = math.prod(casings.capitalised.get(fold_case(written[i]), 1) for i in raised)
+        if ordinary >= 2 and ordinary >= 0.5 * len(raised) and chance <= likeliest:
             recased = [u or w.capitalize() for w, u in zip(written, usual, strict=True)]
             recased[0] = recased[0][:1].upper() + recased[0][1:]
             parts += keys.data[done:start], pack(recased).data

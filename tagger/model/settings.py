@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 # of add-k the best one has the fewest unseen events, and this k is as good as that limit.
 VANISHING_K = 1e-9
 
+SHORT_SENTENCE = 12  # tokens, at most
+
 
 @dataclass(frozen=True)
 class Smoothing:
@@ -42,14 +44,25 @@ class Pruning:
     threshold: float = 0.001  # a candidate has at least this share of its word's best P(t | w)
     most: int = 16  # candidates for one word
     beam: float = 0.005  # and this share of its token's best posterior without sub-states
+    short_share: float = 1  # of that beam in a short sentence
 
     # The first member decodes everything; the others only where it leaves a doubt.
     doubt: float = 0.1  # a second state with this posterior is one
     margin: int = 2  # tokens of context that they get on each side
 
     def narrowed(self) -> "Pruning":
-        """For a model with a correction, which makes up for what the other members would add."""
-        return replace(self, beam=2 * self.beam, doubt=2.5 * self.doubt, margin=self.margin // 2)
+        """For a model with a correction, which makes up for what the other members would add.
+
+        A short sentence is pruned less: it costs little, and one step can hide its only verb.
+        """
+        return replace(
+            self,
+            threshold=4 * self.threshold,
+            beam=2 * self.beam,
+            short_share=0.1,
+            doubt=2.5 * self.doubt,
+            margin=self.margin // 2,
+        )
 
     def widened(self) -> "Pruning":
         """For textbook estimates, whose P(t | w) says too little to rule a state out."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.compiled import Bools, Floats, Ints, helper, kernel, stage
+from tagger.lattice.memory import prefetch
 from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, store, total
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
@@ -95,6 +96,13 @@ def _back_off_all(
         back_off(B, classes, words[e], states[e], weights[e], 1.0, result, e)
 
 
+@helper
+def expect_counts(B: Substates, classes: Ints, word: int, state: int) -> None:
+    """Start loading what `back_off` will look up."""
+    for level in range(EXACT + 1):
+        expect(B.table, _key(classes[word, level], level, state))
+
+
 @stage
 def back_off(
     B: Substates,
@@ -108,9 +116,10 @@ def back_off(
 ) -> int:
     """Fill result[row] with weight · P(s | t, w). Give the entry of the word and state, or -1."""
     members, entries = B.prior.shape[1], len(B.of_entries)
-    for level in range(EXACT):
-        expect(B.table, _key(classes[word, level], level, state))
-    entry: int = find(B.table, _key(classes[word, EXACT], EXACT, state))
+    for level in range(EXACT + 1):
+        found = find(B.table, _key(classes[word, level], level, state))
+        prefetch(*((B.of_entries, found) if found < entries else (B.of_classes, found - entries)))
+    entry: int = found
     for m in range(members):
         store(result, (row, m), load(B.prior, (state, m)))
     # At each level, p ← (counts + κ p) / (Σ counts + κ).

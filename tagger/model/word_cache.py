@@ -9,7 +9,7 @@ from tagger.lattice.arrays import Candidates, Lattice
 from tagger.lattice.memory import hot_empty, prefetch
 from tagger.lattice.vector import LANES, aligned_empty, load, store
 from tagger.model.emissions import Emissions, add_k, select, smooth
-from tagger.model.substates import Substates, back_off
+from tagger.model.substates import Substates, back_off, expect_counts
 from tagger.model.traits import WORD_TRAITS, describe_word
 from tagger.words.features import Features, describe
 from tagger.words.guesser import GuesserTables, guess
@@ -144,13 +144,14 @@ def look_up(
             expect(B.by_folded.table, spelling.classes[0, FOLDED])
             known = find(B.by_word.table, spelling.classes[0, EXACT])
             casings = find(B.by_folded.table, spelling.classes[0, FOLDED])
+            uses, total_odds = B.by_word.totals[known] if known >= 0 else 0.0, 0.0
             if B.add_k:
                 add_k(B, known, probabilities)
             else:
-                describe(features, 0, spelling, tables.relatives)
-                smooth(
-                    B, known, casings, odds, guess(tables.guesser, features, odds), probabilities
-                )
+                if uses < B.well_known or constraint >= 0:
+                    describe(features, 0, spelling, tables.relatives)
+                    total_odds = guess(tables.guesser, features, odds)
+                smooth(B, known, casings, odds, total_odds, probabilities)
             if constraint >= 0:
                 for t in range(len(probabilities)):
                     is_allowed = constraints.allowed[constraint, t]
@@ -165,7 +166,6 @@ def look_up(
             select(probabilities, B.prior, threshold, most, tables.openers, candidates, word)
             for c in range(candidates.offsets[word], candidates.offsets[word + 1]):
                 cache.rows[c] = -1
-            uses = B.by_word.totals[known] if known >= 0 else 0.0
             lower = B.lower_shares[casings] if casings >= 0 else -1.0
             describe_word(spelling, uses, lower, probabilities, candidates, word, cache.traits)
         words[i - first + 1] = word = cache.table[slot, 1]
@@ -185,6 +185,10 @@ def find_rows(
 ) -> None:
     """Replace each node's candidate in `chosen` by its row of the cache's vectors."""
     _, states, weights = cache.candidates
+    for i in range(last + 1):
+        for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
+            if cache.rows[chosen[node]] < 0:
+                expect_counts(B, cache.classes, words[i], lattice.states[node])
     for i in range(last + 1):
         for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
             c = chosen[node]

@@ -29,6 +29,7 @@ _AXES = {
     "transitions.own_pairs": "own two",
     "transitions.blocks": "blocks members substates substates",
     "correction.weights": "weights",
+    "correction.ranks": "corrected",
     "correction.verbs": "corrected",
     "met.labeled": "labeled",
     "met.unlabeled": "unlabeled",
@@ -105,9 +106,7 @@ def _check_shapes(parameters: Parameters) -> None:
             require(least <= values.min() and values.max() <= _LARGEST, f"{name} has a bad value")
     require(0 < sizes["members"] <= 64, "wrong number of members")
     require(sizes["blocks"] == states + 1 + sizes["own"], "wrong number of blocks")
-    slots = sizes["weights"] - sizes["corrected"]
-    is_power_of_two = slots > 0 and slots.bit_count() == 1
-    require(is_power_of_two or not parameters.correction, "wrong number of correction weights")
+    require(sizes["weights"].bit_count() <= 1, "wrong number of correction weights")
     require(sizes["corrected"] <= states, "correction.verbs has the wrong type or shape")
 
 
@@ -117,6 +116,7 @@ def _check_indices(parameters: Parameters) -> None:
         "lexicon.states": (0, states),
         "guesser.states": (0, states),
         "transitions.own_pairs": (0, states + 1),
+        "correction.ranks": (0, len(parameters.correction.weights)),
         "met.update_states": (-states, states),
         "met.update_lengths": (1, len(met.update_states) + 1),
     }

@@ -59,6 +59,7 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         "transitions.own_pairs": (transitions.own_pairs, "<i8"),
         "transitions.blocks": (transitions.blocks, "<f4"),
         "correction.weights": (parameters.correction.weights, "i1"),
+        "correction.ranks": (parameters.correction.ranks, "<i8"),
         "correction.verbs": (parameters.correction.verbs, "?"),
         "met.labeled": (met.labeled, "<i8"),
         "met.unlabeled": (met.unlabeled, "<i8"),
@@ -124,6 +125,7 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
         history=metadata.get("history", {}),
         correction=Correction(
             weights=array(arrays, "correction.weights", "i1"),
+            ranks=array(arrays, "correction.ranks", "<i8"),
             verbs=array(arrays, "correction.verbs", "?"),
         ),
         silver=Silver(metadata.get("gold_weight", 0), silver_counts),

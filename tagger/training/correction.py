@@ -66,7 +66,8 @@ def fit_correction(
     """`parameters` are what `learner` made of the mixture, before any word was dropped."""
     tokens, chance = mixture.tokens, np.random.default_rng(seed)
     bits = int(np.clip(len(tokens.words).bit_length() + 2, *_SLOT_BITS))
-    blank = Correction(np.zeros(2**bits + len(tokens.labels), np.int8), _verbs(tokens.labels))
+    ranks = np.argsort(-parameters.transitions.state_counts, kind="stable").argsort()
+    blank = Correction(np.zeros(2**bits, np.int8), ranks, _verbs(tokens.labels))
     parameters = replace(parameters, correction=blank)
     weights = np.zeros(len(blank.weights), np.float32)
     squares = np.full_like(weights, DAMPING)
@@ -74,7 +75,7 @@ def fit_correction(
     def learn(examples: Examples) -> None:
         nodes, edges = len(examples.lattice.states), len(examples.steps)
         posteriors = Posteriors(np.empty(nodes), np.empty(edges))
-        _ascend(*examples, weights, squares, np.empty(nodes), posteriors)
+        _ascend(*examples, ranks, weights, squares, np.empty(nodes), posteriors)
 
     gold, silver = np.arange(mixture.gold_sentences), mixture.silver_sentences
     tagged_before = offsets_of(tokens.states != UNTAGGED)[offsets_of(tokens.lengths)[gold]]
@@ -165,6 +166,7 @@ def _ascend(
     steps: Floats,
     slots: Ints,
     right_states: Ints,
+    ranks: Ints,
     weights: Floats,
     squares: Floats,
     factors: Floats,
@@ -175,7 +177,7 @@ def _ascend(
     last = int64(0)
     while last < len(slots) - 1:
         first, last = stretch_around(nodes, last + 1)
-        find_factors(lattice, first, last, slots, weights, len(weights), factors)
+        find_factors(lattice, first, last, slots, weights, ranks, factors)
         for edge in range(edges[first], edges[last]):
             posteriors.steps[edge] = steps[edge]
         reweight(lattice, first, last, factors, posteriors)
@@ -191,6 +193,6 @@ def _ascend(
                 gradient = (states[node] == right_states[i]) - posteriors.gamma[node]
                 if abs(gradient) > _LEAST_GRADIENT:
                     for feature in range(FEATURE_COUNT):
-                        at = slots[i, feature] + states[node]
+                        at = slots[i, feature] ^ ranks[states[node]]
                         squares[at] += gradient**2
                         weights[at] += RATE / UNIT * gradient / math.sqrt(squares[at])

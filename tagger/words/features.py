@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.compiled import Floats, Ints, helper, kernel, stage
+from tagger.lattice.memory import prefetch
 from tagger.words.hashing import SEED, expect, find, mix
 from tagger.words.relatives import (
     ENDING_MASK,
@@ -78,6 +79,11 @@ def _expect_relatives(w: int, spellings: Spellings, relatives: Relatives) -> Non
         expect(relatives.by_folded.table, spellings.beginnings[i])
         expect(relatives.by_beginning.table, spellings.beginnings[i])
         expect(relatives.endings.table, spellings.beginnings[i])
+    for i in range(spellings.offsets[w] + 1, spellings.offsets[w + 1]):
+        for counts in relatives.by_folded, relatives.by_beginning, relatives.endings:
+            group = find(counts.table, spellings.beginnings[i])
+            prefetch(counts.offsets, group)
+            prefetch(counts.totals, group)
 
 
 @helper

@@ -111,9 +111,12 @@ def test_confidence_is_the_models(run):
 def test_conllu_from_text(run):
     out = run("tag", "-m", "en-upos", "--format", "conllu", stdin="The\ndog.\n\nDogs").out
     assert out == (
-        "# newpar\n# sent_id = 1\n# text = The dog.\n1\tThe\t_\tDET\t_\t_\t_\t_\t_\t_\n"
-        "2\tdog\t_\tNOUN\t_\t_\t_\t_\t_\tSpaceAfter=No\n3\t.\t_\tPUNCT\t_\t_\t_\t_\t_\t_\n\n"
-        "# newpar\n# sent_id = 2\n# text = Dogs\n1\tDogs\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
+        "# newpar\n# sent_id = 1\n# text = The dog.\n"
+        "1\tThe\tthe\tDET\tDT\tDefinite=Def|PronType=Art\t_\t_\t_\t_\n"
+        "2\tdog\tdog\tNOUN\tNN\tNumber=Sing\t_\t_\t_\tSpaceAfter=No\n"
+        "3\t.\t.\tPUNCT\t.\t_\t_\t_\t_\t_\n\n"
+        "# newpar\n# sent_id = 2\n# text = Dogs\n"
+        "1\tDogs\tdog\tNOUN\tNNS\tNumber=Plur\t_\t_\t_\t_\n\n"
     )
 
 

@@ -32,7 +32,7 @@ def test_nltks_own_scores_equal_ours(model, gold):
         tag: list(map(float, rest)) for tag, *rest in (s.replace("|", "").split() for s in lines)
     }
     assert theirs == {
-        row.tag: pytest.approx([row.precision, row.recall, row.f1], abs=1e-4)
+        row.tag: pytest.approx([row.precision or 0, row.recall or 0, row.f1 or 0], abs=1e-4)
         for row in ours.per_tag
     }
 

@@ -7,7 +7,7 @@ import pytest
 
 import tagger
 from tagger.corpora.corpus import as_corpus
-from tagger.model.correction import NO_CORRECTION, Correction
+from tagger.model.correction import NO_CORRECTION
 from tagger.modelfile.checks import check
 from tagger.training.copies import with_copies
 from tagger.training.counts import Tokens
@@ -68,9 +68,10 @@ def test_the_correction_is_saved(model, tmp_path):
 
 
 def test_weights_that_a_slot_could_run_past_are_refused(model):
-    weights, verbs = model.parameters.correction.weights, model.parameters.correction.verbs
-    for damaged in (Correction(weights[:-1], verbs), Correction(weights[: len(verbs)], verbs)):
-        with pytest.raises(tagger.TaggerError, match="correction weights"):
+    correction = model.parameters.correction
+    for size, fault in ((-1, "correction weights"), (4, "correction.ranks")):
+        damaged = replace(correction, weights=correction.weights[:size])
+        with pytest.raises(tagger.TaggerError, match=fault):
             check(with_correction(model, damaged).parameters)
 
 

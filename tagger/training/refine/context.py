@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from tagger.compiled import Floats, Ints
 from tagger.model.lexicon import Lexicon
+from tagger.training.adagrad import regress_quickly
 from tagger.training.guesser import common_features, feature_table, rare_entries, regress, softmax
 from tagger.training.refine.neighbours import Neighbours, SparseMatrix, one_hot
 from tagger.training.refine.vocabulary import Vocabulary
@@ -66,7 +67,9 @@ class Contexts:
         return sparse.hstack([self._features[words], vectors], "csr")
 
 
-def guess_from_context(contexts: Contexts, lexicon: Lexicon, states: int) -> SparseMatrix:
+def guess_from_context(
+    contexts: Contexts, lexicon: Lexicon, states: int, *, quickly: bool
+) -> SparseMatrix:
     """Word × state: g(t | w), times the share of the word's guess that it is to replace."""
     size = len(contexts.vocabulary.words)
     entries, shares = rare_entries(lexicon, RARE)
@@ -80,7 +83,8 @@ def guess_from_context(contexts: Contexts, lexicon: Lexicon, states: int) -> Spa
         spelling = feature_table(features_of(spellings.take(words), relatives), hashes)
         return sparse.hstack([spelling, contexts.of(words)], "csr")
 
-    guessed, weights, bias = regress(features(labeled), lexicon.states[entries], shares)
+    fit = regress_quickly if quickly else regress
+    guessed, weights, bias = fit(features(labeled), lexicon.states[entries], shares)
     met, parts = np.flatnonzero(contexts.trust), []
     for words in np.split(met, range(_WORDS_AT_ONCE, len(met), _WORDS_AT_ONCE)):
         guess = softmax(features(words) @ weights + bias) * contexts.trust[words, None]
