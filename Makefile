@@ -9,7 +9,7 @@ demo: $(VENV)/.package
 	$(BIN)/tagger evaluate data/sample.tsv
 
 test: $(VENV)/.group-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)/.group-test $(VENV)/.group-lint
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ from functools import partial
 
 import tagger
 from scripts.benchmarks.corpora import split, words_of
+from scripts.benchmarks.long_text import as_text
 from scripts.benchmarks.peers import crfsuite
 from scripts.benchmarks.timing import print_table, seconds
 
@@ -13,10 +14,6 @@ Sentences = list[list[str]]
 
 ROUNDS = 7
 PEER_SHARE = 4  # CRFsuite is timed on every fourth sentence.
-
-
-def as_text(words: list[str]) -> str:
-    return "".join(f" {word}" if word[0].isalnum() else word for word in words).strip()
 
 
 def run(quick: bool) -> None:

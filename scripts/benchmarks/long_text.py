@@ -70,8 +70,13 @@ def prose() -> Iterator[str]:
         start = chr(ord("a") + round_ % 26) * (round_ > 0) + "e" * (round_ // 26)
         for words in paragraphs:
             respelt = (w[0] + start + w[1:] if counts[w] == 1 and w.isalpha() else w for w in words)
-            text = " ".join(respelt).replace("`` ", '"').replace(" ''", '"').replace("( ", "(")
-            yield re.sub(r" ([.,;:?!)])(?: \1)?", r"\1", text) + "\n\n"
+            yield as_text(respelt) + "\n\n"
+
+
+def as_text(words: Iterable[str]) -> str:
+    """Brown's tokens as they would be typed."""
+    text = " ".join(words).replace("`` ", '"').replace(" ''", '"').replace("( ", "(")
+    return re.sub(r" ([.,;:?!)])(?: \1)?", r"\1", text)
 
 
 def one_line(paragraphs: Iterable[str]) -> Iterator[str]:

@@ -6,7 +6,6 @@ has hardly met one whole.
 """
 
 from functools import lru_cache
-from typing import Any
 
 import regex
 
@@ -60,11 +59,17 @@ _BEFORE_A_FIRST_WORD = frozenset({"", "``", "(", "-LRB-", ":", ".", "LS"})
 
 def to_classic(sentence: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """The sentence must be free of FRAGMENTS."""
-    classic: list[Any] = list(map(_in_any_context, sentence))
-    if all(classic):
-        return classic
-    is_headline = not any(word.islower() and len(word) > 3 for word, _ in sentence)
-    for i in [i for i, pair in enumerate(classic) if not pair]:
+    classic, undecided, is_headline = sentence.copy(), [], True
+    for i, (word, tag) in enumerate(sentence):
+        if len(word) > 3 and word.islower():
+            is_headline = False
+            if word.isalpha() and tag not in _RENAMED:
+                continue
+        if pair := _in_any_context(word, tag):
+            classic[i] = pair
+        else:
+            undecided.append(i)
+    for i in undecided:
         word, tag = sentence[i][0], _classic_tag(*sentence[i])
         before = classic[i - 1][1] if i else ""
         after = sentence[i + 1][1] if i + 1 < len(sentence) else ""
@@ -77,9 +82,9 @@ def to_classic(sentence: list[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _in_any_context(pair: tuple[str, str]) -> tuple[str, str] | None:
+def _in_any_context(word: str, tag: str) -> tuple[str, str] | None:
     """None if the word's neighbours decide."""
-    word, tag = pair[0], _classic_tag(*pair)
+    tag = _classic_tag(word, tag)
     may_be_name = tag in ("NN", "NNS", "JJ") and word.istitle() and word.isalpha()
     return None if may_be_name or _is_compound(word) else (word, tag)
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from ctypes import PYFUNCTYPE, py_object, pythonapi
 from itertools import repeat
 from typing import Any, NamedTuple, Self
 
@@ -96,6 +97,9 @@ class Token(_Fields):
 
 
 _set_attributes = vars(Token)["__dict__"].__set__
+# A Token is in no cycle, so the garbage collector need not watch it. Python sees that for a plain
+# tuple, but not for a subclass, and would spend a third of `tag_text`'s time on kept results.
+_untrack = PYFUNCTYPE(None, py_object)(("PyObject_GC_UnTrack", pythonapi))
 
 
 class TaggedText(list[list[Token]]):
@@ -131,6 +135,7 @@ def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) ->
     # The loops over tokens run in C, and pass by the Python of Token's own constructor.
     fields = zip(sentences.words, decoding.tags, starts, ends, *extras, strict=False)
     tokens: list[Token] = list(map(tuple.__new__, repeat(Token), fields))
+    deque(map(_untrack, tokens), 0)
     columns, result, first = _Columns(annotator, sentences, decoding.states), [], 0
     for length in np.asarray(sentences.lengths).tolist():
         result.append(tokens[first : first + length])

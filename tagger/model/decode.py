@@ -131,7 +131,7 @@ class Decoder:
         self._headline_chance = _PLAIN_HEADLINE if parameters.correction else 1
         if self._is_textbook:
             pruning = pruning.widened()
-        elif parameters.correction:
+        elif parameters.is_large:
             pruning = pruning.narrowed()
         self.tables = _tables(parameters, pruning)
         self._prior: Floats = self.tables.substates.prior

@@ -16,7 +16,8 @@ _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spok
 # A model with a correction can afford to keep more states open, since that has the last word.
 _ANY_CASING = 0.02  # the least share of a word's other casings
 _GUESS_PER_USE = 0.05  # α grows with c(w): thirty uses as a noun do not rule out the verb
-_WELL_KNOWN = 5.0  # A word with so many uses does as well without the guesser, which is slow.
+
+_WELL_KNOWN = 5.0  # uses, after which a large model does as well without the slow guesser
 
 
 class Emissions(NamedTuple):
@@ -59,7 +60,7 @@ class Emissions(NamedTuple):
             float(smoothing.companion_share),
             _ANY_CASING if parameters.correction else 0.0,
             _GUESS_PER_USE if parameters.correction else 0.0,
-            _WELL_KNOWN if parameters.correction else math.inf,
+            _WELL_KNOWN if parameters.is_large else math.inf,
             float(k),
             counts + k * (len(lexicon.words) + 1),
         )

@@ -20,6 +20,8 @@ from tagger.text.conventions import Conventions
 from tagger.words.guesser import Guesser
 from tagger.words.morphology import Morphology
 
+_MANY_TOKENS = 2_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Parameters:
@@ -54,6 +56,11 @@ class Parameters:
         opened = pairs[:, list(set(openers[openers >= 0]))].sum()
         forbidden: Bools = strays & (opened > pairs[strays].sum())
         return forbidden
+
+    @property
+    def is_large(self) -> bool:
+        """It has a correction, and has counted so much that the decoder can take short cuts."""
+        return bool(self.correction and self.transitions.pairs.sum() >= _MANY_TOKENS)
 
     def with_tag_column(self, name: str) -> "Parameters":
         """The same model, with the other column of its states as the tag."""

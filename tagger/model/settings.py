@@ -51,15 +51,15 @@ class Pruning:
     margin: int = 2  # tokens of context that they get on each side
 
     def narrowed(self) -> "Pruning":
-        """For a model with a correction, which makes up for what the other members would add.
+        """For a large model, which loses little by it.
 
         A short sentence is pruned less: it costs little, and one step can hide its only verb.
         """
         return replace(
             self,
             threshold=4 * self.threshold,
-            beam=2 * self.beam,
-            short_share=0.1,
+            beam=3 * self.beam,
+            short_share=1 / 15,
             doubt=2.5 * self.doubt,
             margin=self.margin // 2,
         )

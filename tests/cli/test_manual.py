@@ -22,7 +22,7 @@ def code_of(page, language):
 
 
 @pytest.mark.parametrize(
-    "page", ["../README", "adapting", "evaluating", "inspecting", "integrations"]
+    "page", ["../README", "adapting", "evaluating", "files", "inspecting", "integrations", "text"]
 )
 def test_the_code_prints_what_its_comments_say(page, capsys):
     code = code_of(page, "python")
@@ -32,7 +32,9 @@ def test_the_code_prints_what_its_comments_say(page, capsys):
     assert capsys.readouterr().out.splitlines() == promised
 
 
-@pytest.mark.parametrize("page", ["adapting", "evaluating", "inspecting", "model"])
+@pytest.mark.parametrize(
+    "page", ["adapting", "english", "evaluating", "files", "inspecting", "model"]
+)
 def test_the_commands_succeed(page, run):
     lines = code_of(page, "sh").splitlines()
     assert lines

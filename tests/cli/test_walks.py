@@ -1,4 +1,4 @@
-"""The manual's three walks run from top to bottom, and give what they say."""
+"""The manual's walks run from top to bottom, and give what they say."""
 
 import re
 import shlex
@@ -54,6 +54,14 @@ def test_growing_a_tagger_by_correction(follow, ud, tmp_path):
     for part in ("train", "dev"):
         shutil.copy(ud(f"tr_imst-ud-{part}"), tmp_path)
     assert any("learnt from 100 sentences" in output for output in follow("correcting.md"))
+
+
+def test_counting_verbs_by_lemma(follow, tmp_path):
+    (tmp_path / "novels").mkdir()
+    shutil.copytree(DOCS.parent / "data", tmp_path / "data")
+    shutil.copy(tmp_path / "data" / "sample.txt", tmp_path / "novels")
+    follow("lemmas.md")
+    assert "\ncatch,1\n" in Path("verbs.csv").read_text("utf-8")
 
 
 def test_chunking(follow, nltk_corpora):

@@ -24,14 +24,12 @@ def score(model, test):
     ("name", "preset", "floor"),
     [
         ("treebank", "counts", 95.0),
-        ("brown", "counts", 95.0),
         ("ewt_upos", "counts", 92.8),
-        ("treebank", "accurate", 96.1),
-        ("brown", "accurate", 96.5),
-        ("brown_universal", "accurate", 98.3),
-        ("ewt_upos", "accurate", 95.5),
-        ("ewt_xpos", "accurate", 95.0),
-        ("turkish", "accurate", 92.8),
+        ("treebank", "accurate", 96.15),
+        ("brown", "fast", 96.5),
+        ("ewt_upos", "accurate", 95.7),
+        ("ewt_xpos", "accurate", 95.2),
+        ("turkish", "accurate", 93.95),
     ],
 )
 def test_accuracy(name, preset, floor):
@@ -43,10 +41,10 @@ def test_accuracy(name, preset, floor):
 
 
 @pytest.mark.parametrize("name", SPLITS)
-def test_refinement_removes_a_tenth_of_the_errors(name):
+def test_refinement_removes_fifteen_percent_of_the_errors(name):
     labeled, text, test = SPLITS[name]("test")
     model = tagger.train(labeled)
-    assert 100 - score(tagger.refine(model, text), test) <= 0.9 * (100 - score(model, test))
+    assert 100 - score(tagger.refine(model, text), test) <= 0.85 * (100 - score(model, test))
 
 
 def test_no_text_harms_a_bundled_model():

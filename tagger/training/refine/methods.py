@@ -80,9 +80,9 @@ def textbook(model: Tagger, census: Census, workers: Workers) -> Steps:
 
 def _with_guesses(start: Parameters, contexts: Contexts) -> Parameters:
     """The same model, with each word's guess from its contexts as expected counts."""
-    lexicon, is_large = start.lexicon, bool(start.correction)
+    lexicon, quickly = start.lexicon, bool(start.correction)
     for _ in range(2):
-        guess = guess_from_context(contexts, lexicon, len(start.labels), quickly=is_large)
+        guess = guess_from_context(contexts, lexicon, len(start.labels), quickly=quickly)
         lexicon = contexts.vocabulary.extend(start.lexicon, guess * start.smoothing.guess)
         # A second fit pays if the first has tagged many words, as they are now relatives.
         if len(lexicon.words) < _SOME_GROWTH * len(start.lexicon.words):
