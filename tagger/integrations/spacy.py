@@ -28,8 +28,11 @@ class HMMTagger:
         self._model: tagger.Tagger | None = None
 
     @property
-    def model(self) -> "tagger.Tagger":
-        """Loaded on first use: a saved pipeline has its own copy, and the original may be gone."""
+    def hmm_model(self) -> "tagger.Tagger":
+        """Loaded on first use: a saved pipeline has its own copy, and the original may be gone.
+
+        It is not called `model`, because spaCy reads that while it builds the pipeline.
+        """
         if self._model is None:
             if self._source is None and self._language not in ("en", "xx"):
                 raise tagger.TaggerError(
@@ -39,8 +42,8 @@ class HMMTagger:
             self._model = tagger.load() if self._source is None else tagger.load(self._source)
         return self._model
 
-    @model.setter
-    def model(self, model: "tagger.Tagger") -> None:
+    @hmm_model.setter
+    def hmm_model(self, model: "tagger.Tagger") -> None:
         self._model = model
 
     def __call__(self, doc: Doc) -> Doc:
@@ -58,9 +61,9 @@ class HMMTagger:
         sentences = [sentence for doc in docs for sentence in self._sentences(doc)]
         tokens = [token for sentence in sentences for token in sentence]
         words, lengths = [token.text for token in tokens], list(map(len, sentences))
-        decoding = self.model.decode(words, lengths)
+        decoding = self.hmm_model.decode(words, lengths)
         split = Sentences(words, words, (), (), lengths)
-        columns = self.model.annotate(split, decoding, self.model.columns)
+        columns = self.hmm_model.annotate(split, decoding, self.hmm_model.columns)
         for token, tag in zip(tokens, columns.get("xpos", decoding.tags), strict=True):
             token.tag_ = tag
         for token, upos in zip(tokens, columns.get("upos", ()), strict=False):
@@ -77,7 +80,7 @@ class HMMTagger:
         if doc.has_annotation("SENT_START"):
             starts = [sentence.start_char for sentence in doc.sents]
         else:
-            split = self.model.tokenizer.split(doc.text)
+            split = self.hmm_model.tokenizer.split(doc.text)
             starts = np.take(split.starts, np.cumsum(split.lengths, dtype=int) - split.lengths)
         tokens = [token for token in doc if not token.is_space]
         numbers = iter(np.searchsorted(starts, [token.idx for token in tokens], "right").tolist())
@@ -86,19 +89,19 @@ class HMMTagger:
     def _mark_space(self, token: Token) -> None:
         """As spaCy's own pipelines do."""
         token.tag_ = "_SP"
-        if "upos" in self.model.columns:
+        if "upos" in self.hmm_model.columns:
             token.pos_ = "SPACE"
-        if "feats" in self.model.columns:
+        if "feats" in self.hmm_model.columns:
             token.set_morph("")
-        if "lemma" in self.model.columns:
+        if "lemma" in self.hmm_model.columns:
             token.lemma_ = token.text
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        self.model.save(Path(path, MODEL_FILE))
+        self.hmm_model.save(Path(path, MODEL_FILE))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self.model = tagger.load(Path(path, MODEL_FILE))
+        self.hmm_model = tagger.load(Path(path, MODEL_FILE))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -17,7 +17,10 @@ _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spok
 _ANY_CASING = 0.02  # the least share of a word's other casings
 _GUESS_PER_USE = 0.05  # α grows with c(w): thirty uses as a noun do not rule out the verb
 
-_WELL_KNOWN = 5.0  # uses, after which a large model does as well without the slow guesser
+# In a large model, the companions of a word's states do the work of the guesser, which is slow.
+_WELL_KNOWN = 2.0  # uses of a word, from which on that is so
+_COMPANION_COUNTS = 1.5  # for the companions of each of its states, however small its share
+_HALF_SURE = 8  # uses of a state, at which its companions get half of those
 
 
 class Emissions(NamedTuple):
@@ -36,6 +39,7 @@ class Emissions(NamedTuple):
     companion_share: float
     any_casing: float
     guess_per_use: float
+    companion_counts: float
     well_known: float
     add_k: float  # or 0, for the estimate that uses the guesser
     add_k_totals: Floats  # c(t) + k (V + 1)
@@ -60,6 +64,7 @@ class Emissions(NamedTuple):
             float(smoothing.companion_share),
             _ANY_CASING if parameters.correction else 0.0,
             _GUESS_PER_USE if parameters.correction else 0.0,
+            _COMPANION_COUNTS if parameters.is_large else 0.0,
             _WELL_KNOWN if parameters.is_large else math.inf,
             float(k),
             counts + k * (len(lexicon.words) + 1),
@@ -140,8 +145,9 @@ def smooth(
     for e in range(start, stop):  # The word's own counts were among its casings'.
         state, count = by_word.states[e], by_word.counts[e]
         result[state] += count * (scale - per_casing) + B.expected[e] * scale
+        weight = count * (per_use + B.companion_counts * scale / (count + _HALF_SURE))
         for t in range(len(result)):
-            result[t] += per_use * count * B.companions[state, t]
+            result[t] += weight * B.companions[state, t]
 
 
 @stage

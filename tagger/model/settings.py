@@ -58,8 +58,9 @@ class Pruning:
         return replace(
             self,
             threshold=4 * self.threshold,
-            beam=3 * self.beam,
-            short_share=1 / 15,
+            most=max(1, self.most // 3),
+            beam=4 * self.beam,
+            short_share=0.05,
             doubt=2.5 * self.doubt,
             margin=self.margin // 2,
         )

@@ -133,7 +133,7 @@ def _refuse_another_tagset(gold: Corpus, silver: Corpus) -> None:
     if known and share > MOST_FOREIGN:
         raise TaggerError(
             f"{name}: {share:.0%} of its tags ({', '.join(foreign[:5])}) are not in the gold "
-            "corpus; silver text must be labelled in the gold corpus's tagset"
+            "corpus; silver text must be in its tagset, and --tagset chooses a column of CoNLL-U"
         )
 
 

@@ -25,8 +25,8 @@ def rows(tokens):
 
 def test_the_entry_point_is_found_and_costs_other_pipelines_nothing():
     code = (
-        "import sys, spacy; nlp = spacy.blank('en'); nlp.add_pipe('hmm_tagger');"
-        "print('numba' in sys.modules)"
+        "import sys, spacy; nlp = spacy.blank('en'); pipe = nlp.add_pipe('hmm_tagger');"
+        "hasattr(pipe, 'model'); print('numba' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "False\n", done.stderr
@@ -66,7 +66,7 @@ def test_sentences_are_spacys_if_it_has_any_and_else_the_models():
         [("X", "A"), ("X", "B"), (".", "."), ("X", "B")],
     ]
     nlp = spacy.blank("xx")
-    nlp.add_pipe("hmm_tagger").model = tagger.train(corpus, smoothing="none")
+    nlp.add_pipe("hmm_tagger").hmm_model = tagger.train(corpus, smoothing="none")
     assert [t.tag_ for t in nlp("X X\n\nX X")] == ["A", "B", "_SP", "A", "B"]
     words = ["X", "X", ".", "X"]
     for last_starts, tag in ((True, "A"), (False, "B")):
