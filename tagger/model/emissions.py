@@ -12,14 +12,12 @@ from tagger.model.parameters import Parameters
 from tagger.words.relatives import StateCounts
 
 _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spoken for a word
-
-# A model with a correction can afford to keep more states open, since that has the last word.
-_ANY_CASING = 0.02  # the least share of a word's other casings
-_GUESS_PER_USE = 0.05  # α grows with c(w): thirty uses as a noun do not rule out the verb
+# A corrected model reads text in any casing, so a word keeps the states of its other casings open.
+_ANY_CASING = 0.02
 
 # In a large model, the companions of a word's states do the work of the guesser, which is slow.
 _WELL_KNOWN = 2.0  # uses of a word, from which on that is so
-_COMPANION_COUNTS = 1.5  # for the companions of each of its states, however small its share
+_COMPANION_COUNTS = 2.5  # for each state's: thirty uses as a noun do not rule out the verb
 _HALF_SURE = 8  # uses of a state, at which its companions get half of those
 
 
@@ -38,7 +36,6 @@ class Emissions(NamedTuple):
     casing_share: float
     companion_share: float
     any_casing: float
-    guess_per_use: float
     companion_counts: float
     well_known: float
     add_k: float  # or 0, for the estimate that uses the guesser
@@ -63,7 +60,6 @@ class Emissions(NamedTuple):
             float(1 - (1 - smoothing.casing_share) * examples / (examples + 30)),
             float(smoothing.companion_share),
             _ANY_CASING if parameters.correction else 0.0,
-            _GUESS_PER_USE if parameters.correction else 0.0,
             _COMPANION_COUNTS if parameters.is_large else 0.0,
             _WELL_KNOWN if parameters.is_large else math.inf,
             float(k),
@@ -120,7 +116,6 @@ def smooth(
     for e in range(start, stop):
         refined += B.expected[e]
     alpha = B.guess - refined if B.guess - refined > _REFINED_GUESS else _REFINED_GUESS
-    alpha += B.guess_per_use * labeled
     scale = 1 / (labeled + refined + alpha)
 
     per_use = B.companion_share * alpha * scale / labeled if labeled else 0.0
