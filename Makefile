@@ -5,8 +5,9 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint benchmark
 
 demo: $(VENV)/.package
-	$(BIN)/tagger tag data/sample.txt
-	$(BIN)/tagger evaluate data/sample.tsv
+	head -n 2 data/sample.txt | $(BIN)/tagger tag
+	echo "The wolves were hungrier." | $(BIN)/tagger tag --fields lemma,upos,feats
+	$(BIN)/tagger evaluate data/sample.tsv | sed -n 1,7p
 
 test: $(VENV)/.group-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal

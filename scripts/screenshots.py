@@ -30,8 +30,7 @@ def show(page: Page, width: int, height: int, *arguments: str) -> None:
 
 
 def main() -> None:
-    ud = Path(os.environ.get("UD_DATA", "")).resolve()
-    train, dev = (str(ud / f"en_ewt-ud-{part}.conllu") for part in ("train", "dev"))
+    dev = str(Path(os.environ.get("UD_DATA", ""), "en_ewt-ud-dev.conllu").resolve())
     with tempfile.TemporaryDirectory() as folder, chdir(folder), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(offline=True)
@@ -45,11 +44,6 @@ def main() -> None:
 
         show(page, 1100, 900, "evaluate", dev, "-m", "en-upos", "--html")
         page.locator(".confusions").screenshot(path=IMAGES / "heat-map.png")
-
-        run("train", f"{train}:dev", "--preset", "counts", "-o", "small.tagger")
-        options = ["-m", "small.tagger", "-o", "new.tagger", "--dev", dev, "--method", "textbook"]
-        show(page, 900, 900, "refine", f"{train}:train", *options, "--report")
-        page.locator(".beside").screenshot(path=IMAGES / "steps.png")
 
 
 if __name__ == "__main__":

@@ -134,6 +134,7 @@ class Decoder:
         elif parameters.is_large:
             pruning = pruning.narrowed()
         self.tables = _tables(parameters, pruning)
+        vars(parameters.lexicon).pop("spellings", None)  # large, and needed only for the tables
         self._prior: Floats = self.tables.substates.prior
         self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
         self._idle = [self._workspace()]  # A thread takes one, or makes another.
@@ -209,7 +210,7 @@ class Decoder:
 
     @cached_property
     def _casings(self) -> Casings:
-        return Casings.of(self.parameters.lexicon)
+        return Casings(self.parameters.lexicon, self.tables.words.emissions.lower_shares)
 
 
 def _tables(parameters: Parameters, pruning: Pruning) -> Tables:

@@ -1,18 +1,17 @@
 """From tokens to the keys under which they are looked up, in training as in tagging."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints, kernel
+from tagger.compiled import Floats, Ints, kernel
 from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
 from tagger.text.keys import MARKUP, are_keys, fold_case, keys_of
 from tagger.text.packed import Packed, pack
 from tagger.words.hashing import find_all
-from tagger.words.spellings import FOLDED, LOWER, UPPER, alphabet, read_character
+from tagger.words.spellings import FOLDED, LOWER, UPPER, alphabet, read_character, spell_out
 
 LONGEST_PIECE = 1200  # tokens that are decoded together
 
@@ -89,24 +88,23 @@ def _scan(
     return count if at == len(tokens) else -1, is_whole, found
 
 
-class Casings(NamedTuple):
-    """How each word of the corpus is written, by its folded spelling."""
+class Casings:
+    """How the corpus writes each word."""
 
-    usual: Mapping[str, str]
-    capitalised: Mapping[str, float]  # P(capital | word)
-
-    @staticmethod
-    def of(lexicon: Lexicon) -> "Casings":
-        frequencies, by_folded = lexicon.frequencies, lexicon.by_folded
+    def __init__(self, lexicon: Lexicon, lower_shares: Floats) -> None:
+        frequencies, totals = lexicon.frequencies, lexicon.by_folded.totals
         by_frequency = np.argsort(frequencies, kind="stable")[np.sum(frequencies == 0) :]
-        words = [lexicon.words[w] for w in by_frequency.tolist()]
-        folded = list(map(fold_case, words))
-        groups = find_all(by_folded.table, lexicon.spellings.classes[by_frequency, FOLDED])
-        shares = 1 - lexicon.lower_shares * by_folded.totals / (by_folded.totals + 0.5)
-        return Casings(
-            dict(zip(folded, words, strict=True)),
-            dict(zip(folded, shares[groups].tolist(), strict=True)),
-        )
+        self.usual: dict[str, str] = {}  # from each folded word to its commonest spelling
+        for word in map(lexicon.words.__getitem__, by_frequency.tolist()):
+            folded = fold_case(word)
+            self.usual[word if folded == word else folded] = word
+        self._groups = lexicon.by_folded.table
+        self._capitalised = np.append(1 - lower_shares * totals / (totals + 0.5), 1)
+
+    def chance_of_capitals(self, words: Sequence[str]) -> float:
+        """That ordinary text would begin each of these with one."""
+        groups = find_all(self._groups, spell_out(words).classes[:, FOLDED])
+        return float(self._capitalised[groups].prod())
 
 
 def recase_headlines(keys: Keys, casings: Casings, likeliest: float) -> Keys:
@@ -123,8 +121,8 @@ def recase_headlines(keys: Keys, casings: Casings, likeliest: float) -> Keys:
         usual = [_usual(key, casings.usual) for key in written]
         raised = [i for i, word in enumerate(written) if word[:1].isupper()][1:]
         ordinary = sum(usual[i].islower() for i in raised)
-        chance = math.prod(casings.capitalised.get(fold_case(written[i]), 1) for i in raised)
-        if ordinary >= 2 and ordinary >= 0.5 * len(raised) and chance <= likeliest:
+        is_headline = ordinary >= 2 and ordinary >= 0.5 * len(raised)
+        if is_headline and casings.chance_of_capitals([written[i] for i in raised]) <= likeliest:
             recased = [u or w.capitalize() for w, u in zip(written, usual, strict=True)]
             recased[0] = recased[0][:1].upper() + recased[0][1:]
             parts += keys.data[done:start], pack(recased).data

@@ -59,7 +59,7 @@ class WordCache(NamedTuple):
         """For sub-states with this `prior`, and sentences with up to so many candidates."""
         # With an even number of vectors, rows would crowd into part of the processor's cache.
         width = prior.shape[1] | 1
-        size, rows = 4 * _MOST_WORDS + nodes, _MOST_VECTORS // width + nodes
+        size, rows = 4 * _MOST_WORDS + nodes, min(2 * _MOST_WORDS, _MOST_VECTORS // width) + nodes
         cache = WordCache(
             empty_table(_MOST_WORDS),
             np.ones(2, np.int64),

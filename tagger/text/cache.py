@@ -41,7 +41,7 @@ class ChunkCache:
         self._entries = self._bytes = 0
         self._is_whole = True
         self.bounds: Ints = np.zeros(1024, np.int64)
-        self._use(np.empty(2**16, np.uint8))
+        self._use(np.empty(MOST_BYTES, np.uint8))  # What is not touched takes no memory.
 
     def _use(self, data: Ints) -> None:
         self.data = data

@@ -30,6 +30,7 @@ class Guesser:
         vectors = aligned_zeros(len(self.hashes) + 2, -(-len(self.states) // LANES), LANES)
         flat = vectors.reshape(len(vectors), -1)[:, : len(self.states)]
         flat[0], flat[2:] = self.bias, self.weights
+        vars(self)["weights"] = flat[2:]  # the same numbers, which then need no second copy
         return GuesserTables(self.states, hash_table(self.hashes), vectors)
 
 

@@ -37,8 +37,8 @@ def hash_bytes(data: Ints, start: int, stop: int) -> Any:
 
 
 def empty_table(size: int) -> Ints:
-    """Slots of (hash, index), with room for so many. At most half are ever used."""
-    table = hot_empty((2 << size.bit_length(), 2), np.int64)
+    """Slots of (hash, index), with room for so many. At most two thirds are ever used."""
+    table = hot_empty((1 << (3 * size // 2).bit_length(), 2), np.int64)
     table.fill(-1)
     return table
 
