@@ -17,7 +17,7 @@ from tagger.training.counts import Tokens, build_lexicon, count_pairs
 from tagger.training.guesser import fit_guesser
 from tagger.training.refine.spelling import refit_guesser
 
-STEPS = 8  # of EM on the new sentences, with the old counts held still
+STEPS = 14  # of EM on the new sentences, with the old counts held still
 _GRAIN = 2**-10  # Sub-state counts are multiples of this, so that float32 adds them exactly.
 _QUICK_FIT, _SOME_GROWTH = 15_000, 1.02  # of the lexicon's words
 
