@@ -129,7 +129,7 @@ def mutate_contents(chance, arrays, metadata):
         holder = chance.choice([metadata, *(v for v in metadata.values() if isinstance(v, dict))])
         holder[chance.choice(sorted(holder))] = chance.choice(odd)
         return
-    name = chance.choice(sorted(name for name in arrays if arrays[name].size > 1))
+    name = chance.choice(sorted(name for name, each in arrays.items() if each.size and each.ndim))
     array = arrays[name]
     match chance.randrange(5):
         case 0:

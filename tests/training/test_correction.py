@@ -55,9 +55,9 @@ def test_confidence_and_the_best_sequences_are_the_corrected_ones(model):
     first = model.tag_tokens(words)[0]
     assert best[0][0] == [tag for _, tag in model.tag(words)]
     assert first.tag == "VERB"
-    assert first.confidence > 0.8
+    assert first.confidence > 0.9
     assert sum(share for tags, share in best if tags[0] == "VERB") == pytest.approx(
-        first.confidence, abs=0.02
+        first.confidence, abs=1e-3
     )
     assert model.tag(words, ["NOUN", *[None] * 9])[0] == ("fish", "NOUN")
 
