@@ -80,7 +80,8 @@ def kernel(function: Function) -> Function:
     """Compile for this processor on first call, and keep the result on disk.
 
     Kernels release the GIL, do not check bounds, and divide by zero as NumPy does. They make no
-    arrays: the caller gives them room for their results.
+    arrays: the caller gives them room for their results. An index is never negative: -1 does not
+    mean the last.
     """
     return _cached(function, _OPTIONS | {"pipeline_class": KernelCompiler})
 

@@ -1,4 +1,4 @@
-"""Shorter ways through Numba's compiler, which take a third off the first run.
+"""Our ways through Numba's compiler, for a shorter first run and faster kernels.
 
 Numba optimises each function three times and makes machine code for it, and then does all that
 again in each function that calls it. Here it happens once, in the kernel that Python calls.
@@ -7,8 +7,12 @@ again in each function that calls it. Here it happens once, in the kernel that P
 from typing import Any
 
 from llvmlite import binding as llvm
+from numba import types
+from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonTypeInference
 
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -18,7 +22,7 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         options = llvm.create_pipeline_tuning_options(speed_level=2)
         # Loops over a token's few nodes are too short to gain, and vectors are written by hand.
-        options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
+        options.loop_vectorization = options.slp_vectorization = False
         builder = llvm.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
 
@@ -35,6 +39,31 @@ class _StageLibrary(_KernelLibrary):
                     function.linkage = linkage
 
 
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
+    """Numba tests each signed index for being negative, which takes a tenth of a kernel's time."""
+
+    _name = "tagger_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for step, signature in list(state.calltypes.items()):
+            is_indexing = isinstance(step, ir.SetItem) or getattr(step, "op", "") == "getitem"
+            if is_indexing and isinstance(signature.args[0], types.Array):
+                array, index, *value = signature.args
+                del state.calltypes[step]
+                state.calltypes[step] = signature.replace(args=(array, _unsigned(index), *value))
+        return True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.Tuple([_unsigned(each) for each in index])
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
 class KernelCompiler(Compiler):  # type: ignore[misc]
     library = _KernelLibrary
 
@@ -42,6 +71,12 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
         super().__init__(*arguments)
         self.state.library = self.library(self.state.targetctx.codegen(), "tagger")
         self.state.library.enable_object_caching()
+
+    def define_pipelines(self) -> Any:
+        (passes,) = super().define_pipelines()
+        passes.add_pass_after(_UnsignedIndices, NopythonTypeInference)
+        passes.finalize()
+        return [passes]
 
 
 class StageCompiler(KernelCompiler):

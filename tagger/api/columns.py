@@ -88,9 +88,9 @@ class _Chosen(Packed):
 
 @kernel
 def _gather(values: Ints, offsets: Ints, ids: Ints, data: Ints) -> None:
-    end = np.uint64(0)
+    end = 0
     for i in ids:
-        start, size = np.uint64(offsets[i]), np.uint64(offsets[i + 1] - offsets[i])
+        start, size = offsets[i], offsets[i + 1] - offsets[i]
         for k in range(size):
             data[end + k] = values[start + k]
         end += size

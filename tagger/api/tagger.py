@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import accumulate, pairwise, starmap
+from itertools import accumulate, repeat, starmap
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +26,7 @@ from tagger.model.settings import Pruning
 from tagger.modelfile import archive, version2
 from tagger.output import check_model_output
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
-from tagger.text.packed import Packed, pack
+from tagger.text.packed import Packed, pack, pack_rows
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
@@ -57,9 +57,11 @@ class Tagger:
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Like `tag` for each sentence, and faster."""
         tagged: list[list[tuple[str, str]]] = []
-        for words, lengths in _batches(sentences):
-            pairs = list(zip(words, self.decode(words, lengths).tags, strict=True))
-            tagged += [pairs[a:b] for a, b in pairwise(accumulate(lengths, initial=0))]
+        for batch, lengths in _batches(sentences):
+            states = self.decode(pack_rows(batch, sum(lengths)), lengths).states
+            # Each sentence takes its share. A list would give the garbage collector more to do.
+            tags: Iterable[Any] = self.parameters.labels.tag_objects[states].flat
+            tagged += map(list, map(zip, batch, repeat(tags)))
         return tagged
 
     def tag_tokens(
@@ -264,16 +266,18 @@ def _as_sentence(words: Iterable[str]) -> list[str]:
     return words if type(words) is list else list(words)
 
 
-def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[tuple[list[str], list[int]]]:
-    """Tokens laid end to end, and the length of each sentence."""
-    tokens: list[str] = []
-    lengths = []
+def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[tuple[list[list[str]], list[int]]]:
+    """Runs of sentences, with the length of each."""
+    batch: list[list[str]] = []
+    lengths: list[int] = []
+    size = 0
+    may_reuse = not isinstance(sentences, list)  # A generator may yield one list again and again.
     for sentence in sentences:
         words = sentence if type(sentence) is list else _as_sentence(sentence)
-        tokens += words
+        batch.append(words.copy() if may_reuse else words)
         lengths.append(len(words))
-        if len(tokens) >= BATCH_TOKENS:
-            yield tokens, lengths
-            tokens, lengths = [], []
-    if lengths:
-        yield tokens, lengths
+        if (size := size + len(words)) >= BATCH_TOKENS:
+            yield batch, lengths
+            batch, lengths, size = [], [], 0
+    if batch:
+        yield batch, lengths

@@ -77,9 +77,9 @@ LexiconOption = Annotated[
 
 
 @contextmanager
-def open_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
+def open_workers(jobs: int, scheduler: str | None, *, may_fork: bool = False) -> Iterator[Workers]:
     if scheduler is None:
-        yield LocalWorkers(jobs)
+        yield LocalWorkers(jobs, may_fork=may_fork)
         return
     if jobs != 1:
         raise TaggerError("--jobs is for this machine and --scheduler for a cluster; give only one")

@@ -133,7 +133,10 @@ def tag(
         least_sure=least_sure,
     )
     tagger = load_model(model, lexicon, encoding)
-    with open_workers(jobs, scheduler) as workers, _progress_bar(inputs, path) as progress:
+    with (
+        open_workers(jobs, scheduler, may_fork=True) as workers,
+        _progress_bar(inputs, path) as progress,
+    ):
         tag_files(tagger, inputs, destination, options, workers=workers, progress=progress)
 
 

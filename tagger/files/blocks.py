@@ -64,14 +64,14 @@ def listed_blocks(
     yield InputBlock(input_, reader, Block("", offset, listed=held))
 
 
-def in_shards(blocks: Iterable[InputBlock], size: int | None = None) -> Iterator[list[InputBlock]]:
-    """Runs of about `size` characters, or of one full block: what a worker is sent at a time."""
+def in_shards(blocks: Iterable[InputBlock], size: int) -> Iterator[list[InputBlock]]:
+    """Runs with about as much text as `size` full blocks: what a worker is sent at a time."""
     held: list[InputBlock] = []
     total = 0
     for each in blocks:
         held.append(each)
         total += BLOCK_CHARACTERS if each.block.listed else len(each.block.text) + _FILE_CHARACTERS
-        if each.is_urgent or total > 0.8 * (size or BLOCK_CHARACTERS):
+        if each.is_urgent or total > 0.8 * size * BLOCK_CHARACTERS:
             yield held
             held, total = [], 0
     if held:

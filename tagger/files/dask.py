@@ -39,6 +39,8 @@ def connect(address: str) -> Iterator["DaskWorkers"]:
 
 
 class DaskWorkers:
+    blocks_per_task = 8
+
     def __init__(self, client: Client) -> None:
         self.client = client
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tagger.errors import TaggerError
-from tagger.files.blocks import BLOCK_CHARACTERS, InputBlock, in_shards, listed_blocks, read_blocks
+from tagger.files.blocks import InputBlock, in_shards, listed_blocks, read_blocks
 from tagger.files.inputs import CORPUS, Input, find_inputs
 from tagger.formats.compression import compression_of
 from tagger.formats.decoding import marked_encoding
@@ -18,7 +18,7 @@ from tagger.formats.passage import Block
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
-SHARD_CHARACTERS = 16 * BLOCK_CHARACTERS
+SHARD_BLOCKS = 16
 
 
 class _Stored(NamedTuple):
@@ -132,7 +132,7 @@ def _stored(blocks: Iterable[InputBlock]) -> Iterator[list[Shard]]:
     with TemporaryDirectory(prefix="tagger-") as folder:
         with (path := Path(folder, "spool")).open("wb") as spool:
             filled = (each for each in blocks if each.block.text or each.block.listed)
-            shards = [Shard(tuple(map(store, run))) for run in in_shards(filled, SHARD_CHARACTERS)]
+            shards = [Shard(tuple(map(store, run))) for run in in_shards(filled, SHARD_BLOCKS)]
         yield shards
 
 

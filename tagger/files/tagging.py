@@ -46,7 +46,7 @@ def tag_files(
         return takewhile(lambda _: input_ not in problems, blocks)
 
     def results(due: Iterable[Input]) -> Iterator[Result]:
-        shards = in_shards(chain.from_iterable(map(blocks_of, due)))
+        shards = in_shards(chain.from_iterable(map(blocks_of, due)), workers.blocks_per_task)
         if job.options.least_sure:
             tagged = _least_sure(job, workers.map(_weigh_shard, job, shards), progress)
         else:

@@ -2,10 +2,12 @@
 
 import logging
 import queue
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import chain, islice
 from typing import Protocol, TypeVar
 
 from tagger.errors import TaggerError
@@ -19,6 +21,10 @@ logger = logging.getLogger(__name__)
 
 
 class Workers(Protocol):
+    @property
+    def blocks_per_task(self) -> int:
+        """Enough text to hide the cost of handing a task out."""
+
     def map(
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
@@ -34,23 +40,33 @@ class Pending(Protocol[Result_co]):
 
 
 class LocalWorkers:
-    """Processes on this machine. One job runs in the calling process."""
+    """Processes on this machine. One job runs in the calling process.
 
-    def __init__(self, jobs: int = 1) -> None:
+    With `may_fork`, on Linux, the first item is done here too, and the workers are then forked.
+    So they start at once, and share the tables and kernels that it needed. That is safe only in a
+    process of our own, and for a function that uses no threads, not even those of BLAS.
+    """
+
+    blocks_per_task = 1
+
+    def __init__(self, jobs: int = 1, *, may_fork: bool = False) -> None:
         if jobs < 1:
             raise TaggerError(f"jobs is {jobs}, but it must be 1 or more")
-        self.jobs = jobs
+        self.jobs, self._forks = jobs, may_fork and sys.platform == "linux"
 
     def map(
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
-        if self.jobs == 1:
-            yield from (function(shared, item) for item in items)
+        items = iter(items)
+        for item in islice(items, None if self.jobs == 1 else int(self._forks)):
+            yield function(shared, item)
+        if not (ahead := list(islice(items, 1))):
             return
         from tagger.processes import ProcessPool
 
-        with closing(ProcessPool(self.jobs, partial(with_notices, function, shared))) as pool:
-            yield from in_order(pool.submit, items, lambda: 2 * self.jobs)
+        call = partial(with_notices, function, shared)
+        with closing(ProcessPool(self.jobs, call, forks=self._forks)) as pool:
+            yield from in_order(pool.submit, chain(ahead, items), lambda: 2 * self.jobs)
 
 
 def in_order(

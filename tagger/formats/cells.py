@@ -107,11 +107,11 @@ def _thousandths() -> Cells:
 
 @kernel
 def _copy(data: Ints, starts: Ints, ends: Ints, out: Ints, cursors: Ints) -> None:
-    """Append each cell to its row. Unsigned indices spare Numba's test for negative ones."""
+    """Append each cell to its row."""
     for row in range(len(starts)):
-        source, target = np.uint64(starts[row]), np.uint64(cursors[row])
+        source, target = starts[row], cursors[row]
         length = ends[row] - starts[row]
-        for step in range(np.uint64(length)):
+        for step in range(length):
             out[target + step] = data[source + step]
         cursors[row] += length
 

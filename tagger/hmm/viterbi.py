@@ -50,9 +50,9 @@ def best_path(
     """The whole algorithm: fill in the best path, and return log P(path, O)."""
     fill_delta(model, observed, arriving, log_delta)
     # q_{T−1} = argmaxⱼ δ_{T−1}(j)
-    last = log_delta[len(observed) - 1]
-    path[-1] = last.argmax()
-    score: float = last[path[-1]]
+    last = len(observed) - 1
+    path[last] = log_delta[last].argmax()
+    score: float = log_delta[last, path[last]]
     if score > -np.inf:
         backtrack(model.log_transitions, log_delta, path)
     return score

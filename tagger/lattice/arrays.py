@@ -5,8 +5,6 @@ A boundary token, whose one node has the last state, stands before and after eve
 is the boundary's row of A and the end of a sentence is its column.
 Each state has up to 16 hidden *sub-states*. A *member* is one HMM. Members share the lattice and
 differ in their sub-states.
-
-Indices are unsigned where speed counts, because Numba tests every signed one for being negative.
 """
 
 from typing import NamedTuple

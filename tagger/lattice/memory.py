@@ -34,16 +34,18 @@ def hot_copy(array: NDArray[Any]) -> NDArray[Any]:
 
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start loading the first cache line of array[index]. It does nothing else, with any index."""
+    """Start loading array[index], or the two ends of that row. Any index is safe."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         fields = context.make_array(array)(context, builder, values[0])
         stride = builder.extract_value(fields.strides, 0)
         start = builder.bitcast(fields.data, cgutils.voidptr_t)
-        address = builder.gep(start, [builder.mul(values[1], stride)])
+        first = builder.gep(start, [builder.mul(values[1], stride)])
+        last = builder.gep(first, [builder.sub(stride, stride.type(1))])
         number = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
+        for address in (first, last)[: array.ndim]:
+            builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
 
     return types.void(array, types.int64), generate

@@ -134,7 +134,6 @@ class Decoder:
         elif parameters.is_large:
             pruning = pruning.narrowed()
         self.tables = _tables(parameters, pruning)
-        vars(parameters.lexicon).pop("spellings", None)  # large, and needed only for the tables
         self._prior: Floats = self.tables.substates.prior
         self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
         self._idle = [self._workspace()]  # A thread takes one, or makes another.

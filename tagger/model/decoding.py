@@ -15,7 +15,6 @@ from tagger.model.parameters import Parameters
 from tagger.model.record import Record
 from tagger.model.word_cache import UNKNOWN
 from tagger.text.packed import Packed
-from tagger.words.spellings import spell_out
 
 Ranking = tuple[tuple[str, float], ...]  # tags with their probabilities, likeliest first
 
@@ -75,7 +74,7 @@ class Decoding:
         """The word is in the gold corpus, in this casing."""
         lexicon, words = self._parameters.lexicon, self.in_lexicon
         if len(self.headlines):
-            words = lexicon.find(spell_out(self.written_keys))
+            words = lexicon.find(self.written_keys)
         known: Bools = (words >= 0) & (self._parameters.gold_frequencies[words.clip(0)] > 0)
         return known
 

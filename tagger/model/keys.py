@@ -33,11 +33,7 @@ class Keys(NamedTuple):
 
 def keys_for(tokens: Sequence[str], lengths: Sequence[int] | Ints) -> Keys:
     """Plain spellings, with each straight quote told as opening or closing."""
-    try:
-        packed = pack(tokens)
-    except TypeError:
-        odd = next(token for token in tokens if not isinstance(token, str))
-        raise TypeError(f"a token must be a string, not {odd!r}") from None
+    packed = pack(tokens)
     if not are_keys(packed.data.tobytes()):
         packed = pack(keys_of(packed.strings))
     size, lengths = len(packed.data), np.ascontiguousarray(lengths, np.int64)
@@ -66,8 +62,8 @@ def _scan(
             if at == len(tokens):
                 return -1, False, 0
             start, characters = end, 0
-            while tokens[np.uint64(at)]:
-                data[np.uint64(end)] = byte = tokens[np.uint64(at)]
+            while tokens[at]:
+                data[end] = byte = tokens[at]
                 at, end, characters = at + 1, end + 1, characters + (byte & 0xC0 != 0x80)
             if characters == 1 and data[start] == _QUOTE:
                 # Quotes open and close in turn, but the sentence's last token closes.

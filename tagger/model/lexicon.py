@@ -12,7 +12,7 @@ from tagger.compiled import Bools, Floats, Ints
 from tagger.lattice.arrays import offsets_of, row_indices, sum_by
 from tagger.words.hashing import find_all, hash_table
 from tagger.words.relatives import Relatives, StateCounts
-from tagger.words.spellings import EXACT, FOLDED, UPPER, Spellings, spell_out
+from tagger.words.spellings import EXACT, FOLDED, spell_out
 
 _WORTH_OF_EXPECTED = 3  # A word met only in unlabelled text then counts as about one use.
 
@@ -33,8 +33,9 @@ class Lexicon:
     substates: Floats  # entry × member × sub-state, from both kinds of text
 
     @cached_property
-    def spellings(self) -> Spellings:
-        return spell_out(self.words)
+    def classes(self) -> Ints:
+        """Word × 4, as in `Spellings`, the rest of which is too large to keep."""
+        return spell_out(self.words).classes
 
     @cached_property
     def word_of(self) -> Ints:
@@ -49,7 +50,7 @@ class Lexicon:
     @cached_property
     def by_word(self) -> StateCounts:
         """Labelled counts. A word's group is its index in `words`."""
-        table = hash_table(self.spellings.classes[:, EXACT])
+        table = hash_table(self.classes[:, EXACT])
         return StateCounts(table, self.offsets, self.states, self.labeled, self.frequencies)
 
     @cached_property
@@ -60,18 +61,20 @@ class Lexicon:
     @cached_property
     def relatives(self) -> Relatives:
         """What the guesser consults. Words from unlabelled text count too."""
+        spellings = spell_out(self.words)
         if not self.expected.any():
-            return Relatives.of(self.spellings, self.by_word, self.by_folded)
+            return Relatives.of(spellings, self.by_word, self.by_folded)
         counts = self.labeled + _WORTH_OF_EXPECTED * self.expected
         by_word = self.by_word._replace(counts=counts, totals=sum_by(self.word_of, counts))
-        return Relatives.of(self.spellings, by_word, self._fold(counts))
+        return Relatives.of(spellings, by_word, self._fold(counts))
 
     @property
     def lower_shares(self) -> Floats:
         """Of each group of `by_folded`: the share of its uses that do not start with a capital."""
         counted = np.flatnonzero(self.frequencies)
-        groups = find_all(self.by_folded.table, self.spellings.classes[counted, FOLDED])
-        lower = (self.frequencies * (self.spellings.initials != UPPER))[counted]
+        groups = find_all(self.by_folded.table, self.classes[counted, FOLDED])
+        is_capitalised = np.strings.isupper(np.array(self.words, "U1"))
+        lower = (self.frequencies * ~is_capitalised)[counted]
         return sum_by(groups, lower) / self.by_folded.totals
 
     def select(self, entries: Bools) -> "Lexicon":
@@ -81,12 +84,12 @@ class Lexicon:
         words = list(compress(self.words, sizes.tolist()))
         return Lexicon(words, offsets_of(sizes[sizes > 0]), *(each[entries] for each in columns))
 
-    def find(self, spellings: Spellings) -> Ints:
+    def find(self, words: Sequence[str]) -> Ints:
         """The index of each word, or -1."""
-        return find_all(self.by_word.table, spellings.classes[:, EXACT])
+        return find_all(self.by_word.table, spell_out(words).classes[:, EXACT])
 
     def _fold(self, counts: Floats) -> StateCounts:
         """Add up a count for each entry over the casings of its word."""
         seen = counts > 0
-        hashes = self.spellings.classes[self.word_of[seen], FOLDED]
+        hashes = self.classes[self.word_of[seen], FOLDED]
         return StateCounts.add_up(hashes, self.states[seen], counts[seen])

@@ -44,7 +44,7 @@ class SubstateClasses:
         self._pseudo_counts = np.array(pseudo_counts, np.float32)
         self._is_rare = lexicon.frequencies[lexicon.word_of] <= smoothing.rare
 
-        classes = lexicon.spellings.classes[lexicon.word_of]
+        classes = lexicon.classes[lexicon.word_of]
         keys = _key(classes, np.arange(4), lexicon.states[:, None])
         entries, levels = np.nonzero(self._is_rare[:, None] | (np.arange(EXACT) == FOLDED))
         distinct, class_of, sizes = np.unique(
@@ -74,8 +74,7 @@ class SubstateClasses:
         lexicon, B = self._lexicon, self.counted(of_entries, prior)
         result = aligned_empty(len(of_entries) + 1, prior.shape[1], LANES)
         result[-1] = prior[-1]
-        classes = lexicon.spellings.classes
-        _back_off_all(B, classes, lexicon.word_of, lexicon.states, weights, result)
+        _back_off_all(B, lexicon.classes, lexicon.word_of, lexicon.states, weights, result)
         return result
 
 

@@ -38,7 +38,7 @@ def keys_of(words: list[str]) -> list[str]:
 
 def are_keys(data: bytes) -> bool:
     """A quick test that `key_of` would change none of the words in this `Packed` data."""
-    if b"B-\0" in data:  # as every bracket's name ends
+    if b"B-" in data and b"B-\0" in data:  # as every bracket's name ends; the first test is faster
         return False
     if data.isascii():
         return True

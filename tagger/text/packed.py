@@ -83,13 +83,19 @@ class Packed(Sequence[str]):
 
 
 def pack(strings: Sequence[str]) -> Packed:
-    if isinstance(strings, Packed):
-        return strings
-    text = "\0".join([*strings, ""])
-    if text.count("\0") == len(strings):
-        data = bytearray(text, "utf-8", "surrogatepass")
-    else:
-        data = bytearray().join(map(encoded, strings))
+    return strings if isinstance(strings, Packed) else pack_rows([strings], len(strings))
+
+
+def pack_rows(rows: Sequence[Sequence[str]], count: int) -> Packed:
+    """The `count` strings of all these rows, end to end."""
+    try:
+        text = "\0".join([*map("\0".join, filter(len, rows)), ""])
+    except TypeError:
+        odd = next(each for row in rows for each in row if not isinstance(each, str))
+        raise TypeError(f"a token must be a string, not {odd!r}") from None
+    data = bytearray(text, "utf-8", "surrogatepass")
+    if data.count(0) != count:
+        data = bytearray().join(encoded(each) for row in rows for each in row)
     return Packed(np.frombuffer(data, np.uint8))
 
 

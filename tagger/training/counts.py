@@ -17,7 +17,6 @@ from tagger.model.labels import TAG_COLUMNS, Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.transitions import TransitionCounts
-from tagger.words.spellings import spell_out
 
 UNTAGGED = -1
 _SENTENCES_AT_ONCE = 10_000
@@ -109,7 +108,7 @@ def count_words(tokens: Tokens) -> tuple[Lexicon, Ints]:
 def count_entries(lexicon: Lexicon, tokens: Tokens) -> Ints:
     """How many of the tagged tokens each entry has. The lexicon must have them all."""
     tagged, size = tokens.states != UNTAGGED, len(tokens.labels)
-    words = lexicon.find(spell_out(tokens.keys))[tokens.words[tagged]]
+    words = lexicon.find(tokens.keys)[tokens.words[tagged]]
     cells = lexicon.word_of * size + lexicon.states
     entries = np.searchsorted(cells, words * size + tokens.states[tagged])
     return np.bincount(entries, minlength=len(cells))

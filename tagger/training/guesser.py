@@ -17,6 +17,7 @@ from tagger.training.counts import rounded
 from tagger.words.features import Features, features_of
 from tagger.words.guesser import NO_GUESSER, Guesser
 from tagger.words.hashing import find_all, hash_table
+from tagger.words.spellings import spell_out
 
 LEAST_WORDS_PER_STATE = 3
 LEAST_SHARE_PER_STATE = 0.0005  # of the rare words: a state below that only slows the fit
@@ -34,7 +35,7 @@ def fit_guesser(
     if word_weights is not None:
         shares = shares * word_weights[lexicon.word_of[entries]]
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
-    features = features_of(lexicon.spellings.take(words), lexicon.relatives)
+    features = features_of(spell_out(lexicon.words).take(words), lexicon.relatives)
     hashes = common_features(features)
     if not len(hashes):
         return NO_GUESSER

@@ -31,7 +31,7 @@ def mix(_: Any, state: Any, value: Any) -> Any:
 @helper
 def hash_bytes(data: Ints, start: int, stop: int) -> Any:
     state = np.int64(SEED)
-    for i in range(np.uint64(start), np.uint64(stop)):
+    for i in range(start, stop):
         state = mix(state, data[i])
     return state
 
@@ -73,9 +73,9 @@ def _find_all(table: Ints, keys: Ints, indices: Ints) -> None:
 def slot_of(table: Ints, key: Any) -> Any:
     """The slot that has this hash, or the empty one where it belongs."""
     slot = key & (len(table) - 1)
-    while table[np.uint64(slot), 0] != key and table[np.uint64(slot), 1] >= 0:
+    while table[slot, 0] != key and table[slot, 1] >= 0:
         slot = (slot + 1) & (len(table) - 1)
-    return np.uint64(slot)
+    return slot
 
 
 @helper

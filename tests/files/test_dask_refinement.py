@@ -15,7 +15,7 @@ dask = pytest.importorskip("tagger.files.dask", exc_type=ImportError)
 def shards():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tagger.files.blocks.BLOCK_CHARACTERS", 10_000)
-        patch.setattr("tagger.files.shards.SHARD_CHARACTERS", 10_000)
+        patch.setattr("tagger.files.shards.SHARD_BLOCKS", 1)
         with spooled_shards(language.untagged(language.sentences(4000, seed=2))) as shards:
             assert len(shards) > 20
             yield shards

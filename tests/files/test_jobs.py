@@ -16,12 +16,14 @@ from tagger.files.workers import LocalWorkers
 TEXT = "".join(f"The cat walked {n} times. A bird jumped.\n\n" for n in range(100))
 
 
-def test_two_jobs_give_the_bytes_of_one(tagged, block_size, tmp_path):
+@pytest.mark.parametrize("may_fork", [False, True])
+def test_two_jobs_give_the_bytes_of_one(tagged, block_size, tmp_path, may_fork):
     block_size(300)
     (tmp_path / "a.txt").write_text(TEXT)
     (tmp_path / "b.txt").write_text(TEXT.replace("\n", " "))
     options = {"format": "conllu", "confidence": True}
-    assert tagged(tmp_path, workers=LocalWorkers(2), **options) == tagged(tmp_path, **options)
+    workers = LocalWorkers(2, may_fork=may_fork)
+    assert tagged(tmp_path, workers=workers, **options) == tagged(tmp_path, **options)
 
 
 def multiply(factor, number):
@@ -30,9 +32,10 @@ def multiply(factor, number):
     return factor * number
 
 
-def test_results_and_notices_come_in_order_with_few_items_in_flight(caplog):
+@pytest.mark.parametrize("may_fork", [False, True])
+def test_results_and_notices_come_in_order_with_few_items_in_flight(caplog, may_fork):
     numbers = count()
-    results = LocalWorkers(2).map(multiply, 10, numbers)
+    results = LocalWorkers(2, may_fork=may_fork).map(multiply, 10, numbers)
     assert list(islice(results, 50)) == list(range(0, 500, 10))
     results.close()
     assert next(numbers) <= 55

@@ -144,7 +144,7 @@ def test_text_with_no_word_that_could_be_stored(invented, method, word):
 
 @pytest.mark.parametrize("method", ["anchored", "textbook"])
 def test_no_secret_of_the_text_is_stored(invented, method, monkeypatch):
-    monkeypatch.setattr("tagger.files.shards.SHARD_CHARACTERS", 1)
+    monkeypatch.setattr("tagger.files.shards.SHARD_BLOCKS", 0)
     monkeypatch.setattr("tagger.files.blocks.BLOCK_CHARACTERS", 5000)
     text = [list(words) for words in TEXT[:400]]
     text[3][1] = "swordfish"  # Its sentence comes again, as in a copied file.
@@ -181,7 +181,7 @@ def test_the_statistics_of_shards_add_up(invented, monkeypatch):
 
     whole = counts()
     monkeypatch.setattr("tagger.files.blocks.BLOCK_CHARACTERS", 20_000)
-    monkeypatch.setattr("tagger.files.shards.SHARD_CHARACTERS", 20_000)
+    monkeypatch.setattr("tagger.files.shards.SHARD_BLOCKS", 1)
     with spooled_shards(TEXT) as shards:
         assert len(shards) > 10
     parts = counts()

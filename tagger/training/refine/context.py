@@ -76,7 +76,7 @@ def guess_from_context(
     if not len(entries):
         return sparse.csr_matrix((size, states))
     spellings, relatives = contexts.vocabulary.spellings, lexicon.relatives
-    labeled = contexts.vocabulary.find(lexicon.spellings)[lexicon.word_of[entries]]
+    labeled = contexts.vocabulary.find(lexicon.words)[lexicon.word_of[entries]]
     hashes = common_features(features_of(spellings.take(np.unique(labeled)), relatives))
 
     def features(words: Ints) -> SparseMatrix:

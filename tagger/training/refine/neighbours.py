@@ -12,7 +12,6 @@ from tagger.files.workers import Workers
 from tagger.lattice.arrays import add_boundaries
 from tagger.training.refine.selection import Selection, decode, fit_to_learn_from
 from tagger.training.refine.vocabulary import Vocabulary
-from tagger.words.spellings import spell_out
 
 SparseMatrix = Any
 
@@ -78,7 +77,7 @@ def _count_in(
         fit_tokens += int(is_fit.sum())
 
         # Two matrices with a row for each token and boundary: its posteriors, and its word.
-        lattice, words = record.lattice(states), vocabulary.find(spell_out(decoding.keys))
+        lattice, words = record.lattice(states), vocabulary.find(decoding.keys)
         gamma = np.append(record.gamma, 1)[lattice.rows]
         posteriors = sparse.csr_matrix((gamma, lattice.states, lattice.nodes))
         columns = np.where(words >= 0, column_of[words], _OTHER_WORD)

@@ -14,6 +14,10 @@ class ShowingProgress:
 
     workers: Workers
 
+    @property
+    def blocks_per_task(self) -> int:
+        return self.workers.blocks_per_task
+
     def map(
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:

@@ -10,6 +10,7 @@ from tagger.training.counts import rounded
 from tagger.training.guesser import common_features, feature_table, rare_entries, regress
 from tagger.words.features import features_of
 from tagger.words.guesser import Guesser
+from tagger.words.spellings import spell_out
 
 NEW_WORD_WEIGHT = 0.3  # against a labelled word's 1, since its tags are only expected
 _LEAST_SHARE = 0.1  # of a new word's expected counts, for a state to be learnt from
@@ -31,7 +32,7 @@ def refit_guesser(old: Guesser, lexicon: Lexicon, rare: float) -> Guesser:
     if len(np.unique(lexicon.states[entries])) < 2:
         return old
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
-    features = features_of(lexicon.spellings.take(words), lexicon.relatives)
+    features = features_of(spell_out(lexicon.words).take(words), lexicon.relatives)
     hashes = common_features(features)
     table = feature_table(features, hashes)[word_of]
     states, coefficients, bias = regress(table, lexicon.states[entries], weights)

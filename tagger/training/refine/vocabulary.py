@@ -1,6 +1,6 @@
 """The words of a model together with the new ones of a text, and a lexicon that holds both."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -38,9 +38,9 @@ class Vocabulary:
     def _table(self) -> Ints:
         return hash_table(self.spellings.classes[:, EXACT])
 
-    def find(self, spellings: Spellings) -> Ints:
+    def find(self, words: Sequence[str]) -> Ints:
         """The index of each word, or -1."""
-        return find_all(self._table, spellings.classes[:, EXACT])
+        return find_all(self._table, spell_out(words).classes[:, EXACT])
 
     def extend(self, lexicon: Lexicon, expected: Any) -> Lexicon:
         """The lexicon with an entry for each item of `expected`, a sparse word × state matrix.
@@ -49,7 +49,7 @@ class Vocabulary:
         """
         added, (size, width) = expected.tocoo(), expected.shape
         # An entry is numbered word × width + state, which sorts entries as a lexicon has them.
-        old_words = self.find(lexicon.spellings)[lexicon.word_of]
+        old_words = self.find(lexicon.words)[lexicon.word_of]
         pairs = old_words * width + lexicon.states, added.row.astype(np.int64) * width + added.col
         entries = np.union1d(*pairs)
         old, new = (np.searchsorted(entries, some) for some in pairs)

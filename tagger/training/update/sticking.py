@@ -10,7 +10,6 @@ from tagger.model.parameters import Parameters
 from tagger.model.record import Detail
 from tagger.model.settings import Pruning
 from tagger.training.counts import Tokens
-from tagger.words.spellings import spell_out
 
 _STEPS, _GROWTH = 5, 5
 _SURE = 0.7  # A tag that only just wins here would lose in the next sentence.
@@ -22,15 +21,15 @@ def made_to_stick(
     """Where a word that was new or rare `before` misses its tag, add counts until it gets it."""
     if parameters.smoothing.add_k is not None:  # The textbook's estimates stay what they are.
         return parameters
-    spellings, labels, lexicon = spell_out(tokens.keys), tokens.labels, parameters.lexicon
-    found, tags = before.lexicon.find(spellings), labels.tag_of[tokens.states]
+    labels, lexicon = tokens.labels, parameters.lexicon
+    found, tags = before.lexicon.find(tokens.keys), labels.tag_of[tokens.states]
     uses = np.where(found >= 0, before.lexicon.frequencies[found], 0)
     is_rare = uses <= parameters.smoothing.rare * parameters.silver.gold_weight
     pairs = np.unique(np.column_stack([tokens.words, tags])[tagged], axis=0)
     has_one_tag = np.bincount(pairs[:, 0], minlength=len(tokens.keys)) == 1
     heeded = tagged & (is_rare & has_one_tag)[tokens.words]
 
-    cells = lexicon.find(spellings)[tokens.words] * len(labels) + tokens.states
+    cells = lexicon.find(tokens.keys)[tokens.words] * len(labels) + tokens.states
     entry_of = np.searchsorted(lexicon.word_of * len(labels) + lexicon.states, cells)
     for _ in range(_STEPS if heeded.any() else 0):
         decoder = Decoder(parameters, Pruning())

@@ -47,13 +47,13 @@ def both(first: int, second: int) -> Any:
 
 @helper
 def index_of(weights: Any, key: Any) -> Any:
-    return np.uint64(key & (len(weights) - 1))  # unsigned, or Numba would test for a negative
+    return key & (len(weights) - 1)
 
 
 @helper
 def total_weight(weights: Any, features: Record, outcome: int) -> float:
     total = 0
-    for f in range(np.uint64(features.count)):
+    for f in range(features.count):
         total += weights[index_of(weights, features.hashes[f] + outcome)]
     return total * STEP
 
@@ -90,7 +90,7 @@ def add_scores(
         for f in range(features.count):
             for j in range(deciding):
                 weight = weights[index_of(weights, features.hashes[f] + attributes[j])]
-                sums[np.uint64(attributes[j])] += np.float32(STEP) * weight
+                sums[attributes[j]] += np.float32(STEP) * weight
     best = -np.inf
     for k in range(count):
         bundle, score = bundles[ids[k]], np.float32(0)
