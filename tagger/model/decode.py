@@ -18,7 +18,8 @@ from tagger.model.constraints import Allowed, constraints_on, constraints_on_pie
 from tagger.model.correction import CorrectionTables, correct
 from tagger.model.decoding import Decoding
 from tagger.model.emissions import Emissions
-from tagger.model.keys import Casings, Keys, keys_for, recase_headlines
+from tagger.model.headlines import Casings, recase_headlines
+from tagger.model.keys import Keys, keys_for
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut
 from tagger.model.record import Detail, Record, write_down

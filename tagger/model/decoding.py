@@ -41,7 +41,7 @@ class Decoding:
 
     @property
     def tags(self) -> list[str]:
-        tags: list[str] = self._parameters.labels.tag_objects[self.states].tolist()
+        tags: list[str] = self._parameters.labels.tag_objects.take(self.states).tolist()
         return tags
 
     @property

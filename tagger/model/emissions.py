@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, stage
+from tagger.compiled import Floats, Ints, helper, stage
 from tagger.lattice.arrays import Candidates, normalized, row_indices, take_ranges
+from tagger.lattice.memory import prefetch
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.words.relatives import StateCounts
@@ -80,6 +81,19 @@ def _companions(lexicon: Lexicon, size: int) -> Floats:
     counts = np.eye(size, dtype=np.float32)
     np.add.at(counts, (lexicon.states[others], lexicon.states[once]), shares)
     return normalized(counts)
+
+
+@helper
+def expect_entries(B: Emissions, word: int, casings: int) -> None:
+    """Start loading all that `smooth` will read, or it would wait for each array in turn."""
+    prefetch(B.lower_shares, casings)
+    prefetch(B.by_word.totals, word)
+    prefetch(B.by_folded.totals, casings)
+    own, others = B.by_word.offsets[max(word, 0)], B.by_folded.offsets[max(casings, 0)]
+    prefetch(B.expected, own)
+    for counts, entry in (B.by_word, own), (B.by_folded, others):
+        prefetch(counts.states, entry)
+        prefetch(counts.counts, entry)
 
 
 @stage

@@ -1,22 +1,18 @@
 """From tokens to the keys under which they are looked up, in training as in tagging."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
-from tagger.lattice.arrays import offsets_of
-from tagger.model.lexicon import Lexicon
-from tagger.text.keys import MARKUP, are_keys, fold_case, keys_of
+from tagger.compiled import Ints, kernel
+from tagger.text.keys import MARKUP, are_keys, keys_of
 from tagger.text.packed import Packed, pack
-from tagger.words.hashing import find_all
-from tagger.words.spellings import FOLDED, LOWER, UPPER, alphabet, read_character, spell_out
+from tagger.words.spellings import LOWER, UPPER, alphabet, read_character
 
 LONGEST_PIECE = 1200  # tokens that are decoded together
 
 _QUOTE, _OPENING, _CLOSING, _MARKUP = map(ord, "\"`'" + MARKUP[0])
-_SHORTEST_STEM, _LONGEST_ENDING = 3, 10
 
 
 class Keys(NamedTuple):
@@ -39,28 +35,28 @@ def keys_for(tokens: Sequence[str], lengths: Sequence[int] | Ints) -> Keys:
     size, lengths = len(packed.data), np.ascontiguousarray(lengths, np.int64)
     data, offsets = np.empty(2 * size, np.uint8), np.empty(size + 1, np.int64)
     capitalised = np.empty(len(lengths), np.int64)
-    count, is_whole, found = _scan(packed.data, lengths, alphabet(), data, offsets, capitalised)
+    count, size, is_whole, found = _scan(
+        packed.data, lengths, alphabet(), data, offsets, capitalised
+    )
     if count < 0:
         raise ValueError(f"the lengths must be 0 or more and add up to {len(packed)} tokens")
-    return Keys(
-        data[: offsets[count]], offsets[: count + 1], lengths, is_whole, capitalised[:found]
-    )
+    return Keys(data[:size], offsets[: count + 1], lengths, is_whole, capitalised[:found])
 
 
 @kernel
 def _scan(
     tokens: Ints, lengths: Ints, letters: Ints, data: Ints, offsets: Ints, capitalised: Ints
-) -> tuple[int, bool, int]:
-    """Count the tokens, or give -1 if the lengths do not fit them; then the rest of `Keys`."""
+) -> tuple[int, int, bool, int]:
+    """Count the tokens, or give -1 if the lengths do not fit; then bytes and the rest of `Keys`."""
     at = end = count = found = offsets[0] = 0
     is_whole = True
     for sentence in range(len(lengths)):
         length, quotes, capitals = lengths[sentence], 0, 0
         if length < 0:
-            return -1, False, 0
+            return -1, 0, False, 0
         for i in range(length):
             if at == len(tokens):
-                return -1, False, 0
+                return -1, 0, False, 0
             start, characters = end, 0
             while tokens[at]:
                 data[end] = byte = tokens[at]
@@ -81,61 +77,4 @@ def _scan(
         capitalised[found] = sentence
         found += capitals >= 3
         is_whole &= length <= LONGEST_PIECE
-    return count if at == len(tokens) else -1, is_whole, found
-
-
-class Casings:
-    """How the corpus writes each word."""
-
-    def __init__(self, lexicon: Lexicon, lower_shares: Floats) -> None:
-        frequencies, totals = lexicon.frequencies, lexicon.by_folded.totals
-        by_frequency = np.argsort(frequencies, kind="stable")[np.sum(frequencies == 0) :]
-        self.usual: dict[str, str] = {}  # from each folded word to its commonest spelling
-        for word in map(lexicon.words.__getitem__, by_frequency.tolist()):
-            folded = fold_case(word)
-            self.usual[word if folded == word else folded] = word
-        self._groups = lexicon.by_folded.table
-        self._capitalised = np.append(1 - lower_shares * totals / (totals + 0.5), 1)
-
-    def chance_of_capitals(self, words: Sequence[str]) -> float:
-        """That ordinary text would begin each of these with one."""
-        groups = find_all(self._groups, spell_out(words).classes[:, FOLDED])
-        return float(self._capitalised[groups].prod())
-
-
-def recase_headlines(keys: Keys, casings: Casings, likeliest: float) -> Keys:
-    """Where a whole sentence is in capitals or title case, give its words their usual casings.
-
-    That is, unless ordinary text would have its capitals with a probability over `likeliest`.
-    """
-    bounds = keys.offsets[offsets_of(keys.lengths)]
-    parts: list[Ints] = []
-    headlines, done = [], 0
-    for sentence in keys.capitalised.tolist():
-        start, stop = bounds[sentence], bounds[sentence + 1]
-        written = Packed(keys.data[start:stop]).strings
-        usual = [_usual(key, casings.usual) for key in written]
-        raised = [i for i, word in enumerate(written) if word[:1].isupper()][1:]
-        ordinary = sum(usual[i].islower() for i in raised)
-        is_headline = ordinary >= 2 and ordinary >= 0.5 * len(raised)
-        if is_headline and casings.chance_of_capitals([written[i] for i in raised]) <= likeliest:
-            recased = [u or w.capitalize() for w, u in zip(written, usual, strict=True)]
-            recased[0] = recased[0][:1].upper() + recased[0][1:]
-            parts += keys.data[done:start], pack(recased).data
-            headlines.append(sentence)
-            done = stop
-    if not parts:
-        return keys
-    packed = Packed(np.concatenate([*parts, keys.data[done:]]))
-    return Keys(packed.data, packed.offsets, keys.lengths, keys.is_whole, np.array(headlines))
-
-
-def _usual(key: str, usual_casing: Mapping[str, str]) -> str:
-    """A new word is taken to be ordinary if it begins with an ordinary one."""
-    folded = fold_case(key)
-    if folded in usual_casing:
-        return usual_casing[folded]
-    for size in range(len(folded) - 1, max(_SHORTEST_STEM, len(folded) - _LONGEST_ENDING) - 1, -1):
-        if usual_casing.get(folded[:size], "").islower():
-            return key.replace("İ", "i").lower()
-    return ""
+    return count if at == len(tokens) else -1, end, is_whole, found

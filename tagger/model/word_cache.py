@@ -8,7 +8,7 @@ from tagger.compiled import Bools, Floats, Ints, helper, stage
 from tagger.lattice.arrays import Candidates, Lattice
 from tagger.lattice.memory import hot_empty, prefetch
 from tagger.lattice.vector import LANES, aligned_empty, load, store
-from tagger.model.emissions import Emissions, add_k, select, smooth
+from tagger.model.emissions import Emissions, add_k, expect_entries, select, smooth
 from tagger.model.substates import Substates, back_off, expect_counts
 from tagger.model.traits import WORD_TRAITS, describe_word
 from tagger.words.features import Features, describe
@@ -22,6 +22,10 @@ UNKNOWN, OTHER_CASING = -1, -2  # in place of a word's index in the lexicon
 _MOST_WORDS = 2**17 - 1
 _MOST_VECTORS = 700_000  # of 64 bytes
 _WORDS, _ROWS = range(2)
+
+# What is read together lies together, so that a rare word costs few trips to memory.
+_WORD = np.dtype([("offset", "u4"), ("in_lexicon", "i4"), ("traits", "u4", WORD_TRAITS)])
+_CANDIDATE = np.dtype([("weight", "f8"), ("state", "u4"), ("row", "i4")])
 
 
 class WordTables(NamedTuple):
@@ -60,18 +64,15 @@ class WordCache(NamedTuple):
         # With an even number of vectors, rows would crowd into part of the processor's cache.
         width = prior.shape[1] | 1
         size, rows = 4 * _MOST_WORDS + nodes, min(2 * _MOST_WORDS, _MOST_VECTORS // width) + nodes
+        words, candidates = hot_empty(_MOST_WORDS + 1, _WORD), hot_empty(size, _CANDIDATE)
         cache = WordCache(
             empty_table(_MOST_WORDS),
             np.ones(2, np.int64),
             np.empty((_MOST_WORDS, 4), np.int64),
-            np.empty(_MOST_WORDS, np.int32),
-            hot_empty((_MOST_WORDS, WORD_TRAITS), np.uint32),
-            Candidates(
-                np.empty(_MOST_WORDS + 1, np.uint32),
-                hot_empty(size, np.uint32),
-                hot_empty(size, float),
-            ),
-            hot_empty(size, np.int32),
+            words["in_lexicon"],
+            words["traits"],
+            Candidates(words["offset"], candidates["state"], candidates["weight"]),
+            candidates["row"],
             hot_empty((rows, width, LANES), np.float32),
             np.empty(rows, np.int32),
         )
@@ -140,10 +141,12 @@ def look_up(
                 key = mix(key, 256 + constraints.allowed[constraint, t])
         slot = slot_of(cache.table, key)
         if cache.table[slot, 1] < 0:
+            expect(B.by_word.table, key)
             spell(data, offsets[i], offsets[i + 1] - 1, tables.letters, spelling, 0)
             expect(B.by_folded.table, spelling.classes[0, FOLDED])
             known = find(B.by_word.table, spelling.classes[0, EXACT])
             casings = find(B.by_folded.table, spelling.classes[0, FOLDED])
+            expect_entries(B, known, casings)
             uses, total_odds = B.by_word.totals[known] if known >= 0 else 0.0, 0.0
             if B.add_k:
                 add_k(B, known, probabilities)
@@ -170,13 +173,10 @@ def look_up(
             describe_word(spelling, uses, lower, probabilities, candidates, word, cache.traits)
         words[i - first + 1] = word = cache.table[slot, 1]
         prefetch(cache.candidates.offsets, word)
-        prefetch(cache.in_lexicon, word)
-        prefetch(cache.traits, word)
+        prefetch(cache.candidates.offsets, word + 1)
     for i in range(1, count + 1):
-        candidate = cache.candidates.offsets[words[i]]
-        prefetch(cache.candidates.states, candidate)
-        prefetch(cache.candidates.weights, candidate)
-        prefetch(cache.rows, candidate)
+        prefetch(cache.rows, cache.candidates.offsets[words[i]])
+        prefetch(cache.rows, cache.candidates.offsets[words[i] + 1] - 1)
 
 
 @stage
