@@ -20,6 +20,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 # A kernel's own `int` leaves a narrow integer narrow.
 int64 = cast(Callable[[Any], int], np.int64)
@@ -125,11 +126,11 @@ def helper(function: Function) -> Function:
     )
 
 
-def unchecked(function: Function, *arguments: Any) -> Function:
+def unchecked(function: Callable[..., Result], *arguments: Any) -> Callable[..., Result]:
     """A kernel's own entry, for arguments of exactly these types. Any others would crash it.
 
     An ordinary call works out the type of every array in every tuple, which takes longer than
     tagging a sentence.
     """
     dispatcher: Any = function
-    return cast(Function, dispatcher.compile(tuple(map(numba.typeof, arguments))))
+    return cast(Callable[..., Result], dispatcher.compile(tuple(map(numba.typeof, arguments))))

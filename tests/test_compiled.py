@@ -4,11 +4,15 @@ import errno
 import importlib
 import shutil
 import sys
+from copy import deepcopy
+from typing import NamedTuple
 
+import numpy as np
 import pytest
 from numba.core import caching, config
 
 from tagger import compiled
+from tagger.pinned import Pinned
 
 KERNEL = """
 from little.compiled import kernel
@@ -87,3 +91,25 @@ def test_an_upgrade_that_saves_its_index_but_not_its_code_never_runs_the_old_cod
         patch.setattr(caching.IndexDataCacheFile, "_save_data", full_disk)
         assert start(3) == (3, False)
     assert start(3) == (3, False)
+
+
+class Pair(NamedTuple):
+    values: np.ndarray
+    factor: int
+
+
+@compiled.kernel
+def scale_in_place(pair, index):
+    pair.values[index] *= pair.factor
+    return len(pair.values)
+
+
+def test_a_pinned_tuple_and_its_copy_each_reach_their_own_arrays():
+    first, second = Pinned(Pair(np.arange(3), 2)), Pinned(Pair(np.arange(5), 10))
+    call = compiled.unchecked(scale_in_place, first, 0)
+    assert [call(first, 1), call(second, 4), call(first, 1)] == [3, 5, 3]
+    copied = deepcopy(first)
+    call(copied, 2)
+    assert first.value.values.tolist() == [0, 4, 2]
+    assert second.value.values.tolist() == [0, 1, 2, 3, 40]
+    assert copied.value.values.tolist() == [0, 4, 4]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "tagger"
 LAYERS = [
-    "errors", "pipelines", "compiled", "privacy", "startup", "processes", "atomic", "output",
-    "hmm", "lattice", "text", "words", "model", "modelfile", "formats", "corpora", "api",
+    "errors", "pipelines", "compiled", "pinned", "privacy", "startup", "processes", "atomic",
+    "output", "hmm", "lattice", "text", "words", "model", "modelfile", "formats", "corpora", "api",
     "files", "evaluation", "training", "the package", "integrations", "cli", "__main__",
 ]  # fmt: skip
 

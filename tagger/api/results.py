@@ -1,7 +1,6 @@
 """What tagging returns."""
 
 from bisect import bisect_left
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from ctypes import PYFUNCTYPE, py_object, pythonapi
 from itertools import repeat
@@ -29,23 +28,15 @@ class _Fields(NamedTuple):
 class _Columns(dict[str, Sequence[str] | None]):
     """The columns of some decoded words, which are worked out only once one is asked for."""
 
-    __slots__ = ("_source",)
-
-    def __init__(self, annotator: Annotator, sentences: Sentences, states: Ints) -> None:
-        # Only what is needed is kept, for a million results may each hold one of these.
-        words, keys = pack(sentences.words).data, pack(sentences.keys).data
-        self._source = (
-            annotator,
-            words.tobytes(),
-            keys.tobytes(),
-            np.array(sentences.lengths),
-            states,
-        )
+    __slots__ = ("source",)
+    # The words, their packed keys, the sentences' lengths and the states. Only what is needed is
+    # kept, for a million results may each hold one of these.
+    source: tuple[Annotator, Sequence[str], bytes, list[int], Ints]
 
     def __missing__(self, name: str) -> Sequence[str] | None:
-        annotator, *texts, lengths, states = self._source
-        words, keys = (Packed(np.frombuffer(bytearray(text), np.uint8)) for text in texts)
-        sentences = Sentences(words, keys, (), (), lengths)
+        annotator, words, keys, lengths, states = self.source
+        packed = Packed(np.frombuffer(bytearray(keys), np.uint8))
+        sentences = Sentences(words, packed, (), (), lengths)
         columns = annotator.annotate(sentences, states, annotator.columns)
         self.update({each: list(columns[each]) if each in columns else None for each in COLUMNS})
         return self[name]
@@ -96,6 +87,7 @@ class Token(_Fields):
         raise AttributeError(f"a Token never changes, so it cannot take {name}")
 
 
+_NO_EXTRAS: tuple[Iterable[Any], ...] = repeat(None), repeat(())  # confidence and alternatives
 _set_attributes = vars(Token)["__dict__"].__set__
 # A Token is in no cycle, so the garbage collector need not watch it. Python sees that for a plain
 # tuple, but not for a subclass, and would spend a third of `tag_text`'s time on kept results.
@@ -128,23 +120,23 @@ class Evidence(NamedTuple):
 
 
 def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) -> list[list[Token]]:
-    extras: list[Iterable[Any]] = [repeat(None), repeat(())]
-    if decoding.record is not None and (confidence := decoding.confidence) is not None:
-        extras = [confidence.tolist(), map(decoding.alternatives, range(len(confidence)))]
+    words, keys = pack(sentences.words).strings, pack(sentences.keys).data.tobytes()
     starts, ends = np.asarray(sentences.starts).tolist(), np.asarray(sentences.ends).tolist()
-    # The loops over tokens run in C, and pass by the Python of Token's own constructor.
-    fields = zip(sentences.words, decoding.tags, starts, ends, *extras, strict=False)
-    tokens: list[Token] = list(map(tuple.__new__, repeat(Token), fields))
-    deque(map(_untrack, tokens), 0)
-    columns, result, first = _Columns(annotator, sentences, decoding.states), [], 0
-    for length in np.asarray(sentences.lengths).tolist():
-        result.append(tokens[first : first + length])
-        shared = {
-            "_columns": columns,
-            "_starts": starts,
-            "_first": first,
-            "_last": first + length - 1,
-        }
-        deque(map(_set_attributes, result[-1], repeat(shared)), 0)
+    columns, lengths = _Columns(), np.asarray(sentences.lengths).tolist()
+    columns.source = annotator, words, keys, lengths, decoding.states
+    extras = _NO_EXTRAS
+    if decoding.record is not None and (confidence := decoding.confidence) is not None:
+        extras = confidence.tolist(), map(decoding.alternatives, range(len(confidence)))
+    fields = zip(words, decoding.tags, starts, ends, *extras)  # noqa: B905
+    result, first = [], 0
+    for length in lengths:
+        last = first + length - 1
+        shared = {"_columns": columns, "_starts": starts, "_first": first, "_last": last}
+        # This loop runs in C, and passes by the Python of Token's own constructor.
+        tokens: list[Token] = list(map(tuple.__new__, repeat(Token, length), fields))
+        for token in tokens:
+            _set_attributes(token, shared)
+            _untrack(token)
+        result.append(tokens)
         first += length
     return result

@@ -27,6 +27,7 @@ from tagger.model.settings import SHORT_SENTENCE, Pruning
 from tagger.model.substates import SubstateClasses, Substates
 from tagger.model.word_cache import Constraints, WordTables, find_rows, gather, look_up, make_room
 from tagger.model.workspace import Workspace
+from tagger.pinned import Pinned
 from tagger.words.spellings import alphabet
 
 _PLAIN_HEADLINE = 0.003  # Ordinary text would have its capitals with at most this probability.
@@ -134,14 +135,14 @@ class Decoder:
             pruning = pruning.widened()
         elif parameters.is_large:
             pruning = pruning.narrowed()
-        self.tables = _tables(parameters, pruning)
+        self._tables = Pinned(_tables(parameters, pruning))
         self._prior: Floats = self.tables.substates.prior
-        self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
+        self._no_record = Pinned(Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0))
         self._idle = [self._workspace()]  # A thread takes one, or makes another.
 
         keys, out = keys_for([], []), np.empty(0, np.int64)
         free = constraints_on(keys, parameters.labels, None, None)
-        example = self.tables, *keys[:3], free, self._idle[0], out, out, self._no_record
+        example = self._tables, *keys[:3], free, self._idle[0], out, out, self._no_record
         self._decode = unchecked(decode, *example)
 
     def decode(
@@ -172,11 +173,15 @@ class Decoder:
     ) -> Candidates:
         """Each word's states and their b(w | t), before any sentence has ruled some out."""
         unpruned = copy(self)
-        unpruned.tables = self.tables._replace(beams=(0.0, 0.0))
+        unpruned._tables = Pinned(self.tables._replace(beams=(0.0, 0.0)))
         lengths = np.ones(len(words), np.int64)
         record = unpruned.decode(words, lengths, None, user_lexicon, Detail.EMISSIONS).record
         assert record is not None
         return Candidates(record.nodes, record.states, record.emissions[:-1, 0].sum(axis=1))
+
+    @property
+    def tables(self) -> Tables:
+        return self._tables.value
 
     @property
     def state_prior(self) -> Floats:
@@ -187,14 +192,13 @@ class Decoder:
         self, keys: Keys, constraints: Constraints, detail: Detail
     ) -> tuple[Ints, Ints, Record | None]:
         data, offsets, lengths, _, _ = keys
-        count, tables, record = len(offsets) - 1, self.tables, self._no_record
-        if self._is_textbook and tables.words.openers.max() >= 0 and not len(constraints.of_tokens):
-            # Without smoothing, a few unseen events are less likely than a forbidden step.
-            between = tables.first.between * ~self.parameters.forbidden_steps
-            tables = tables._replace(first=tables.first._replace(between=between))
+        count, tables, record = len(offsets) - 1, self._tables, self._no_record
+        if self._is_textbook and self.tables.words.openers.max() >= 0:
+            tables = tables if len(constraints.of_tokens) else self._legal_tables()
         states, in_lexicon = np.empty(count, np.int64), np.empty(count, np.int64)
         if detail:
-            record = Record.empty(detail, lengths, count, tables.width, self._prior.shape[1])
+            members = self._prior.shape[1]
+            record = Pinned(Record.empty(detail, lengths, count, self.tables.width, members))
         try:
             work = self._idle.pop()
         except IndexError:
@@ -203,10 +207,16 @@ class Decoder:
             tables, data, offsets, lengths, constraints, work, states, in_lexicon, record
         )
         self._idle.append(work)
-        return states, in_lexicon, record.trimmed(edges, self._prior[-1]) if detail else None
+        return states, in_lexicon, record.value.trimmed(edges, self._prior[-1]) if detail else None
 
-    def _workspace(self) -> Workspace:
-        return Workspace.empty(self.tables.words, self._prior, self.tables.width)
+    def _legal_tables(self) -> Pinned[Tables]:
+        """Without smoothing, a few unseen events are less likely than a forbidden step."""
+        first = self.tables.first
+        first = first._replace(between=first.between * ~self.parameters.forbidden_steps)
+        return Pinned(self.tables._replace(first=first))
+
+    def _workspace(self) -> Pinned[Workspace]:
+        return Pinned(Workspace.empty(self.tables.words, self._prior, self.tables.width))
 
     @cached_property
     def _casings(self) -> Casings:

@@ -83,18 +83,21 @@ class Packed(Sequence[str]):
 
 
 def pack(strings: Sequence[str]) -> Packed:
-    return strings if isinstance(strings, Packed) else pack_rows([strings], len(strings))
+    if type(strings) is not list and isinstance(strings, Packed):  # The first test is quicker.
+        return strings
+    return pack_rows([strings], len(strings))
 
 
 def pack_rows(rows: Sequence[Sequence[str]], count: int) -> Packed:
     """The `count` strings of all these rows, end to end."""
     try:
-        text = "\0".join([*map("\0".join, filter(len, rows)), ""])
+        text = "\0".join(rows[0] if len(rows) == 1 else map("\0".join, filter(len, rows))) + "\0"
     except TypeError:
         odd = next(each for row in rows for each in row if not isinstance(each, str))
         raise TypeError(f"a token must be a string, not {odd!r}") from None
-    data = bytearray(text, "utf-8", "surrogatepass")
-    if data.count(0) != count:
+    if text.count("\0") == count:
+        data = bytearray(text, "utf-8", "surrogatepass")
+    else:  # There is none, or one has a NUL in it.
         data = bytearray().join(encoded(each) for row in rows for each in row)
     return Packed(np.frombuffer(data, np.uint8))
 

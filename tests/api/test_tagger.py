@@ -64,6 +64,16 @@ def test_a_sentence_is_tagged_the_same_whatever_is_tagged_with_it(invented):
     assert invented.tag_sents(map(iter, sentences)) == [invented.tag(s) for s in sentences]
 
 
+def test_a_generator_may_fill_one_list_again_and_again(toy):
+    def refilled(words):
+        for sentence in sentences:
+            words[:] = sentence
+            yield words
+
+    sentences = [["the", "cat"], ["a", "dog", "walked"], [], ["a\0b"]]
+    assert toy.tag_sents(refilled([])) == list(map(toy.tag, sentences))
+
+
 def test_batches_keep_the_sentences_in_order(invented, monkeypatch):
     sentences = [[], *language.untagged(language.sentences(50, seed=2)), []]
     expected = invented.tag_sents(sentences)
