@@ -33,12 +33,11 @@ from tagger.training.copies import with_copies
 from tagger.training.counts import UNTAGGED, Tokens, count_entries
 from tagger.training.silver import Mixture
 
-LEAST_TOKENS = 100_000  # With fewer, the correction learns as many accidents as rules.
+LEAST_TOKENS = 80_000  # With fewer, the correction learns as many accidents as rules.
 FOLDS = 6
 RUNS_PER_FOLD = 5  # of neighbouring gold sentences, so that a fold has topics of its own
-GOLD_PASSES = 1  # after the one over all the text
 COPIED_SILVER = 0.3  # the share of its sentences that get a copy; all gold ones do
-RATE = 0.07  # of AdaGrad
+RATE_BY_TOKENS = (100_000, 200_000), (0.04, 0.07)  # of AdaGrad; less text is sooner overfitted
 DAMPING = 3  # what its sums of squared gradients start from
 
 _SLOT_BITS = 16, 22  # the least and the most
@@ -56,6 +55,24 @@ class Examples(NamedTuple):
     states: Ints  # the right one of each token
 
 
+class Ascent:
+    """A correction while it is being fitted, from `start` on."""
+
+    def __init__(self, start: Correction, rate: float) -> None:
+        self._start, self._rate = start, rate
+        self._weights = start.weights.astype(np.float32)
+        self._squares = np.full_like(self._weights, DAMPING)
+
+    def learn(self, examples: Examples) -> None:
+        nodes, edges = len(examples.lattice.states), len(examples.steps)
+        room = np.empty(nodes), Posteriors(np.empty(nodes), np.empty(edges))
+        _ascend(*examples, self._start.ranks, self._weights, self._squares, self._rate, *room)
+
+    @property
+    def correction(self) -> Correction:
+        return replace(self._start, weights=self._weights.round().clip(-127, 127).astype(np.int8))
+
+
 def fit_correction(
     parameters: Parameters,
     mixture: Mixture,
@@ -65,39 +82,44 @@ def fit_correction(
 ) -> Correction:
     """`parameters` are what `learner` made of the mixture, before any word was dropped."""
     tokens, chance = mixture.tokens, np.random.default_rng(seed)
-    bits = int(np.clip(len(tokens.words).bit_length() + 2, *_SLOT_BITS))
-    ranks = np.argsort(-parameters.transitions.state_counts, kind="stable").argsort()
-    blank = Correction(np.zeros(2**bits, np.int8), ranks, _verbs(tokens.labels))
-    parameters = replace(parameters, correction=blank)
-    weights = np.zeros(len(blank.weights), np.float32)
-    squares = np.full_like(weights, DAMPING)
-
-    def learn(examples: Examples) -> None:
-        nodes, edges = len(examples.lattice.states), len(examples.steps)
-        posteriors = Posteriors(np.empty(nodes), np.empty(edges))
-        _ascend(*examples, ranks, weights, squares, np.empty(nodes), posteriors)
+    parameters = replace(parameters, correction=blank_correction(parameters, len(tokens.words)))
+    ascent = Ascent(parameters.correction, float(np.interp(len(tokens.words), *RATE_BY_TOKENS)))
 
     gold, silver = np.arange(mixture.gold_sentences), mixture.silver_sentences
-    tagged_before = offsets_of(tokens.states != UNTAGGED)[offsets_of(tokens.lengths)[gold]]
-    runs = tagged_before * FOLDS * RUNS_PER_FOLD // (tagged_before[-1] + 1)
     folds = np.append(
-        np.tile(runs % FOLDS, mixture.gold_weight), chance.integers(FOLDS, size=len(silver))
+        np.tile(folds_of(tokens.take(gold)), mixture.gold_weight),
+        chance.integers(FOLDS, size=len(silver)),
     )
     kept: list[Examples] = []
     for fold in range(FOLDS):
         decoder = _decoder_without(np.flatnonzero(folds == fold), parameters, mixture, learner)
         some_silver = tokens.take(silver[folds[silver] == fold])
-        for examples in _examples(decoder, with_copies(some_silver, COPIED_SILVER, chance)):
-            learn(examples)
+        for examples in examples_of(decoder, with_copies(some_silver, COPIED_SILVER, chance)):
+            ascent.learn(examples)
         some_gold = tokens.take(gold[folds[gold] == fold])
-        for examples in _examples(decoder, with_copies(some_gold, 1, chance)):
-            learn(examples)
+        for examples in examples_of(decoder, with_copies(some_gold, 1, chance)):
+            ascent.learn(examples)
             kept.append(examples)
         on_fold()
-    for _ in range(GOLD_PASSES):
-        for index in chance.permutation(len(kept)):
-            learn(kept[index])
-    return replace(blank, weights=weights.round().clip(-127, 127).astype(np.int8))
+    for index in chance.permutation(len(kept)):  # The gold text has the last word.
+        ascent.learn(kept[index])
+    return ascent.correction
+
+
+def blank_correction(parameters: Parameters, tokens: int) -> Correction:
+    """With room for what so many tokens teach. If the model has one, with its size and ranks."""
+    old, counts = parameters.correction, parameters.transitions.state_counts
+    size = len(old.weights) or 2 ** int(np.clip(tokens.bit_length() + 2, *_SLOT_BITS))
+    later = np.argsort(-counts[len(old.ranks) :], kind="stable").argsort()
+    ranks = np.append(old.ranks, len(old.ranks) + later)
+    return Correction(np.zeros(size, np.int8), ranks, _verbs(parameters.labels))
+
+
+def folds_of(tokens: Tokens) -> Ints:
+    """Of each sentence."""
+    tagged_before = offsets_of(tokens.states != UNTAGGED)[offsets_of(tokens.lengths)[:-1]]
+    folds: Ints = tagged_before * FOLDS * RUNS_PER_FOLD // (tagged_before[-1] + 1) % FOLDS
+    return folds
 
 
 def _verbs(labels: Labels) -> Bools:
@@ -129,7 +151,8 @@ def _decoder_without(
     return Decoder(held_out, Pruning())
 
 
-def _examples(decoder: Decoder, tokens: Tokens) -> Iterator[Examples]:
+def examples_of(decoder: Decoder, tokens: Tokens) -> Iterator[Examples]:
+    """The decoder's correction must be blank."""
     keys, boundary = np.array(tokens.keys, object), len(tokens.labels)
     batches = np.flatnonzero(np.diff(tokens.lengths.cumsum() // _BATCH_TOKENS)) + 1
     starts = offsets_of(tokens.lengths)
@@ -169,6 +192,7 @@ def _ascend(
     ranks: Ints,
     weights: Floats,
     squares: Floats,
+    rate: float,
     factors: Floats,
     posteriors: Posteriors,
 ) -> None:
@@ -195,4 +219,4 @@ def _ascend(
                     for feature in range(FEATURE_COUNT):
                         at = slots[i, feature] ^ ranks[states[node]]
                         squares[at] += gradient**2
-                        weights[at] += RATE / UNIT * gradient / math.sqrt(squares[at])
+                        weights[at] += rate / UNIT * gradient / math.sqrt(squares[at])

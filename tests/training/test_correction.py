@@ -30,7 +30,7 @@ def train(sentences):
 @pytest.fixture(scope="module")
 def model():
     chance = random.Random(0)
-    return train([sentence(chance) for _ in range(300)])
+    return train([sentence(chance) for _ in range(1000)])
 
 
 def accuracy_on_fish(model):
@@ -88,6 +88,38 @@ def test_a_corpus_of_one_long_partly_tagged_sentence_is_corrected_too():
     assert model.describe()["correction_weights"] > 0
     assert model.describe()["sentences"] == 1
     assert model.tag(["aword", "bword"]) == MIDDLE[:2]
+
+
+def update(model, sentences):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tagger.training.update.correction.LEAST_TOKENS", 1000)
+        return tagger.update(model, sentences)
+
+
+@pytest.mark.parametrize(("preset", "is_corrected"), [("accurate", True), ("fast", False)])
+def test_a_large_update_starts_a_correction(preset, is_corrected):
+    chance = random.Random(2)
+    small = tagger.train([sentence(chance) for _ in range(30)], preset=preset)
+    updated = update(small, [sentence(chance) for _ in range(300)])
+    assert (accuracy_on_fish(updated) == 1) == is_corrected
+
+
+def test_a_large_update_teaches_the_correction_new_tags_and_keeps_the_old(model, tmp_path):
+    def duck():
+        mark, tag = chance.choice([("?", "DIVE"), (";", "BIRD")])
+        middle = [(word, chance.choice([tag, tag, None])) for word, tag in sentence(chance)[1:-1]]
+        return [("duck", tag), *middle, (mark, "MARK")]
+
+    chance = random.Random(3)
+    update(model, [duck() for _ in range(300)]).save(tmp_path / "duck.tagger")
+    updated, gold = tagger.load(tmp_path / "duck.tagger"), [duck() for _ in range(50)]
+    assert [updated.tag([word for word, _ in each])[0] for each in gold] == [g[0] for g in gold]
+    assert accuracy_on_fish(updated) == 1
+
+
+def test_a_small_update_leaves_the_correction_alone(model):
+    updated = update(model, [[("fish", "VERB"), ("now", "A")]])
+    assert updated.parameters.correction is model.parameters.correction
 
 
 def test_copies_change_only_the_casing_and_the_final_stop():

@@ -18,6 +18,7 @@ from tagger.model.seen import Met, sentence_hashes
 from tagger.training.counts import Tokens
 from tagger.training.morphology import update_morphology
 from tagger.training.update.addition import add_counts, with_guesser_refitted
+from tagger.training.update.correction import with_correction_fitted
 from tagger.training.update.states import in_states_of
 from tagger.training.update.sticking import made_to_stick
 
@@ -53,6 +54,7 @@ def update(model: Tagger, corrections: Iterable[Any]) -> Tagger:
         added, new = tokens.take(np.flatnonzero(is_counted)), new[is_counted[sentence_of]]
         parameters = add_counts(parameters, added, new >= 0, weight)
         parameters = with_guesser_refitted(parameters, before)
+        parameters = with_correction_fitted(parameters, before, added, new >= 0)
         parameters = made_to_stick(parameters, before, added, new >= 0)
 
         met = _recorded(before.met, earlier[is_replaced], hashes[is_counted], added.lengths, new)
