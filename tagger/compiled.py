@@ -87,13 +87,18 @@ def kernel(function: Function) -> Function:
     return _cached(function, _OPTIONS | {"pipeline_class": KernelCompiler})
 
 
+def locked_kernel(function: Function) -> Function:
+    """A kernel that keeps the GIL, because it calls CPython."""
+    return _cached(function, _OPTIONS | {"pipeline_class": KernelCompiler, "nogil": False})
+
+
 def allocating_kernel(function: Function) -> Function:
     """A kernel that makes arrays of its own, where clarity counts for more than a call's cost."""
     return _cached(function, {"error_model": "numpy"})
 
 
 def _cached(function: Function, options: dict[str, Any]) -> Function:
-    dispatcher = numba.njit(nogil=True, **options)(function)
+    dispatcher = numba.njit(**{"nogil": True} | options)(function)
     with suppress(RuntimeError):  # No folder is writable, so each run compiles afresh.
         dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
-from ctypes import PYFUNCTYPE, py_object, pythonapi
 from itertools import repeat
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from tagger.api.columns import Annotator
+from tagger.api.sealing import seal
 from tagger.compiled import Ints
 from tagger.model.decoding import Decoding, Ranking
 from tagger.text.packed import Packed, pack
@@ -88,10 +88,6 @@ class Token(_Fields):
 
 
 _NO_EXTRAS: tuple[Iterable[Any], ...] = repeat(None), repeat(())  # confidence and alternatives
-_set_attributes = vars(Token)["__dict__"].__set__
-# A Token is in no cycle, so the garbage collector need not watch it. Python sees that for a plain
-# tuple, but not for a subclass, and would spend a third of `tag_text`'s time on kept results.
-_untrack = PYFUNCTYPE(None, py_object)(("PyObject_GC_UnTrack", pythonapi))
 
 
 class TaggedText(list[list[Token]]):
@@ -134,9 +130,7 @@ def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) ->
         shared = {"_columns": columns, "_starts": starts, "_first": first, "_last": last}
         # This loop runs in C, and passes by the Python of Token's own constructor.
         tokens: list[Token] = list(map(tuple.__new__, repeat(Token, length), fields))
-        for token in tokens:
-            _set_attributes(token, shared)
-            _untrack(token)
+        seal(tokens, shared)
         result.append(tokens)
         first += length
     return result

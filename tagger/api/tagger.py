@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import accumulate, repeat, starmap
+from itertools import accumulate, islice, repeat, starmap
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from tagger.model.plain import PlainModel
 
 Constraint = str | Collection[str]
-BATCH_TOKENS = 10_000  # enough to hide the cost of a call, and few enough to stay in the cache
+BATCH_SENTENCES = 500  # enough to hide the cost of a call, and few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,10 +57,11 @@ class Tagger:
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Like `tag` for each sentence, and faster."""
         tagged: list[list[tuple[str, str]]] = []
-        for batch, lengths in _batches(sentences):
+        for batch in _batches(sentences):
+            lengths = list(map(len, batch))
             states = self.decode(pack_rows(batch, sum(lengths)), lengths).states
             # Each sentence takes its share. A list would give the garbage collector more to do.
-            tags: Iterable[Any] = self.parameters.labels.tag_objects[states].flat
+            tags: Iterable[Any] = self.parameters.labels.tag_objects.take(states).flat
             tagged += map(list, map(zip, batch, repeat(tags)))
         return tagged
 
@@ -266,18 +267,10 @@ def _as_sentence(words: Iterable[str]) -> list[str]:
     return words if type(words) is list else list(words)
 
 
-def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[tuple[list[list[str]], list[int]]]:
-    """Runs of sentences, with the length of each."""
-    batch: list[list[str]] = []
-    lengths: list[int] = []
-    size = 0
-    may_reuse = not isinstance(sentences, list)  # A generator may yield one list again and again.
-    for sentence in sentences:
-        words = sentence if type(sentence) is list else _as_sentence(sentence)
-        batch.append(words.copy() if may_reuse else words)
-        lengths.append(len(words))
-        if (size := size + len(words)) >= BATCH_TOKENS:
-            yield batch, lengths
-            batch, lengths, size = [], [], 0
-    if batch:
-        yield batch, lengths
+def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[list[list[str]]]:
+    if not (isinstance(sentences, list) and set(map(type, sentences)) <= {list}):
+        # These are copies, as a generator may fill one list again and again.
+        sentences = (_as_sentence(sentence).copy() for sentence in sentences)
+    rest: Iterator[Any] = iter(sentences)
+    while batch := list(islice(rest, BATCH_SENTENCES)):
+        yield batch

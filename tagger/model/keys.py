@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.compiled import Ints, kernel
-from tagger.text.keys import MARKUP, are_keys, keys_of
+from tagger.text.keys import MARKUP, packed_keys
 from tagger.text.packed import Packed, pack
 from tagger.words.spellings import LOWER, UPPER, alphabet, read_character
 
@@ -29,9 +29,7 @@ class Keys(NamedTuple):
 
 def keys_for(tokens: Sequence[str], lengths: Sequence[int] | Ints) -> Keys:
     """Plain spellings, with each straight quote told as opening or closing."""
-    packed = pack(tokens)
-    if not are_keys(packed.data.tobytes()):
-        packed = pack(keys_of(packed.strings))
+    packed = packed_keys(pack(tokens))
     size, lengths = len(packed.data), np.ascontiguousarray(lengths, np.int64)
     data, offsets = np.empty(2 * size, np.uint8), np.empty(size + 1, np.int64)
     capitalised = np.empty(len(lengths), np.int64)

@@ -6,6 +6,10 @@ Only keys are normalised. Tokens keep the user's characters.
 import re
 import unicodedata
 
+import numpy as np
+
+from tagger.text.packed import Packed, decoded, encoded
+
 QUOTE, OPENING_QUOTE, CLOSING_QUOTE = '"', "``", "''"
 MARKUP = "\x01markup"  # the key of a token such as <i>, which its neighbours do not see
 
@@ -19,6 +23,7 @@ _PLAIN = str.maketrans(
 )
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _RESPELT = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
+_ONE_MARK = bytes(min(byte, 0x80) for byte in range(256))  # for every byte that is not ASCII
 _LONGEST_NORMALISED = 1000  # sorting a run of accents takes quadratic time
 
 
@@ -36,14 +41,29 @@ def keys_of(words: list[str]) -> list[str]:
     return [w if w.isascii() and w not in _BRACKETS else key_of(w) for w in words]
 
 
-def are_keys(data: bytes) -> bool:
-    """A quick test that `key_of` would change none of the words in this `Packed` data."""
-    if b"B-" in data and b"B-\0" in data:  # as every bracket's name ends; the first test is faster
-        return False
-    if data.isascii():
-        return True
+def packed_keys(words: Packed) -> Packed:
+    """`key_of` each word. Python sees only those that might change."""
+    data = marked = words.data.tobytes()
+    if b"B-" in data:  # as every bracket's name ends
+        marked = data.replace(b"B-\0", b"B\x80\0")
+    elif data.isascii():
+        return words
+    marked = marked.translate(_ONE_MARK)
+    if marked.count(0x80) > len(data) // 100 and _are_keys(data):
+        return words
+    keys, done = bytearray(), 0
+    while (mark := marked.find(0x80, done)) >= 0:
+        start = data.rfind(0, 0, mark) + 1
+        keys += data[done:start]
+        done = data.find(0, mark) + 1
+        keys += encoded(key_of(decoded(data[start : done - 1])))
+    return Packed(np.frombuffer(keys + data[done:], np.uint8))
+
+
+def _are_keys(data: bytes) -> bool:
+    """One test for all the words, which pays where many are not ASCII."""
     text = data.decode(errors="replace")
-    return not _RESPELT.search(text) and unicodedata.is_normalized("NFKC", text)
+    return not (_RESPELT.search(text) or "B-\0" in text) and unicodedata.is_normalized("NFKC", text)
 
 
 def plain_spelling(text: str) -> str:

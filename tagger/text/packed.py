@@ -32,7 +32,7 @@ class Packed(Sequence[str]):
         if self._strings is None:  # `cached_property` takes longer than unpacking a sentence.
             data = self.data.tobytes()
             if _NUL_INSIDE[0] in data:
-                self._strings = [_unpacked(string) for string in data.split(b"\0")[:-1]]
+                self._strings = [decoded(string) for string in data.split(b"\0")[:-1]]
             else:
                 self._strings = data.decode("utf-8", "surrogatepass").split("\0")[:-1]
         return self._strings
@@ -68,7 +68,7 @@ class Packed(Sequence[str]):
     def __getitem__(self, index: int | slice) -> "str | Packed":
         if not isinstance(index, slice):
             index = range(len(self))[index]
-            return _unpacked(self.data[self.offsets[index] : self.offsets[index + 1] - 1].tobytes())
+            return decoded(self.data[self.offsets[index] : self.offsets[index + 1] - 1].tobytes())
         start, stop, step = index.indices(len(self))
         if step != 1:
             return pack(self.strings[index])
@@ -107,5 +107,5 @@ def encoded(string: str) -> bytes:
     return string.encode("utf-8", "surrogatepass").replace(b"\0", _NUL_INSIDE) + b"\0"
 
 
-def _unpacked(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     return data.replace(_NUL_INSIDE, b"\0").decode("utf-8", "surrogatepass")

@@ -1,8 +1,9 @@
 import random
 
 import numpy as np
+import pytest
 
-from tagger.text.keys import are_keys, key_of
+from tagger.text.keys import key_of, packed_keys
 from tagger.text.packed import pack
 
 
@@ -25,10 +26,11 @@ def test_it_behaves_as_a_list():
         assert packed.replaced(np.array(chosen, int), new.values()) == expected
 
 
-def test_what_passes_for_keys_needs_no_respelling():
+@pytest.mark.parametrize("plain_words", [0, 300])
+def test_packed_keys_are_the_keys_of_the_words(plain_words):
     rng = random.Random(1)
-    lists = [random_strings(rng) for _ in range(500)]
-    passed = [strings for strings in lists if are_keys(pack(strings).data.tobytes())]
-    assert len(passed) > 50
-    assert all(key_of(string) == string for strings in passed for string in strings)
-    assert are_keys(pack(["B-52", "café"]).data.tobytes())
+    odd = ["-LRB-", "-RSB-", "B-", "B-52", "café", "cafe\u0301", "it’s", "\u00ad", "…", "é\0"]
+    for _ in range(300):
+        words = [*random_strings(rng), *rng.sample(odd, rng.randint(0, 2)), *["word"] * plain_words]
+        rng.shuffle(words)
+        assert packed_keys(pack(words)) == list(map(key_of, words))
