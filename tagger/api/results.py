@@ -12,7 +12,7 @@ from tagger.api.sealing import seal
 from tagger.compiled import Ints
 from tagger.model.decoding import Decoding, Ranking
 from tagger.text.packed import Packed, pack
-from tagger.text.sentences import Sentences
+from tagger.text.sentences import Numbers, Sentences
 from tagger.words.morphology.stored import COLUMNS
 
 
@@ -31,7 +31,7 @@ class _Columns(dict[str, Sequence[str] | None]):
     __slots__ = ("source",)
     # The words, their packed keys, the sentences' lengths and the states. Only what is needed is
     # kept, for a million results may each hold one of these.
-    source: tuple[Annotator, Sequence[str], bytes, list[int], Ints]
+    source: tuple[Annotator, Sequence[str], bytes, Sequence[int], Ints]
 
     def __missing__(self, name: str) -> Sequence[str] | None:
         annotator, words, keys, lengths, states = self.source
@@ -116,14 +116,15 @@ class Evidence(NamedTuple):
 
 
 def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) -> list[list[Token]]:
-    words, keys = pack(sentences.words).strings, pack(sentences.keys).data.tobytes()
-    starts, ends = np.asarray(sentences.starts).tolist(), np.asarray(sentences.ends).tolist()
-    columns, lengths = _Columns(), np.asarray(sentences.lengths).tolist()
+    # What is kept is in tuples, which the garbage collector soon stops looking at.
+    words, keys = tuple(pack(sentences.words).strings), pack(sentences.keys).data.tobytes()
+    starts, lengths = _numbers(sentences.starts), _numbers(sentences.lengths)
+    columns = _Columns()
     columns.source = annotator, words, keys, lengths, decoding.states
     extras = _NO_EXTRAS
     if decoding.record is not None and (confidence := decoding.confidence) is not None:
         extras = confidence.tolist(), map(decoding.alternatives, range(len(confidence)))
-    fields = zip(words, decoding.tags, starts, ends, *extras)  # noqa: B905
+    fields = zip(words, decoding.tags, starts, _numbers(sentences.ends), *extras)  # noqa: B905
     result, first = [], 0
     for length in lengths:
         last = first + length - 1
@@ -134,3 +135,7 @@ def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) ->
         result.append(tokens)
         first += length
     return result
+
+
+def _numbers(numbers: Numbers) -> tuple[int, ...]:
+    return tuple(np.asarray(numbers).tolist())

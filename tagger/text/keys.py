@@ -44,7 +44,7 @@ def keys_of(words: list[str]) -> list[str]:
 def packed_keys(words: Packed) -> Packed:
     """`key_of` each word. Python sees only those that might change."""
     data = marked = words.data.tobytes()
-    if b"B-" in data:  # as every bracket's name ends
+    if data.find(b"B-") >= 0:  # as every bracket's name ends
         marked = data.replace(b"B-\0", b"B\x80\0")
     elif data.isascii():
         return words
