@@ -49,14 +49,16 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     This one is stamped with all of the package's source, and its faults cost only a compilation.
     """
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], needs_runtime: bool) -> None:
         super().__init__(function)
+        # Numba's own way first sets up its runtime and compiler, which take 0.3 s and 35 MB.
+        self._load = super().load_overload if needs_runtime else self._load_overload
         name = self._impl.filename_base
         self._cache_file = _CacheFiles(self.cache_path, name, source_digest())
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            return self._load(signature, context)
         except Exception:  # Unpickling a damaged file can raise anything.
             with suppress(OSError):
                 self.flush()
@@ -100,7 +102,7 @@ def allocating_kernel(function: Function) -> Function:
 def _cached(function: Function, options: dict[str, Any]) -> Function:
     dispatcher = numba.njit(**{"nogil": True} | options)(function)
     with suppress(RuntimeError):  # No folder is writable, so each run compiles afresh.
-        dispatcher._cache = _Cache(function)
+        dispatcher._cache = _Cache(function, options.get("_nrt", True))
     return cast(Function, dispatcher)
 
 

@@ -20,7 +20,7 @@ from functools import cache, cached_property
 from typing import IO, Any, NamedTuple, NoReturn, cast
 
 from tagger.errors import TaggerError
-from tagger.startup import collect_garbage_rarely, import_numba_without_scipy
+from tagger.startup import collect_garbage_rarely
 
 Function = Callable[[Any], Any]
 
@@ -112,7 +112,6 @@ def serve() -> None:
     """A fresh worker's whole life: the function comes first, then items."""
     items, answers = _own_pipes()
     collect_garbage_rarely()
-    import_numba_without_scipy()
     with suppress(*_CUT_OFF):
         pickled = [pickle.load(items)]
         # It is opened in the first call, so that a failure to import it comes back as an answer.

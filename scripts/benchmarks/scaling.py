@@ -17,6 +17,7 @@ from scripts.benchmarks.timing import median_seconds, print_table
 def local_cluster(workers: int) -> Iterator[str]:
     from distributed import LocalCluster
 
+    os.environ["MALLOC_TRIM_THRESHOLD_"] = "100000000"  # as the manual starts its workers
     with LocalCluster(
         n_workers=workers,
         threads_per_worker=1,

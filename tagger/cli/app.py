@@ -9,7 +9,6 @@ import typer
 from tagger.cli import evaluate, explain, info, refine, tag, train, update
 from tagger.cli.command import Command
 from tagger.errors import TaggerError
-from tagger.startup import import_numba_without_scipy
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +60,6 @@ def _before_each_command(
     """
     if sys.stdout is None and context.invoked_subcommand in _PRINT_THEIR_RESULTS:
         raise TaggerError("standard output is closed; send it to a file, or to /dev/null")
-    import_numba_without_scipy()
     from numba.core import event
 
     class CompileNotice(event.Listener):  # type: ignore[misc]
