@@ -53,9 +53,10 @@ def test_tagging_a_file_loads_no_slow_library():
         import sys, tagger.cli
         tagger.cli.main(["tag", "data/sample.txt"])
         print(*sys.modules)"""
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=PACKAGE.parent, capture_output=True, check=True
-    )
+    for _ in range(2):  # The first run may compile, and Numba's compiler imports SciPy.
+        done = subprocess.run(
+            [sys.executable, "-c", script], cwd=PACKAGE.parent, capture_output=True, check=True
+        )
     loaded = set(done.stdout.decode().splitlines()[-1].split())
     assert "tagger.model.decode" in loaded
     assert not loaded & {"nltk", "sklearn", "scipy.sparse", "scipy.linalg", "pandas", "jinja2"}

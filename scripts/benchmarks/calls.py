@@ -29,9 +29,9 @@ def run(quick: bool) -> None:
     )
     header = [
         "call",
-        "new text: tokens a second",
+        "new text, tokens a second",
         "× CRFsuite",
-        "short sentences again",
+        "EWT again",
         "× CRFsuite",
     ]
     print_table("Calls from Python, one core", header, rows)
