@@ -30,6 +30,7 @@ from tagger.model.workspace import Workspace
 from tagger.pinned import Pinned
 from tagger.words.spellings import alphabet
 
+_RUN = 400  # tokens that are looked up together, so that their waits for memory overlap
 _PLAIN_HEADLINE = 0.003  # Ordinary text would have its capitals with at most this probability.
 
 
@@ -64,16 +65,21 @@ def decode(
 
     The keys are UTF-8 in `data`, from their `offsets`. This counts the edges in `record`.
     """
-    cache, words, rows, lattice = work.cache, work.words, work.rows, work.lattice
+    cache, run, words, rows, lattice = work.cache, work.run, work.words, work.rows, work.lattice
     nodes, posteriors, doubts = lattice.nodes, work.posteriors, work.doubts
-    token = recorded = 0
+    token = start = stop = recorded = 0
     for sentence in range(len(lengths)):
         count = lengths[sentence]
         last = count + 1  # Tokens 0 and `last` are the boundaries.
 
-        # Each word's candidate states, and b(w | t) for them.
-        make_room(cache, count, count * tables.width)
-        look_up(data, offsets, token, count, constraints, tables.words, cache, work.new_word, words)
+        # Each word's candidate states, and b(w | t) for them, a run of tokens at a time.
+        if token + count > stop:
+            start, stop = token, min(token + max(count, _RUN), len(states))
+            make_room(cache, stop - start, (stop - start) * tables.width)
+            look_up(data, offsets, start, stop, constraints, tables.words, cache, work.new, run)
+        words[0] = words[last] = 0
+        for i in range(count):
+            words[i + 1] = run[token - start + i]
 
         # The lattice, of the candidates that are likely in this sentence.
         between, beam = tables.first.between, tables.beams[int64(count <= SHORT_SENTENCE)]

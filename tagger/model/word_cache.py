@@ -116,25 +116,24 @@ def make_room(cache: WordCache, tokens: int, nodes: int) -> None:
 def look_up(
     data: Ints,
     offsets: Ints,
-    first: int,
-    count: int,
+    start: int,
+    stop: int,
     constraints: Constraints,
     tables: WordTables,
     cache: WordCache,
     new: NewWord,
     words: Ints,
 ) -> None:
-    """Put the cache's word for each of `count` keys into `words`, between two boundaries.
+    """Put the cache's word for each key from `start` to `stop` into `words`.
 
     A word under a constraint is a word of its own.
     """
     B, (spelling, features, odds, probabilities) = tables.emissions, new
-    words[0] = words[count + 1] = 0
-    for i in range(first, first + count):
-        words[i - first + 1] = key = hash_bytes(data, offsets[i], offsets[i + 1] - 1)
+    for i in range(start, stop):
+        words[i - start] = key = hash_bytes(data, offsets[i], offsets[i + 1] - 1)
         expect(cache.table, key)
-    for i in range(first, first + count):
-        key = words[i - first + 1]
+    for i in range(start, stop):
+        key = words[i - start]
         constraint = constraints.of_tokens[i] if len(constraints.of_tokens) else -1
         if constraint >= 0:
             for t in range(len(probabilities)):
@@ -171,10 +170,10 @@ def look_up(
                 cache.rows[c] = -1
             lower = B.lower_shares[casings] if casings >= 0 else -1.0
             describe_word(spelling, uses, lower, probabilities, candidates, word, cache.traits)
-        words[i - first + 1] = word = cache.table[slot, 1]
+        words[i - start] = word = cache.table[slot, 1]
         prefetch(cache.candidates.offsets, word)
         prefetch(cache.candidates.offsets, word + 1)
-    for i in range(1, count + 1):
+    for i in range(stop - start):
         prefetch(cache.rows, cache.candidates.offsets[words[i]])
         prefetch(cache.rows, cache.candidates.offsets[words[i] + 1] - 1)
 
@@ -184,6 +183,19 @@ def find_rows(
     lattice: Lattice, last: int, words: Ints, B: Substates, cache: WordCache, chosen: Ints
 ) -> None:
     """Replace each node's candidate in `chosen` by its row of the cache's vectors."""
+    nodes, lacking = lattice.nodes, 0
+    for node in range(nodes[last + 1]):
+        lacking += cache.rows[chosen[node]] < 0
+    if lacking:
+        _add_rows(lattice, last, words, B, cache, chosen)
+    for node in range(nodes[last + 1]):
+        chosen[node] = cache.rows[chosen[node]]
+
+
+@stage
+def _add_rows(
+    lattice: Lattice, last: int, words: Ints, B: Substates, cache: WordCache, chosen: Ints
+) -> None:
     _, states, weights = cache.candidates
     for i in range(last + 1):
         for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
@@ -198,8 +210,6 @@ def find_rows(
                 cache.entries[row] = back_off(
                     B, cache.classes, word, state, weights[c], 0.0, cache.vectors, row
                 )
-            chosen[node] = cache.rows[c]
-            prefetch(cache.vectors, cache.rows[c])
 
 
 @stage

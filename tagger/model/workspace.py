@@ -16,8 +16,9 @@ from tagger.model.word_cache import NewWord, WordCache, WordTables
 
 class Workspace(NamedTuple):
     cache: WordCache
-    new_word: NewWord
-    words: Ints  # of each token, in the cache
+    new: NewWord
+    run: Ints  # of each token that was looked up: its word in the cache
+    words: Ints  # the same for one sentence, between its boundaries
     rows: Ints  # of each node, in the cache
     lattice: Lattice
     first_emissions: Floats  # node × member × sub-state
@@ -56,6 +57,7 @@ class Workspace(NamedTuple):
         return Workspace(
             WordCache.empty(prior, nodes),
             NewWord.empty(tables),
+            offsets(),
             offsets(),
             indices(nodes),
             lattice,
