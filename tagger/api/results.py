@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from tagger.api.columns import Annotator
-from tagger.api.sealing import seal
+from tagger.api.objects import seal
 from tagger.compiled import Ints
 from tagger.model.decoding import Decoding, Ranking
 from tagger.text.packed import Packed, pack

@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import accumulate, islice, repeat, starmap
+from itertools import accumulate, islice, starmap
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from tagger.api import texts
 from tagger.api.columns import Annotator
 from tagger.api.description import commonest_tags, describe, evidence
+from tagger.api.objects import Pairs
 from tagger.api.results import Evidence, TaggedText, Token, tokens_of
 from tagger.compiled import Ints
 from tagger.errors import TaggerError
@@ -56,14 +59,11 @@ class Tagger:
 
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Like `tag` for each sentence, and faster."""
-        tagged: list[list[tuple[str, str]]] = []
+        pairs = Pairs(self.parameters.labels.tag_objects.tolist())
         for batch in _batches(sentences):
-            lengths = list(map(len, batch))
-            states = self.decode(pack_rows(batch, sum(lengths)), lengths).states
-            # Each sentence takes its share. A list would give the garbage collector more to do.
-            tags: Iterable[Any] = self.parameters.labels.tag_objects.take(states).flat
-            tagged += map(list, map(zip, batch, repeat(tags)))
-        return tagged
+            lengths = np.fromiter(map(len, batch), np.int64, len(batch))
+            pairs.add(batch, lengths, self.decode(pack_rows(batch, int(lengths.sum())), lengths))
+        return pairs.sentences
 
     def tag_tokens(
         self, words: Iterable[str], fixed: Sequence[Constraint | None] | None = None
