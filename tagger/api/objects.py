@@ -42,20 +42,20 @@ class Pairs:
         self.sentences: list[Any] = []  # It keeps alive all that `_recent` points to.
         self._tags, self._recent = state_tags, np.zeros(0, _RECENT)
 
-    def add(self, sentences: list[list[str]], lengths: Ints, decoding: Decoding) -> None:
-        if len(self._recent) < min(len(decoding.states), _MOST_RECENT):
-            size = min(1 << len(decoding.states).bit_length(), _MOST_RECENT)
-            self._recent = np.zeros(size, _RECENT)
-        tagged = [None] * len(sentences)
-        ids = id(sentences), id(self._tags), id(tagged), id(str)
-        if not _pair_up(*ids, lengths, decoding.in_lexicon, decoding.states, self._recent):
-            raise RuntimeError("a sentence was shortened while it was tagged, or memory ran out")
+    def add(self, words: list[str], lengths: list[int], decoding: Decoding) -> None:
+        """Sentences laid end to end, in a list that nothing else can change."""
+        if len(self._recent) < min(len(words), _MOST_RECENT):
+            self._recent = np.zeros(min(1 << len(words).bit_length(), _MOST_RECENT), _RECENT)
+        tagged, sizes = [None] * len(lengths), np.array(lengths, np.int64)
+        ids = id(words), id(self._tags), id(tagged), id(str)
+        if not _pair_up(*ids, sizes, decoding.in_lexicon, decoding.states, self._recent):
+            raise MemoryError
         self.sentences += tagged
 
 
 @locked_kernel
 def _pair_up(
-    sentences: int,
+    words: int,
     tags: int,
     tagged: int,
     plain: int,
@@ -65,13 +65,13 @@ def _pair_up(
     recent: Any,
 ) -> bool:
     token = 0
-    for s in range(len(lengths)):
-        pairs = _new_list(lengths[s])
-        _put_in_list(tagged, s, pairs)
-        for i in range(lengths[s]):
-            word, state = _item(_item(sentences, s), i), states[token]
-            if not (pairs and word):
-                return _failed()
+    for sentence in range(len(lengths)):
+        pairs = _new_list(lengths[sentence])
+        if not pairs:
+            return _failed()
+        _put_in_list(tagged, sentence, pairs)
+        for i in range(lengths[sentence]):
+            word, state = _item(words, token), states[token]
             last = recent[mix(in_lexicon[token] << 16, state) & (len(recent) - 1)]
             # A subclass of str may carry more than its text, even a cycle, so it gets its own pair.
             is_plain = word == last.word or _is_a(word, plain)
@@ -99,10 +99,10 @@ def _is_a(instance: int, kind: int) -> Any:
 
 @helper
 def _pair_of(word: int, tag: int) -> Any:
-    _hold(word)
-    _hold(tag)
     pair = _new_tuple(2)
     if pair:
+        _hold(word)
+        _hold(tag)
         _put_in_tuple(pair, 0, word)
         _put_in_tuple(pair, 1, tag)
     return pair

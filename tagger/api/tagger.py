@@ -5,11 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import accumulate, islice, starmap
+from itertools import accumulate, starmap
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from tagger.api import texts
 from tagger.api.columns import Annotator
@@ -29,7 +27,7 @@ from tagger.model.settings import Pruning
 from tagger.modelfile import archive, version2
 from tagger.output import check_model_output
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
-from tagger.text.packed import Packed, pack, pack_rows
+from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
@@ -38,7 +36,7 @@ if TYPE_CHECKING:
     from tagger.model.plain import PlainModel
 
 Constraint = str | Collection[str]
-BATCH_SENTENCES = 500  # enough to hide the cost of a call, and few enough to stay in the cache
+BATCH_TOKENS = 10_000  # enough to hide the cost of a call, and few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,9 +58,8 @@ class Tagger:
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Like `tag` for each sentence, and faster."""
         pairs = Pairs(self.parameters.labels.tag_objects.tolist())
-        for batch in _batches(sentences):
-            lengths = np.fromiter(map(len, batch), np.int64, len(batch))
-            pairs.add(batch, lengths, self.decode(pack_rows(batch, int(lengths.sum())), lengths))
+        for words, lengths in _batches(sentences):
+            pairs.add(words, lengths, self.decode(words, lengths))
         return pairs.sentences
 
     def tag_tokens(
@@ -267,10 +264,16 @@ def _as_sentence(words: Iterable[str]) -> list[str]:
     return words if type(words) is list else list(words)
 
 
-def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[list[list[str]]]:
-    if not (isinstance(sentences, list) and set(map(type, sentences)) <= {list}):
-        # These are copies, as a generator may fill one list again and again.
-        sentences = (_as_sentence(sentence).copy() for sentence in sentences)
-    rest: Iterator[Any] = iter(sentences)
-    while batch := list(islice(rest, BATCH_SENTENCES)):
-        yield batch
+def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[tuple[list[str], list[int]]]:
+    """Tokens laid end to end, and the length of each sentence."""
+    tokens: list[str] = []
+    lengths = []
+    for sentence in sentences:
+        words = sentence if type(sentence) is list else _as_sentence(sentence)
+        tokens += words
+        lengths.append(len(words))
+        if len(tokens) >= BATCH_TOKENS:
+            yield tokens, lengths
+            tokens, lengths = [], []
+    if lengths:
+        yield tokens, lengths

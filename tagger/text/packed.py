@@ -85,20 +85,15 @@ class Packed(Sequence[str]):
 def pack(strings: Sequence[str]) -> Packed:
     if type(strings) is not list and isinstance(strings, Packed):  # The first test is quicker.
         return strings
-    return pack_rows([strings], len(strings))
-
-
-def pack_rows(rows: Sequence[Sequence[str]], count: int) -> Packed:
-    """The `count` strings of all these rows, end to end."""
     try:
-        text = "\0".join(rows[0] if len(rows) == 1 else map("\0".join, filter(len, rows))) + "\0"
+        text = "\0".join(strings) + "\0"
     except TypeError:
-        odd = next(each for row in rows for each in row if not isinstance(each, str))
+        odd = next(each for each in strings if not isinstance(each, str))
         raise TypeError(f"a token must be a string, not {odd!r}") from None
-    if text.count("\0") == count:
+    if text.count("\0") == len(strings):
         data = bytearray(text, "utf-8", "surrogatepass")
     else:  # There is none, or one has a NUL in it.
-        data = bytearray().join(encoded(each) for row in rows for each in row)
+        data = bytearray().join(map(encoded, strings))
     return Packed(np.frombuffer(data, np.uint8))
 
 

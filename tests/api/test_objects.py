@@ -4,10 +4,8 @@ import gc
 import sys
 import weakref
 
-import numpy as np
 import pytest
 
-from tagger.api.objects import Pairs
 from tests import language
 
 
@@ -18,7 +16,7 @@ class Word(str):
 @pytest.mark.parametrize("most_recent", [1, 4, 2**13])
 def test_shared_pairs_are_those_of_each_sentence_alone(invented, monkeypatch, most_recent):
     monkeypatch.setattr("tagger.api.objects._MOST_RECENT", most_recent)
-    monkeypatch.setattr("tagger.api.tagger.BATCH_SENTENCES", 7)
+    monkeypatch.setattr("tagger.api.tagger.BATCH_TOKENS", 50)
     sentences = [" ".join(s).split() for s in language.untagged(language.sentences(200, seed=4))]
     sentences += [["zq", "zr", "zq", "it’s", "it's", '"', '"', "\ud800", ""], []]
     assert invented.tag_sents(sentences) == list(map(invented.tag, sentences))
@@ -39,14 +37,8 @@ def test_no_reference_is_lost_or_leaked(toy):
     [[(_, tag)]] = toy.tag_sents([[word]])
     del _
     before = list(map(sys.getrefcount, (word, tag, Word)))
-    tagged = toy.tag_sents([[word], [word], ["".join(word)]])
+    tagged = toy.tag_sents([[word], [word], ["".join(word)], [Word(word)]])
     assert tagged[0][0] is tagged[1][0] is tagged[2][0]
     tagged += toy.tag_text("cat cat")
     del tagged
     assert list(map(sys.getrefcount, (word, tag, Word))) == before
-
-
-def test_a_sentence_that_was_shortened_is_an_error_and_no_crash(toy):
-    pairs, decoding = Pairs(list(toy.tags)), toy.decode(["the", "cat"], [2])
-    with pytest.raises(RuntimeError, match="shortened"):
-        pairs.add([["the"]], np.array([2]), decoding)
