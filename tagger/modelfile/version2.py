@@ -1,4 +1,4 @@
-"""Format version 2, which is the one that is written. Once released, these names never change.
+"""Format version 2, which is the one that is written. These names never change.
 
 A large table of float32 has few distinct numbers, since training rounds them. It is stored as
 NAME.values, which lists those, and NAME.codes, which has each cell's index in that list.

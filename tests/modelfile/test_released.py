@@ -6,9 +6,11 @@ Their corpora came from small invented grammars. A name starts with its format v
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tagger
+from tagger.modelfile import version2
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.tagger"))
 
@@ -18,6 +20,8 @@ def assert_as_recorded(model, recorded):
     assert [" ".join(f"{t.text}/{t.tag}" for t in s) for s in tagged] == recorded["sentences"]
     confidence = [token.confidence for sentence in tagged for token in sentence]
     assert confidence == pytest.approx(recorded["confidence"], abs=0.01)
+    for name, values in recorded.get("columns", {}).items():
+        assert " ".join(getattr(token, name) for s in tagged for token in s) == values
 
 
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
@@ -38,3 +42,24 @@ def test_a_released_model_can_be_refined(path, tmp_path):
     history = tagger.load(tmp_path / "refined").describe()["refined"]
     assert history[:-1] == recorded["description"]["refined"]
     assert history[-1]["tokens"] == sum(map(len, text))
+
+
+def test_the_fixtures_of_version_2_use_all_of_it():
+    used = {}
+    for path in RELEASED[0].parent.glob("2-*.tagger"):
+        metadata, arrays = version2.contents(tagger.load(path).parameters)
+        values = metadata | metadata["conventions"] | metadata["smoothing"]
+        for name, value in (values | {name: np.any(each) for name, each in arrays.items()}).items():
+            used[name] = used.get(name) or bool(value)
+    assert len(used) > 60
+    assert [name for name in used if not used[name]] == []
+
+
+def test_a_released_update_can_be_taken_back():
+    path = RELEASED[0].with_name("2-silver-corrected-refined-updated.tagger")
+    earlier = json.loads(path.with_suffix(".json").read_text("utf-8"))["update"]
+    model = tagger.load(path)
+    later = [(word, "N" if tag == "O" else tag) for word, tag in earlier]
+    corrected = tagger.update(model, [later])
+    assert corrected.vocabulary == model.vocabulary
+    assert [each.evidence("hoho").prior[0][0] for each in (model, corrected)] == ["O", "N"]
