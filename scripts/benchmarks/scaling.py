@@ -2,15 +2,16 @@
 
 import filecmp
 import os
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from scripts.benchmarks.long_text import TAG, measure, prose, write
-from scripts.benchmarks.timing import median_seconds, print_table
+from scripts.benchmarks.timing import print_table
 
 
 @contextmanager
@@ -32,24 +33,25 @@ def rows(folder: Path, megabytes: int, rounds: int) -> Iterator[list[str]]:
     measure(*TAG, write(folder / "text.txt", prose(), 0.01))  # Compiles.
     text = write(folder / "text.txt", prose(), megabytes)
     most = max(2, os.cpu_count() or 1)
-    ways = {f"`--jobs {jobs}`": ["--jobs", str(jobs)] for jobs in sorted({1, 2, most})}
-    with ExitStack() as stack:
-        if find_spec("distributed"):
-            ways[f"Dask, {most} workers"] = [
-                "--scheduler",
-                stack.enter_context(local_cluster(most)),
-            ]
-        outputs = {name: folder / f"{number}.txt" for number, name in enumerate(ways)}
-        runs = {
-            name: partial(measure, *TAG, text, "-o", outputs[name], *ways[name]) for name in ways
-        }
-        times = median_seconds(runs, rounds)
+    times: dict[str, list[float]] = defaultdict(list)
+    outputs: dict[str, Path] = {}
 
-    one_job = next(iter(ways))
+    def time(name: str, *options: str) -> None:
+        output = outputs.setdefault(name, folder / f"{len(outputs)}.txt")
+        times[name].append(measure(*TAG, text, "-o", output, *options).seconds)
+
+    for _ in range(rounds):
+        for jobs in sorted({1, 2, most}):
+            time(f"`--jobs {jobs}`", "--jobs", str(jobs))
+        if find_spec("distributed"):
+            with local_cluster(most) as address:  # Even idle, it would take from the others.
+                time(f"Dask, {most} workers", "--scheduler", address)
+
+    one_job = next(iter(times))
     for name, seconds in times.items():
         yield [
             name,
-            f"{times[one_job] / seconds:.2f}×",
+            f"{median(times[one_job]) / median(seconds):.2f}×",
             "yes" if filecmp.cmp(outputs[one_job], outputs[name], shallow=False) else "NO",
         ]
 
