@@ -68,8 +68,8 @@ def speed_rows(text: Path, quick: bool) -> Iterator[list[str]]:
     columns = f"text to CoNLL-U with {', '.join(load().columns)}"
     ways = {
         "text to `slash`": (text, output),
-        "the first quarter of it": (part, output),
-        columns: (part, folder / "out.conllu"),
+        columns: (text, folder / "out.conllu"),
+        "a quarter of the text to `slash`": (part, output),
         "CSV records": (table, folder / "out.csv"),
         "JSON Lines records": (lines, folder / "out.jsonl"),
     }

@@ -54,8 +54,9 @@ class SubstateClasses:
         rows = len(keys) + np.cumsum(sizes > 1) - 1
         is_shared = sizes[class_of] > 1
         rows[class_of[~is_shared]] = entries[~is_shared]
-        self._table = hash_table(np.concatenate([keys[:, EXACT], distinct]))
-        self._table[:, 1] = np.concatenate([np.arange(len(keys)), rows, [-1]])[self._table[:, 1]]
+        self._table = hash_table(
+            np.append(keys[:, EXACT], distinct), np.append(np.arange(len(keys)), rows)
+        )
         self._size = int(np.count_nonzero(sizes > 1))
         self._sums = entries[is_shared], rows[class_of[is_shared]] - len(keys)
 

@@ -13,7 +13,7 @@ from tagger.model.substates import Substates, back_off, expect_counts
 from tagger.model.traits import WORD_TRAITS, describe_word
 from tagger.words.features import Features, describe
 from tagger.words.guesser import GuesserTables, guess
-from tagger.words.hashing import empty_table, expect, find, hash_bytes, mix, slot_of
+from tagger.words.hashing import EMPTY, empty_table, expect, find, hash_bytes, insert, mix
 from tagger.words.relatives import Relatives
 from tagger.words.spellings import EXACT, FOLDED, LONGEST_SPELLING, Spellings, spell
 
@@ -109,7 +109,7 @@ def make_room(cache: WordCache, tokens: int, nodes: int) -> None:
     ):
         cache.sizes[_WORDS] = cache.sizes[_ROWS] = 1
         for slot in range(len(cache.table)):
-            cache.table[slot, 1] = -1
+            cache.table[slot] = EMPTY
 
 
 @stage
@@ -138,8 +138,8 @@ def look_up(
         if constraint >= 0:
             for t in range(len(probabilities)):
                 key = mix(key, 256 + constraints.allowed[constraint, t])
-        slot = slot_of(cache.table, key)
-        if cache.table[slot, 1] < 0:
+        word = find(cache.table, key)
+        if word < 0:
             expect(B.by_word.table, key)
             spell(data, offsets[i], offsets[i + 1] - 1, tables.letters, spelling, 0)
             expect(B.by_folded.table, spelling.classes[0, FOLDED])
@@ -160,7 +160,8 @@ def look_up(
                     probabilities[t] = (abs(probabilities[t]) + 1e-30) * is_allowed
 
             word, candidates = cache.sizes[_WORDS], cache.candidates
-            cache.table[slot, 0], cache.table[slot, 1], cache.sizes[_WORDS] = key, word, word + 1
+            insert(cache.table, key, word)
+            cache.sizes[_WORDS] += 1
             cache.in_lexicon[word] = OTHER_CASING if known < 0 <= casings else known
             for level in range(EXACT + 1):
                 cache.classes[word, level] = spelling.classes[0, level]
@@ -170,7 +171,7 @@ def look_up(
                 cache.rows[c] = -1
             lower = B.lower_shares[casings] if casings >= 0 else -1.0
             describe_word(spelling, uses, lower, probabilities, candidates, word, cache.traits)
-        words[i - start] = word = cache.table[slot, 1]
+        words[i - start] = word
         prefetch(cache.candidates.offsets, word)
         prefetch(cache.candidates.offsets, word + 1)
     for i in range(stop - start):

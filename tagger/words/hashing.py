@@ -12,6 +12,7 @@ from tagger.compiled import Ints, helper, intrinsic, kernel
 from tagger.lattice.memory import hot_empty, prefetch
 
 SEED = 0x2545F4914F6CDD1D
+EMPTY = -1  # a slot
 
 
 @intrinsic
@@ -37,16 +38,20 @@ def hash_bytes(data: Ints, start: int, stop: int) -> Any:
 
 
 def empty_table(size: int) -> Ints:
-    """Slots of (hash, index), with room for so many. At most two thirds are ever used."""
-    table = hot_empty((1 << (3 * size // 2).bit_length(), 2), np.int64)
-    table.fill(-1)
+    """Slots for so many hashes, with indices below `size`. At most two thirds are ever used.
+
+    A hash's low bits choose its slot. The slot holds the high bits, and below them the index.
+    """
+    table = hot_empty(1 << (3 * size // 2).bit_length(), np.int64)
+    table.fill(EMPTY)
     return table
 
 
-def hash_table(hashes: Ints) -> Ints:
-    """A table in which `find` gives the index of each of these."""
+def hash_table(hashes: Ints, indices: Ints | None = None) -> Ints:
+    """A table in which `find` gives the index of each of these, which by default is its place."""
     table = empty_table(len(hashes))
-    _insert(table, np.ascontiguousarray(hashes))
+    indices = np.arange(len(hashes)) if indices is None else indices
+    _insert_all(table, np.ascontiguousarray(hashes), indices)
     return table
 
 
@@ -57,10 +62,9 @@ def find_all(table: Ints, keys: Ints) -> Ints:
 
 
 @kernel
-def _insert(table: Ints, keys: Ints) -> None:
+def _insert_all(table: Ints, keys: Ints, indices: Ints) -> None:
     for i in range(len(keys)):
-        slot = slot_of(table, keys[i])
-        table[slot, 0], table[slot, 1] = keys[i], i
+        insert(table, keys[i], indices[i])
 
 
 @kernel
@@ -70,12 +74,18 @@ def _find_all(table: Ints, keys: Ints, indices: Ints) -> None:
 
 
 @helper
-def slot_of(table: Ints, key: Any) -> Any:
+def _slot_of(table: Ints, key: Any) -> Any:
     """The slot that has this hash, or the empty one where it belongs."""
-    slot = key & (len(table) - 1)
-    while table[slot, 0] != key and table[slot, 1] >= 0:
-        slot = (slot + 1) & (len(table) - 1)
+    low = len(table) - 1
+    slot = key & low
+    while table[slot] | low != key | low and table[slot] != EMPTY:
+        slot = (slot + 1) & low
     return slot
+
+
+@helper
+def insert(table: Ints, key: Any, index: int) -> None:
+    table[_slot_of(table, key)] = key & -len(table) | index
 
 
 @helper
@@ -87,4 +97,5 @@ def expect(table: Ints, key: Any) -> None:
 @helper
 def find(table: Ints, key: Any) -> Any:
     """The index of a hash, or -1."""
-    return table[slot_of(table, key), 1]
+    found = table[_slot_of(table, key)]
+    return -1 if found == EMPTY else found & (len(table) - 1)

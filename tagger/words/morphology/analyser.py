@@ -30,7 +30,7 @@ from tagger.words.morphology.lemmas import find_lemmas
 from tagger.words.morphology.stored import NO_BUNDLE, Morphology
 from tagger.words.morphology.tables import END, PROPN, Tables, tables_of
 
-CACHED_WORDS = 1 << 17
+CACHED_WORDS = 80_000  # of 150 bytes each
 _ROOM_FOR_A_WORD = MOST_ANALYSES * (4 * 2 * LONGEST_LEMMA + 1)
 _AS_WRITTEN = -1  # in place of a lemma's offset: copy the user's own characters
 _BYTE, _INT = np.dtype(np.uint8), np.dtype(np.int64)
@@ -94,7 +94,7 @@ class Analyser:
 
     def _new_workspace(self) -> _Workspace:
         return _Workspace(
-            np.zeros(2 * self._cached_words, np.int32),
+            np.zeros(2 << self._cached_words.bit_length(), np.int32),
             np.empty(self._cached_words, TOKEN),
             np.empty(16 * self._cached_words + WINDOW * _ROOM_FOR_A_WORD, np.uint8),
             np.array([1, 0], np.int64),
