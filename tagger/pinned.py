@@ -1,58 +1,73 @@
-"""Arguments that a kernel gets again and again, and takes apart only once.
+"""Arguments that a kernel gets again and again, passed by their address.
 
 Numba reads each array of a tuple anew on every call. For the decoder's hundred arrays, that takes
-as long as tagging a short sentence.
+as long as tagging a short sentence, and seconds to compile.
 """
 
+import ctypes
 from typing import Any, Generic, TypeVar
 
 import numba
 import numpy as np
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate
 
 Value = TypeVar("Value")
 
-_MOST_BYTES = 2**14  # An array takes up to 104.
-
 
 class Pinned(Generic[Value]):
-    """A named tuple of arrays and numbers, for an `unchecked` kernel. That sees the tuple."""
+    """A named tuple of arrays, numbers and tuples, for an `unchecked` kernel to read by name."""
 
     def __init__(self, value: Value) -> None:
         self.value = value
-        self._room = np.zeros(_MOST_BYTES // 8, np.int64)  # a flag, and then Numba's own form
-        self._address = self._room.ctypes.data
+        self._struct = _as_struct(value)
+        self._address = ctypes.addressof(self._struct)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Pinned, (self.value,)  # A copy's arrays lie elsewhere.
 
 
-class _PinnedType(types.NamedTuple):  # type: ignore[misc]
-    pass
+def _as_struct(value: Any) -> Any:
+    """In C's layout, which is Numba's too."""
+    if isinstance(value, np.ndarray):  # as in Numba's _arraystruct.h, with no owner
+        words = 0, 0, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides
+        return (ctypes.c_ssize_t * len(words))(*words)
+    if isinstance(value, tuple):
+        parts = [_as_struct(each) for each in value]
+        fields = [(str(i), type(part)) for i, part in enumerate(parts)]
+        return type("Struct", (ctypes.Structure,), {"_fields_": fields})(*parts)
+    return np.ctypeslib.as_ctypes_type(np.dtype(str(numba.typeof(value))))(value)
 
 
-def _type_of(pinned: Pinned[Any], _: Any) -> Any:
-    return _PinnedType([numba.typeof(field) for field in pinned.value], type(pinned.value))
+class _PinnedType(types.Type):  # type: ignore[misc]
+    def __init__(self, of: Any) -> None:
+        self.of = of
+        super().__init__(f"Pinned({of})")
 
 
-def _unbox(kind: Any, pinned: Any, call: Any) -> Any:
-    builder, python = call.builder, call.pyapi
-    layout = cgutils.ir.LiteralStructType([cgutils.intp_t, call.context.get_value_type(kind)])
-    assert call.context.get_abi_sizeof(layout) <= _MOST_BYTES
-    address = python.object_getattr_string(pinned, "_address")
-    room = builder.bitcast(python.long_as_voidptr(address), layout.as_pointer())
-    python.decref(address)
-    flag, native = (cgutils.gep_inbounds(builder, room, 0, field) for field in range(2))
-    with cgutils.if_zero(builder, builder.load(flag)):
-        value = python.object_getattr_string(pinned, "value")
-        builder.store(call.unbox(types.NamedTuple(kind, kind.instance_class), value).value, native)
-        builder.store(cgutils.intp_t(1), flag)
-        python.decref(value)
-    return extending.NativeValue(builder.load(native))
+class _Fields(AttributeTemplate):  # type: ignore[misc]
+    key = _PinnedType
+
+    def generic_resolve(self, kind: _PinnedType, name: str) -> Any:
+        return kind.of[kind.of.fields.index(name)]
+
+
+def _field(context: Any, builder: Any, kind: _PinnedType, address: Any, name: str) -> Any:
+    struct = builder.bitcast(address, context.get_value_type(kind.of).as_pointer())
+    return builder.load(cgutils.gep_inbounds(builder, struct, 0, kind.of.fields.index(name)))
+
+
+def _unbox(_: _PinnedType, pinned: Any, call: Any) -> Any:
+    number = call.pyapi.object_getattr_string(pinned, "_address")
+    address = call.pyapi.long_as_voidptr(number)
+    call.pyapi.decref(number)
+    return extending.NativeValue(address)
 
 
 _numba: Any = extending
-_numba.typeof_impl.register(Pinned)(_type_of)
-_numba.register_model(_PinnedType)(extending.models.TupleModel)
+_numba.typeof_impl.register(Pinned)(lambda pinned, _: _PinnedType(numba.typeof(pinned.value)))
+_numba.register_model(_PinnedType)(extending.models.OpaqueModel)
+_numba.infer_getattr(_Fields)
+_numba.lower_getattr_generic(_PinnedType)(_field)
 _numba.unbox(_PinnedType)(_unbox)

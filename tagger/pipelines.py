@@ -78,6 +78,13 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
         passes.finalize()
         return [passes]
 
+    def compile_extra(self, function: Any) -> Any:
+        return super().compile_extra(function)
+
+    # CPython maps its stack of frames 16 KB at a time, and Numba's deep calls cross an edge 200,000
+    # times. A frame this large takes a piece with room for them all.
+    compile_extra.__code__ = compile_extra.__code__.replace(co_stacksize=2**15)
+
 
 class StageCompiler(KernelCompiler):
     library = _StageLibrary

@@ -104,6 +104,27 @@ def scale_in_place(pair, index):
     return len(pair.values)
 
 
+class Mixed(NamedTuple):
+    flag: bool
+    table: np.ndarray
+    small: np.float32
+    pair: Pair
+    bounds: tuple
+    byte: np.uint8
+    column: np.ndarray
+
+
+@compiled.kernel
+def read_all(m):
+    return m.flag, m.table[1, 2], m.small, m.pair.values[1], m.pair.factor, m.bounds, m.column[2]
+
+
+def test_a_kernel_reads_every_kind_of_pinned_field():
+    table, pair = np.arange(12.0).reshape(3, 4), Pair(np.array([7, 8], np.int16), -3)
+    pinned = Pinned(Mixed(True, table, np.float32(0.5), pair, (0.1, 0.2), np.uint8(9), table[:, 1]))
+    assert compiled.unchecked(read_all, pinned)(pinned) == (True, 6, 0.5, 8, -3, (0.1, 0.2), 9)
+
+
 def test_a_pinned_tuple_and_its_copy_each_reach_their_own_arrays():
     first, second = Pinned(Pair(np.arange(3), 2)), Pinned(Pair(np.arange(5), 10))
     call = compiled.unchecked(scale_in_place, first, 0)

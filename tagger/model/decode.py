@@ -143,7 +143,7 @@ class Decoder:
             pruning = pruning.narrowed()
         self._tables = Pinned(_tables(parameters, pruning))
         self._prior: Floats = self.tables.substates.prior
-        self._no_record = Pinned(Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0))
+        self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
         self._idle = [self._workspace()]  # A thread takes one, or makes another.
 
         keys, out = keys_for([], []), np.empty(0, np.int64)
@@ -203,8 +203,7 @@ class Decoder:
             tables = tables if len(constraints.of_tokens) else self._legal_tables()
         states, in_lexicon = np.empty(count, np.int64), np.empty(count, np.int64)
         if detail:
-            members = self._prior.shape[1]
-            record = Pinned(Record.empty(detail, lengths, count, self.tables.width, members))
+            record = Record.empty(detail, lengths, count, self.tables.width, self._prior.shape[1])
         try:
             work = self._idle.pop()
         except IndexError:
@@ -213,7 +212,7 @@ class Decoder:
             tables, data, offsets, lengths, constraints, work, states, in_lexicon, record
         )
         self._idle.append(work)
-        return states, in_lexicon, record.value.trimmed(edges, self._prior[-1]) if detail else None
+        return states, in_lexicon, record.trimmed(edges, self._prior[-1]) if detail else None
 
     def _legal_tables(self) -> Pinned[Tables]:
         """Without smoothing, a few unseen events are less likely than a forbidden step."""
