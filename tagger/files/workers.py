@@ -47,12 +47,11 @@ class LocalWorkers:
     process of our own, and for a function that uses no threads, not even those of BLAS.
     """
 
-    blocks_per_task = 1
-
     def __init__(self, jobs: int = 1, *, may_fork: bool = False) -> None:
         if jobs < 1:
             raise TaggerError(f"jobs is {jobs}, but it must be 1 or more")
         self.jobs, self._forks = jobs, may_fork and sys.platform == "linux"
+        self.blocks_per_task = 1 if jobs == 1 else 4
 
     def map(
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
