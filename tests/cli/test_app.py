@@ -60,10 +60,17 @@ def test_wrong_usage(run, arguments):
     assert arguments[-1].removesuffix("=0") in err
 
 
-def test_tagging_imports_no_slow_library():
+def imported_by_tagging():
     command = [sys.executable, "-X", "importtime", "-m", "tagger", "tag"]
     done = subprocess.run(command, input="The dog.", capture_output=True, text=True, check=True)
     assert done.stdout == "The/DT dog/NN ./.\n"
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numpy" in imported
-    assert not imported & {"nltk", "sklearn", "scipy.linalg", "jinja2", "tqdm", "distributed"}
+    return imported
+
+
+def test_tagging_imports_no_slow_library():
+    slow = {"nltk", "sklearn", "jinja2", "tqdm", "distributed"}
+    assert not imported_by_tagging() & slow
+    # That run may have had to compile, for which Numba imports SciPy's linear algebra.
+    assert not imported_by_tagging() & {*slow, "scipy.linalg"}
