@@ -12,7 +12,7 @@ from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NopythonTypeInference
+from numba.core.typed_passes import AnnotateTypes, NopythonTypeInference
 
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -28,15 +28,24 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _StageLibrary(_KernelLibrary):
+    """Makes no machine code, and keeps what its callers link to as bitcode, which is compact."""
+
+    _final_module: Any
+
     def _optimize_final_module(self) -> None:
-        self._shared_module = self._final_module.clone()  # what callers link to
-        for module, linkage in (
-            (self._shared_module, "linkonce_odr"),
-            (self._final_module, "available_externally"),  # for which LLVM emits nothing
-        ):
-            for function in module.functions:
-                if not function.is_declaration:
-                    function.linkage = linkage
+        module = self._final_module
+        for function in module.functions:
+            if not function.is_declaration:
+                function.linkage = "linkonce_odr"
+        self._bitcode = module.as_bitcode()
+        # All that Numba asks of the compiled module is the address of its environment.
+        kept = [each for each in module.global_variables if "NumbaEnv" in each.name]
+        lines = self._codegen._create_empty_module(self.name), *kept
+        self._final_module = llvm.parse_assembly("\n".join(map(str, lines)))
+        module.close()
+
+    def _get_module_for_linking(self) -> Any:
+        return llvm.parse_bitcode(self._bitcode)
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -75,6 +84,8 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         (passes,) = super().define_pipelines()
         passes.add_pass_after(_UnsignedIndices, NopythonTypeInference)
+        # AnnotateTypes would keep each function's whole IR, only for `inspect_types`.
+        passes.passes = [each for each in passes.passes if each[0] is not AnnotateTypes]
         passes.finalize()
         return [passes]
 

@@ -113,6 +113,9 @@ def memory_rows(text: Path, quick: bool) -> Iterator[list[str]]:
         source = write(text.with_name("odd.txt"), pieces, size)
         time, peak = measure(*TAG, source, "-o", text.with_name("out.txt"))
         yield [name, f"{size:.3g}", f"{time:.1f}", f"{peak:.0f}"]
+    no_kernels = f"NUMBA_CACHE_DIR={text.with_name('kernels')}"
+    time, peak = measure("env", no_kernels, *TAG, text, "-o", text.with_name("first.txt"))
+    yield ["a first run, which compiles", f"{megabytes:.3g}", f"{time:.1f}", f"{peak:.0f}"]
 
 
 def run(quick: bool) -> None:
@@ -125,4 +128,4 @@ def run(quick: bool) -> None:
             ["job", "MB", "tokens a second", "× CRFsuite", "peak MB"],
             speed_rows(text, quick),
         )
-        print_table("Awkward text", ["text", "MB", "seconds", "peak MB"], memory_rows(text, quick))
+        print_table("Hard cases", ["case", "MB", "seconds", "peak MB"], memory_rows(text, quick))
