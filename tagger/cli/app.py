@@ -12,7 +12,7 @@ from tagger.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 
-COMPILING = "compiling for this processor; this happens once, and later runs start at once"
+COMPILING = "compiling for this processor; the next job of this kind will start at once"
 _PRINT_THEIR_RESULTS = ("evaluate", "explain", "info")
 
 app = typer.Typer(
