@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from tagger.api.spans import Span as Span
     from tagger.api.spans import spans as spans
     from tagger.corpora.corpus import read_corpus as read_corpus
-    from tagger.errors import TaggerError as TaggerError
     from tagger.evaluation import evaluate as evaluate
     from tagger.hmm import HMM as HMM
+    from tagger.system.errors import TaggerError as TaggerError
     from tagger.training.refine.steps import refine as refine
     from tagger.training.train import train as train
     from tagger.training.update.steps import update as update
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "HMM": "tagger.hmm",
     "Tagger": "tagger.api",
-    "TaggerError": "tagger.errors",
+    "TaggerError": "tagger.system.errors",
     "Token": "tagger.api",
     "evaluate": "tagger.evaluation",
     "load": "tagger.api",

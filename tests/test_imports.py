@@ -8,9 +8,9 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "tagger"
 LAYERS = [
-    "errors", "pipelines", "compiled", "pinned", "privacy", "startup", "processes", "atomic",
-    "output", "hmm", "lattice", "text", "words", "model", "modelfile", "formats", "corpora", "api",
-    "files", "evaluation", "training", "the package", "integrations", "cli", "__main__",
+    "system", "jit", "hmm", "lattice", "text", "words", "morphology", "model", "modelfile",
+    "formats", "corpora", "api", "files", "evaluation", "training", "the package", "integrations",
+    "cli", "__main__",
 ]  # fmt: skip
 
 

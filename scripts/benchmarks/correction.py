@@ -13,9 +13,9 @@ import tagger
 from scripts.benchmarks.corpora import percent_right, split, words_of
 from scripts.benchmarks.timing import print_table
 from tagger.api import Tagger
-from tagger.compiled import Floats
 from tagger.corpora.corpus import Corpus
 from tagger.files.least_sure import LeastSure, doubts_of
+from tagger.jit import Floats
 
 FIRST_SENTENCES = 200
 SENTENCES_A_ROUND = 100

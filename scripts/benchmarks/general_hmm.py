@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from scripts.benchmarks.timing import median_seconds, print_table
 from tagger import HMM
-from tagger.compiled import Ints
+from tagger.jit import Ints
 
 SYMBOLS = 50
 

@@ -20,9 +20,9 @@ from tqdm import tqdm
 
 import tagger
 from scripts.silver.teacher import UNLABELLED, Teacher
-from tagger.atomic import atomic_write
 from tagger.corpora.corpus import Corpus
-from tagger.output import check_output
+from tagger.system.atomic import atomic_write
+from tagger.system.replacing import check_output
 
 SENTENCES_AT_ONCE = 2000
 DOUBTFUL = 0.9

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagger.compiled import Ints, kernel
+from tagger.jit import Ints, kernel
+from tagger.morphology.stored import COLUMNS, Morphology
 from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Sentences
-from tagger.words.morphology.stored import COLUMNS, Morphology
 
 if TYPE_CHECKING:
-    from tagger.words.morphology.analyser import Analyser
+    from tagger.morphology.analyser import Analyser
 
 
 class Annotator:
@@ -45,7 +45,7 @@ class Annotator:
 
     @cached_property
     def _analyser(self) -> "Analyser":
-        from tagger.words.morphology.analyser import Analyser
+        from tagger.morphology.analyser import Analyser
 
         assert self._morphology
         return Analyser(self._morphology)

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from tagger.api.tagger import Tagger
-from tagger.errors import ModelFileError
 from tagger.modelfile import archive
+from tagger.system.errors import ModelFileError
 
 _TAG_COLUMNS = {"en-penn": "xpos", "en-upos": "upos"}  # two views of one file
 BUNDLED = tuple(_TAG_COLUMNS)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from tagger.compiled import Ints, helper, locked_kernel
+from tagger.jit import Ints, helper, locked_kernel
 from tagger.model.decoding import Decoding
 from tagger.words.hashing import mix
 

@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from tagger.api import Tagger, load
 from tagger.api.classic_penn import FRAGMENTS, UNIVERSAL_OF, to_classic
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 Tagged = list[tuple[str, str]]
 

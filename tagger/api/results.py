@@ -9,11 +9,11 @@ import numpy as np
 
 from tagger.api.columns import Annotator
 from tagger.api.objects import seal
-from tagger.compiled import Ints
+from tagger.jit import Ints
 from tagger.model.decoding import Decoding, Ranking
+from tagger.morphology.stored import COLUMNS
 from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Numbers, Sentences
-from tagger.words.morphology.stored import COLUMNS
 
 
 class _Fields(NamedTuple):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tagger.api.results import TaggedText, Token
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 OUTSIDE = "O"
 PREFIXES = ("B-", "I-")

@@ -14,8 +14,7 @@ from tagger.api.columns import Annotator
 from tagger.api.description import commonest_tags, describe, evidence
 from tagger.api.objects import Pairs
 from tagger.api.results import Evidence, TaggedText, Token, tokens_of
-from tagger.compiled import Ints
-from tagger.errors import TaggerError
+from tagger.jit import Ints
 from tagger.model.constraints import Allowed
 from tagger.model.decode import Decoder
 from tagger.model.decoding import Decoding
@@ -25,7 +24,8 @@ from tagger.model.record import Detail
 from tagger.model.seen import Seen
 from tagger.model.settings import Pruning
 from tagger.modelfile import archive, version2
-from tagger.output import check_model_output
+from tagger.system.errors import TaggerError
+from tagger.system.replacing import check_model_output
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
 from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Sentences

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tagger.errors import TaggerError
-from tagger.startup import collect_garbage_rarely
+from tagger.system.errors import TaggerError
+from tagger.system.startup import collect_garbage_rarely
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -8,7 +8,7 @@ import typer
 
 from tagger.cli import evaluate, explain, info, refine, tag, train, update
 from tagger.cli.command import Command
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 

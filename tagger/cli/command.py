@@ -5,7 +5,7 @@ from typing import Any
 
 from typer.core import TyperArgument, TyperCommand
 
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 
 class Command(TyperCommand):

@@ -19,7 +19,7 @@ from tagger.cli.options import (
     load_model,
     tagset_of,
 )
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
@@ -92,8 +92,8 @@ def evaluate(
       tagger evaluate brown -m brown.tagger -m better.tagger
       tagger evaluate data/sample.tsv --folds 5 --smoothing add-k -k 0.1
     """
-    from tagger.atomic import atomic_write
     from tagger.corpora.corpus import read_corpus
+    from tagger.system.atomic import atomic_write
 
     _check_outputs(html, errors, list(files_read([source, lexicon, *(names or [])])), overwrite)
     read = partial(
@@ -135,7 +135,7 @@ def _check_outputs(
     html: Path | None, errors: Path | None, inputs: Sequence[str | Path], overwrite: bool
 ) -> None:
     from tagger.evaluation.report import CSV_START
-    from tagger.output import check_report_output
+    from tagger.system.replacing import check_report_output
 
     check_report_output(html, inputs, overwrite=overwrite)
     check_report_output(errors, inputs, begins=CSV_START, overwrite=overwrite)

@@ -12,7 +12,7 @@ from tagger.cli.options import (
     OverwriteOption,
     load_model,
 )
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 
 def explain(
@@ -37,9 +37,9 @@ def explain(
       tagger explain "They can fish."
       tagger explain "They can fish." --n-best 5 --html trellis.html
     """
-    from tagger.atomic import atomic_write
     from tagger.evaluation import explanation
-    from tagger.output import check_report_output
+    from tagger.system.atomic import atomic_write
+    from tagger.system.replacing import check_report_output
 
     check_report_output(html, [model, lexicon], overwrite=overwrite)
     tagger = load_model(model, lexicon, encoding)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tagger.cli.options import ModelOption, load_model
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 if TYPE_CHECKING:
     from tagger.api import Tagger

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.errors import TaggerError
 from tagger.files.workers import LocalWorkers, Workers
+from tagger.system.errors import TaggerError
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
@@ -117,7 +117,7 @@ def tagset_of(models: Sequence["Tagger"]) -> str | None:
 
 
 def files_read(sources: Iterable[str | os.PathLike[str] | None]) -> Iterator[str | Path]:
-    """The files that these arguments stand for, as `tagger.output`'s checks want them."""
+    """The files that these arguments stand for, as `tagger.system.replacing`'s checks want them."""
     from tagger.formats.folders import Folder
 
     for source in (os.fspath(each) for each in sources if each):

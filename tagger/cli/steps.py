@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.atomic import atomic_write
 from tagger.cli.options import files_read
-from tagger.errors import TaggerError
-from tagger.output import PAGE, check_model_output, check_report_output
+from tagger.system.atomic import atomic_write
+from tagger.system.errors import TaggerError
+from tagger.system.replacing import PAGE, check_model_output, check_report_output
 
 if TYPE_CHECKING:
     from tagger.files.shards import Shard

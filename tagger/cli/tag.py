@@ -24,8 +24,8 @@ from tagger.cli.options import (
     load_model,
     open_workers,
 )
-from tagger.errors import TaggerError
-from tagger.output import check_output
+from tagger.system.errors import TaggerError
+from tagger.system.replacing import check_output
 
 if TYPE_CHECKING:
     from tagger.files.inputs import Input

@@ -24,8 +24,8 @@ from tagger.cli.steps import (
     conclude,
     warn_of_unused_tags,
 )
-from tagger.errors import TaggerError
 from tagger.files.workers import LocalWorkers
+from tagger.system.errors import TaggerError
 
 if TYPE_CHECKING:
     from tagger.api import Tagger

@@ -15,7 +15,7 @@ from tagger.cli.options import (
     tagset_of,
 )
 from tagger.cli.steps import OutputOption
-from tagger.output import check_model_output
+from tagger.system.replacing import check_model_output
 
 
 def update(

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 
 from tagger.corpora.documents import Document
-from tagger.errors import TaggerError
 from tagger.formats.layout import misreading
 from tagger.formats.parsed import error_at, excerpt
 from tagger.formats.tagsets import FAMILIAR_TAGS
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 

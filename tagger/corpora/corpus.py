@@ -14,10 +14,10 @@ from tagger.corpora.forms import TaggedSentence as TaggedSentence
 from tagger.corpora.forms import tagged_sentences
 from tagger.corpora.parts import PARTS, FolderPart, cut_part
 from tagger.corpora.universal import universal_map
-from tagger.errors import TaggerError
 from tagger.formats.parsed import Columns, ParsedSentence
 from tagger.formats.tagsets import TAGSETS, UNIVERSAL, is_lower_case_brown
 from tagger.model.labels import MAX_STATES, UPOS
+from tagger.system.errors import TaggerError
 from tagger.text.sentences import WrittenSentence
 
 MAX_TAGS = MAX_STATES

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tagger.errors import TaggerError
 from tagger.formats.compression import plain_name
 from tagger.formats.conllu import Conllu
 from tagger.formats.decoding import read_text, split_lines
@@ -14,6 +13,7 @@ from tagger.formats.format import Choice
 from tagger.formats.kinds import open_corpus
 from tagger.formats.parsed import Columns, ParsedSentence, error_at
 from tagger.formats.table import Table
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 

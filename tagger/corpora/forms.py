@@ -6,8 +6,8 @@ A sentence of two words is two by two in both, so the form is decided once for a
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tagger.errors import TaggerError
 from tagger.formats.parsed import TRACE
+from tagger.system.errors import TaggerError
 
 _COLUMNS, _PAIRS = "(words, tags)", "a list of (word, tag)"
 

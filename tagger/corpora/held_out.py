@@ -6,10 +6,10 @@ from itertools import chain
 
 import numpy as np
 
-from tagger.compiled import Bools, Ints
 from tagger.corpora.corpus import Corpus
-from tagger.errors import TaggerError
+from tagger.jit import Bools, Ints
 from tagger.model.seen import sentence_hashes
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from tagger.corpora.documents import Document
 from tagger.corpora.nltk_data import fetching
 from tagger.corpora.parts import cut_part, files_of_part, official_parts, tenths
-from tagger.errors import TaggerError
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import NO_TAG, TRACE, ParsedSentence, error_at
 from tagger.formats.slash import Slash, unescape
 from tagger.formats.trees import Trees
+from tagger.system.errors import TaggerError
 
 
 class _Source(NamedTuple):

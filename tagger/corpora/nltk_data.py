@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 from zipfile import BadZipFile
 
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 Found = TypeVar("Found")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from tagger.corpora.documents import Document
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 Item = TypeVar("Item")

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 
 from tagger.corpora.nltk_data import fetching
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 

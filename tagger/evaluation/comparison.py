@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tagger.errors import TaggerError
 from tagger.evaluation.scores import Scores
+from tagger.system.errors import TaggerError
 
 
 @dataclass(frozen=True)

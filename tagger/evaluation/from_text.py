@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from tagger.corpora.corpus import Corpus
-from tagger.errors import TaggerError
 from tagger.evaluation.predictions import name_of, refuse_another_tagset
+from tagger.system.errors import TaggerError
 from tagger.text.sentences import WrittenSentence, running_text
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.corpora.corpus import Corpus
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 from tagger.text.sentences import Sentences
 
 if TYPE_CHECKING:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from tagger.api.spans import find_spans, marks_spans
 from tagger.corpora.corpus import Corpus, as_corpus
-from tagger.errors import TaggerError
 from tagger.evaluation.predictions import (
     Predictions,
     count_gold_tags,
@@ -21,6 +20,7 @@ from tagger.evaluation.predictions import (
     refuse_another_tagset,
 )
 from tagger.evaluation.tag_errors import TagError, tag_error
+from tagger.system.errors import TaggerError
 
 if TYPE_CHECKING:
     from tagger.api import Tagger

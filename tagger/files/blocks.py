@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tagger.corpora.corpus import read_corpus
-from tagger.errors import TaggerError
 from tagger.files.inputs import CORPUS, STANDARD_INPUT, Input
 from tagger.formats.compression import decompressed
 from tagger.formats.decoding import BYTE_ORDER_MARK, decode_stream
@@ -23,6 +22,7 @@ from tagger.formats.kinds import HEAD_CHARACTERS, READERS, open_input
 from tagger.formats.parsed import error_at
 from tagger.formats.passage import Block
 from tagger.formats.text import Listed, Text
+from tagger.system.errors import TaggerError
 
 BLOCK_CHARACTERS = 1 << 17  # Larger blocks take more memory and are no faster.
 MOST_CHARACTERS = 1 << 24  # of a sentence or a record that the input marks

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
-from tagger.errors import TaggerError
 from tagger.files.workers import Item, Result, Shared, in_order, with_notices
+from tagger.system.errors import TaggerError
 
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from tagger.api import Tagger
-from tagger.atomic import atomic_write
 from tagger.files.inputs import Input
 from tagger.files.job import Job, Options, Result
 from tagger.formats.compression import compressed
 from tagger.formats.folders import raise_all
 from tagger.formats.journal import Entry, Journal
-from tagger.output import digest
+from tagger.system.atomic import atomic_write
+from tagger.system.replacing import digest
 
 Results = Callable[[Iterable[Input]], Iterator[Result]]  # tags these inputs
 Problems = dict[Input, str]

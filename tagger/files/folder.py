@@ -10,9 +10,6 @@ from itertools import groupby
 from pathlib import Path
 
 from tagger.api import Tagger
-from tagger.atomic import atomic_write
-from tagger.compiled import source_digest
-from tagger.errors import TaggerError
 from tagger.files.destinations import Output, Problems, Results
 from tagger.files.inputs import CORPUS, STANDARD_INPUT, Input
 from tagger.files.job import Job, Options, Result
@@ -20,7 +17,10 @@ from tagger.formats.compression import compressed, compression_of, plain_name
 from tagger.formats.folders import identity
 from tagger.formats.journal import Entry, Journal
 from tagger.formats.kinds import WRITERS
-from tagger.output import digest, may_replace_result
+from tagger.jit import source_digest
+from tagger.system.atomic import atomic_write
+from tagger.system.errors import TaggerError
+from tagger.system.replacing import digest, may_replace_result
 
 logger = logging.getLogger(__name__)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagger.corpora.corpus import is_corpus_name
-from tagger.errors import TaggerError
 from tagger.formats.decoding import check_encoding
 from tagger.formats.folders import Folder, raise_all
 from tagger.formats.format import Choice
 from tagger.formats.kinds import READERS, kind_by_suffix
+from tagger.system.errors import TaggerError
 
 STANDARD_INPUT = "-"
 CORPUS = "corpus"  # the kind of a corpus that is given by name

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tagger.api import Tagger
-from tagger.errors import TaggerError
 from tagger.files.inputs import CORPUS, Input
 from tagger.formats.format import Format, Style, Written
 from tagger.formats.kinds import READERS, WRITERS
 from tagger.formats.parsed import ANNOTATIONS
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 

@@ -17,8 +17,8 @@ from zlib import crc32
 import numpy as np
 
 from tagger.api import Decoding, Tagger
-from tagger.compiled import Floats, Ints
-from tagger.errors import TaggerError
+from tagger.jit import Floats, Ints
+from tagger.system.errors import TaggerError
 
 Item = TypeVar("Item")
 

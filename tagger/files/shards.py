@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tagger.errors import TaggerError
 from tagger.files.blocks import InputBlock, in_shards, listed_blocks, read_blocks
 from tagger.files.inputs import CORPUS, Input, find_inputs
 from tagger.formats.compression import compression_of
@@ -15,6 +14,7 @@ from tagger.formats.decoding import marked_encoding
 from tagger.formats.folders import describe, raise_all
 from tagger.formats.format import Format
 from tagger.formats.passage import Block
+from tagger.system.errors import TaggerError
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 

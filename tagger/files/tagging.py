@@ -7,7 +7,6 @@ import numpy as np
 
 from tagger.api import Decoding, Tagger
 from tagger.api.spans import find_spans, marks_spans
-from tagger.errors import TaggerError
 from tagger.files.blocks import InputBlock, in_shards, read_blocks
 from tagger.files.destinations import Destination
 from tagger.files.inputs import Input
@@ -17,6 +16,7 @@ from tagger.files.workers import LocalWorkers, Workers
 from tagger.formats.folders import raise_all
 from tagger.formats.format import Written
 from tagger.formats.passage import Block, Passage, Tagged
+from tagger.system.errors import TaggerError
 
 Progress = Callable[[int], object]  # called with the characters just done
 

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Protocol, TypeVar
 
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -61,7 +61,7 @@ class LocalWorkers:
             yield function(shared, item)
         if not (ahead := list(islice(items, 1))):
             return
-        from tagger.processes import ProcessPool
+        from tagger.system.processes import ProcessPool
 
         call = partial(with_notices, function, shared)
         with closing(ProcessPool(self.jobs, call, forks=self._forks)) as pool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, kernel
+from tagger.jit import Bools, Floats, Ints, kernel
 from tagger.text.packed import Packed, pack
 
 # Rewrites many strings at once. It gets them as one, with a NUL before and after each.

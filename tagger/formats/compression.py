@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 _OPENERS: dict[str, Any] = {
     # With no name or time in its header, the same text gives the same bytes.

@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 import numpy as np
 
-from tagger.compiled import Bools, Ints
 from tagger.formats.cells import (
     Cells,
     cells,
@@ -37,6 +36,7 @@ from tagger.formats.format import (
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, ParsedSentence, error_at, excerpt
 from tagger.formats.passage import Passage, Tagged
+from tagger.jit import Bools, Ints
 from tagger.text.sentences import WrittenSentence
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 import webencodings
 
-from tagger.errors import TaggerError
 from tagger.formats.compression import decompressed
+from tagger.system.errors import TaggerError
 
 BYTE_ORDER_MARK = "\ufeff"
 CHUNK_BYTES = 1 << 16

@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from tagger.errors import TaggerError
 from tagger.formats.journal import Journal
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 

@@ -9,12 +9,12 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 import regex
 
-from tagger.compiled import Ints
-from tagger.errors import TaggerError
 from tagger.formats.cells import cells, numbers, scatter, to_bytes
 from tagger.formats.decoding import split_lines
 from tagger.formats.parsed import ParsedSentence
 from tagger.formats.passage import Block, Passage, Tagged
+from tagger.jit import Ints
+from tagger.system.errors import TaggerError
 from tagger.text.packed import Packed
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer

@@ -8,8 +8,6 @@ from itertools import islice
 
 import numpy as np
 
-from tagger.compiled import Ints
-from tagger.errors import TaggerError
 from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, to_bytes
 from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import Choice, Cut, Format, Style, Written
@@ -18,6 +16,8 @@ from tagger.formats.parsed import error_at, excerpt
 from tagger.formats.passage import Tagged
 from tagger.formats.records import TEXT_COLUMN, Record, RecordFormat, unused_name
 from tagger.formats.table import SAMPLE_ROWS
+from tagger.jit import Ints
+from tagger.system.errors import TaggerError
 
 LEAST_ALTERNATIVE = 0.001
 

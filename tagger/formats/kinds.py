@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import PurePath
 
-from tagger.errors import TaggerError
 from tagger.formats.compression import plain_name
 from tagger.formats.conllu import Conllu
 from tagger.formats.csv import Csv, CsvRecords
@@ -23,6 +22,7 @@ from tagger.formats.text import Lines, Text, Tokens
 from tagger.formats.trees import Trees
 from tagger.formats.tsv import Tsv, TsvRecords
 from tagger.formats.vertical import Vertical
+from tagger.system.errors import TaggerError
 
 READERS: dict[str, type[Format]] = {
     each.name: each

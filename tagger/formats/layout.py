@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from tagger.errors import TaggerError
 from tagger.formats.format import Choice
 from tagger.formats.parsed import NO_TAG, error_at, excerpt
 from tagger.formats.tagsets import FAMILIAR_TAGS
+from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 

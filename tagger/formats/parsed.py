@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 from tagger.text.sentences import WrittenSentence
 
 NO_TAG = "_"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints
 from tagger.formats.cells import Cells, Edit, cells
+from tagger.jit import Bools, Floats, Ints
 from tagger.text.packed import pack
 from tagger.text.sentences import Sentences
 

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
-from tagger.errors import TaggerError
 from tagger.formats.cells import group, join, to_bytes
 from tagger.formats.decoding import split_lines
 from tagger.formats.format import (
@@ -19,6 +18,7 @@ from tagger.formats.format import (
 )
 from tagger.formats.parsed import NO_TAG, TRACE, ParsedSentence, error_at, excerpt
 from tagger.formats.passage import Tagged
+from tagger.system.errors import TaggerError
 
 # The People's Daily corpus numbers its paragraphs, and brackets names: [城南/ns 图书馆/n]nt
 _PARAGRAPH_ID = re.compile(r"^\s*\d{8}-\d\d-\d{3}-\d{3}/m\s")

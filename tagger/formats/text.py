@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from tagger.compiled import Bools
 from tagger.formats.format import LINE_END, Cut, Format, end_to_end, last
 from tagger.formats.parsed import ParsedSentence
 from tagger.formats.passage import Block, Passage
+from tagger.jit import Bools
 from tagger.text.packed import Packed
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from tagger.errors import TaggerError
 from tagger.formats.cells import Cells, decimals, group, join, numbers, to_bytes
 from tagger.formats.delimited import tsv_cells
 from tagger.formats.format import Format, Style, Written
 from tagger.formats.passage import Tagged
 from tagger.formats.records import DelimitedRecords
 from tagger.formats.table import Table
+from tagger.system.errors import TaggerError
 
 
 class Tsv(Table):

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints
-from tagger.errors import TaggerError
+from tagger.jit import Ints
+from tagger.system.errors import TaggerError
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 60

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats
 from tagger.hmm import inference
 from tagger.hmm.alphabet import Sequences
 from tagger.hmm.histories import Histories
 from tagger.hmm.parameters import Parameters, log, normalize, tabulate
+from tagger.jit import Floats
 
 
 class Problem(NamedTuple):

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Floats
-from tagger.errors import TaggerError
 from tagger.hmm.alphabet import show
+from tagger.jit import Floats
+from tagger.system.errors import TaggerError
 
 # Loose enough for float32 and for figures printed to seven places.
 _SUM_TOLERANCE = 1e-6

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from tagger.errors import TaggerError
 from tagger.hmm.alphabet import as_sequence, as_sequences
 from tagger.hmm.histories import Histories
 from tagger.hmm.parameters import Parameters, normalize
+from tagger.system.errors import TaggerError
 
 Labeled = Iterable[tuple[Iterable[Hashable], Iterable[Hashable]]]
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tagger.compiled import Floats
 from tagger.hmm.alphabet import show
 from tagger.hmm.checks import ImpossibleSequenceError, whole_number
 from tagger.hmm.histories import Histories
 from tagger.hmm.parameters import Tables, log_normalize
 from tagger.hmm.products import Matrix, log_product, pack, workspace
+from tagger.jit import Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)

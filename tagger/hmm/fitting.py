@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tagger.compiled import Floats
-from tagger.errors import TaggerError
 from tagger.hmm import checks, counting
 from tagger.hmm.alphabet import as_sequences, show
 from tagger.hmm.baum_welch import Problem, Run, baum_welch, random_restart
 from tagger.hmm.histories import Histories
 from tagger.hmm.parameters import Parameters
+from tagger.jit import Floats
+from tagger.system.errors import TaggerError
 
 PseudoCounts = float | Mapping[str, ArrayLike]
 

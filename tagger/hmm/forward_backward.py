@@ -6,9 +6,9 @@ Tables have a row for each step and a column for each state.
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, allocating_kernel
 from tagger.hmm.parameters import Parameters, Tables, log_normalize
 from tagger.hmm.products import log_product, workspace
+from tagger.jit import Floats, Ints, allocating_kernel
 
 
 @allocating_kernel

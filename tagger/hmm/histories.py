@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
-from tagger.errors import TaggerError
 from tagger.hmm.alphabet import Alphabet, Sequences
 from tagger.hmm.checks import whole_number
 from tagger.hmm.parameters import Parameters
+from tagger.jit import Floats, Ints
+from tagger.system.errors import TaggerError
 
 MAX_HISTORIES = 5000
 MAX_EMISSIONS = 250_000_000

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
 from tagger.hmm import forward_backward as in_logs
 from tagger.hmm import scaled
 from tagger.hmm.alphabet import Sequences
 from tagger.hmm.checks import ImpossibleSequenceError
 from tagger.hmm.parameters import Parameters, Tables
 from tagger.hmm.products import log_product, workspace
+from tagger.jit import Floats, Ints
 
 _STEPS_AT_ONCE = 4096
 

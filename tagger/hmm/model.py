@@ -12,9 +12,6 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tagger.atomic import atomic_write
-from tagger.compiled import Floats, Ints
-from tagger.errors import ModelFileError, TaggerError
 from tagger.hmm import checks, counting, fitting, forward_backward, inference, sampling, storage
 from tagger.hmm.alphabet import Alphabet, Sequences, show
 from tagger.hmm.baum_welch import random_restart
@@ -24,6 +21,9 @@ from tagger.hmm.n_best import n_best
 from tagger.hmm.parameters import Parameters, Tables, log, log_normalize, tabulate
 from tagger.hmm.viterbi import delta_table, psi_table
 from tagger.hmm.windows import best_paths
+from tagger.jit import Floats, Ints
+from tagger.system.atomic import atomic_write
+from tagger.system.errors import ModelFileError, TaggerError
 
 Names = Iterable[Hashable]
 Seed = int | np.random.Generator | None

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
 from tagger.hmm.parameters import Tables
 from tagger.hmm.viterbi import backtrack, delta_table
+from tagger.jit import Floats, Ints
 
 
 def n_best(model: Tables, observed: Ints, n: int) -> Iterator[tuple[Ints, float]]:

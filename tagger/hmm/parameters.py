@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats
 from tagger.hmm.products import Matrix, pack
+from tagger.jit import Floats
 
 
 class Parameters(NamedTuple):

@@ -19,7 +19,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from tagger.compiled import Floats, Ints, allocating_kernel
+from tagger.jit import Floats, Ints, allocating_kernel
 
 WIDTH = 16
 

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from tagger.errors import TaggerError
 from tagger.hmm.alphabet import as_steps, show
 from tagger.hmm.model import HMM
+from tagger.system.errors import TaggerError
 
 
 def rank_models(

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, allocating_kernel
 from tagger.hmm.parameters import Parameters
+from tagger.jit import Floats, Ints, allocating_kernel
 
 
 def sample(parameters: Parameters, length: int, random: np.random.Generator) -> tuple[Ints, Ints]:

@@ -9,9 +9,9 @@ any product could underflow, and `inference` does that sequence again in logs.
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, allocating_kernel
 from tagger.hmm.parameters import Parameters, Tables
 from tagger.hmm.products import product, workspace
+from tagger.jit import Floats, Ints, allocating_kernel
 
 # Leaves room for β̂, which can reach 1 / α̂, to be summed over any number of steps.
 _SMALLEST_PRODUCT = 1e-250

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from tagger.errors import TaggerError
 from tagger.hmm.alphabet import show
 from tagger.hmm.histories import Histories
 from tagger.hmm.parameters import Parameters
+from tagger.system.errors import TaggerError
 
 _FORMAT = "tagger.HMM"
 _VERSION = 1

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, allocating_kernel, helper
 from tagger.hmm.parameters import Tables
 from tagger.hmm.products import max_product, workspace
+from tagger.jit import Floats, Ints, allocating_kernel, helper
 
 
 @allocating_kernel

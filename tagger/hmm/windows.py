@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, allocating_kernel, helper
 from tagger.hmm.alphabet import Sequences
 from tagger.hmm.parameters import Tables
 from tagger.hmm.products import max_product, workspace
 from tagger.hmm.viterbi import backtrack, best_path, fill_delta
+from tagger.jit import Floats, Ints, allocating_kernel, helper
 
 WINDOW_CELLS = 1 << 17  # so many of δ stay in the processor's cache
 SHORTEST_WINDOW = 1024

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, kernel, stage
+from tagger.jit import Bools, Floats, Ints, kernel, stage
 
 
 class Transitions(NamedTuple):

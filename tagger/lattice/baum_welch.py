@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
+from tagger.jit import Floats, Ints, kernel
+from tagger.jit.vectors import add_outer, aligned_zeros, load, store
 from tagger.lattice.arrays import Lattice, Transitions
 from tagger.lattice.forward_backward import Trellis, backward, forward, log_likelihood
-from tagger.lattice.vector import add_outer, aligned_zeros, load, store
 
 
 class ExpectedCounts(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tagger.compiled import Bools, Floats, Ints, stage
+from tagger.jit import Bools, Floats, Ints, stage
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors, Trellis
 

@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, stage
-from tagger.lattice.arrays import Lattice, Transitions
-from tagger.lattice.vector import (
+from tagger.jit import Floats, Ints, stage
+from tagger.jit.vectors import (
     LANES,
     aligned_empty,
     load,
@@ -22,6 +21,7 @@ from tagger.lattice.vector import (
     store,
     total,
 )
+from tagger.lattice.arrays import Lattice, Transitions
 
 _RULED_OUT = 1e-12  # A step so unlikely becomes impossible, so that no later stage brings it back.
 

@@ -1,6 +1,6 @@
 """Where several states stand for one tag, sum them out, so that Viterbi finds the best tags."""
 
-from tagger.compiled import Floats, Ints, stage
+from tagger.jit import Floats, Ints, stage
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
+from tagger.jit import Floats, Ints
 
 
 def n_best(nodes: Ints, steps: Floats, n: int) -> tuple[Ints, Floats]:

@@ -1,6 +1,6 @@
 """Choose a sentence's nodes, leaving out candidates that a pass without sub-states rules out."""
 
-from tagger.compiled import Floats, Ints, stage
+from tagger.jit import Floats, Ints, stage
 from tagger.lattice.arrays import Candidates, Lattice
 
 

@@ -1,6 +1,6 @@
 """Forward-backward over states alone, to give each node's paths a factor."""
 
-from tagger.compiled import Floats, stage
+from tagger.jit import Floats, stage
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors
 

@@ -1,6 +1,6 @@
 """The best path through the lattice, given a score for each edge."""
 
-from tagger.compiled import Floats, Ints, stage
+from tagger.jit import Floats, Ints, stage
 from tagger.lattice.arrays import Lattice
 
 _LEAST = 1e-300  # Every node gets a ψ, even if rounding has left no way into it.

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, helper, int64, stage
+from tagger.jit import Bools, Floats, Ints, helper, int64, stage
+from tagger.jit.memory import hot_copy, prefetch
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors
-from tagger.lattice.memory import hot_copy, prefetch
 from tagger.lattice.reweighting import reweight
 from tagger.model import traits as t
 from tagger.model.traits import REACH, TRAITS

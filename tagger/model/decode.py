@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, int64, kernel, unchecked
+from tagger.jit import Floats, Ints, int64, kernel, unchecked
+from tagger.jit.pinned import Pinned
 from tagger.lattice.arrays import Candidates, Transitions, connect
 from tagger.lattice.doubts import average, find_doubts
 from tagger.lattice.forward_backward import backward, forward, log_likelihood, read_posteriors
@@ -27,7 +28,6 @@ from tagger.model.settings import SHORT_SENTENCE, Pruning
 from tagger.model.substates import SubstateClasses, Substates
 from tagger.model.word_cache import Constraints, WordTables, find_rows, gather, look_up, make_room
 from tagger.model.workspace import Workspace
-from tagger.pinned import Pinned
 from tagger.words.spellings import alphabet
 
 _RUN = 400  # tokens that are looked up together, so that their waits for memory overlap

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints
+from tagger.jit import Bools, Floats, Ints
 from tagger.lattice.arrays import row_indices, sum_by, take_ranges
 from tagger.lattice.n_best import n_best
 from tagger.model.keys import Keys

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, helper, stage
+from tagger.jit import Floats, Ints, helper, stage
+from tagger.jit.memory import prefetch
 from tagger.lattice.arrays import Candidates, normalized, row_indices, take_ranges
-from tagger.lattice.memory import prefetch
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.words.relatives import StateCounts

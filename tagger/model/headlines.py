@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, kernel
+from tagger.jit import Floats, Ints, kernel
 from tagger.lattice.arrays import offsets_of
 from tagger.model.keys import Keys
 from tagger.model.lexicon import Lexicon

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints, kernel
+from tagger.jit import Ints, kernel
 from tagger.text.keys import MARKUP, packed_keys
 from tagger.text.packed import Packed, pack
 from tagger.words.spellings import LOWER, UPPER, alphabet, read_character

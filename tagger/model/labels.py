@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.compiled import Bools, Ints
+from tagger.jit import Bools, Ints
 
 TAG_COLUMNS = ("upos", "xpos")
 MAX_STATES = 5000

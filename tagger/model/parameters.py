@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats
+from tagger.jit import Bools, Floats
 from tagger.model.correction import NO_CORRECTION, Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
@@ -16,9 +16,9 @@ from tagger.model.seen import Met
 from tagger.model.settings import Smoothing
 from tagger.model.silver import Silver
 from tagger.model.transitions import TransitionCounts
+from tagger.morphology import Morphology
 from tagger.text.conventions import Conventions
 from tagger.words.guesser import Guesser
-from tagger.words.morphology import Morphology
 
 _MANY_TOKENS = 2_000_000
 

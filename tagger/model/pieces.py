@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints
+from tagger.jit import Ints
 from tagger.lattice.arrays import offsets_of, row_indices, take_ranges
 from tagger.model.keys import LONGEST_PIECE, Keys
 from tagger.text.keys import MARKUP

@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
 from tagger.hmm import HMM
+from tagger.jit import Floats, Ints
 from tagger.lattice.arrays import row_indices, sum_by, take_ranges
 from tagger.model.keys import keys_for
 from tagger.model.parameters import Parameters

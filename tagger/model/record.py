@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, stage
+from tagger.jit import Bools, Floats, Ints, stage
+from tagger.jit.vectors import LANES, aligned_empty, load, store
 from tagger.lattice.arrays import Lattice, add_boundaries, make_lattice, offsets_of
 from tagger.lattice.forward_backward import Posteriors
-from tagger.lattice.vector import LANES, aligned_empty, load, store
 from tagger.model.correction import FEATURE_COUNT
 from tagger.model.word_cache import WordCache
 

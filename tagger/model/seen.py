@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Ints
-from tagger.privacy import looks_private
+from tagger.jit import Bools, Ints
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, keys_of
+from tagger.text.privacy import looks_private
 
 MOST_HASHES = 500_000
 

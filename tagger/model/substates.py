@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, helper, kernel, stage
-from tagger.lattice.memory import prefetch
-from tagger.lattice.vector import LANES, aligned_empty, aligned_zeros, load, store, total
+from tagger.jit import Bools, Floats, Ints, helper, kernel, stage
+from tagger.jit.memory import prefetch
+from tagger.jit.vectors import LANES, aligned_empty, aligned_zeros, load, store, total
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
 from tagger.words.hashing import expect, find, hash_table

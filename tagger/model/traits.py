@@ -6,7 +6,7 @@ so their meanings never change.
 
 from typing import Any
 
-from tagger.compiled import Bools, Floats, Ints, helper, int64, stage
+from tagger.jit import Bools, Floats, Ints, helper, int64, stage
 from tagger.lattice.arrays import Candidates, Lattice
 from tagger.words.spellings import ENDING, EXACT, FOLDED, LOWER, SHAPE, UPPER, Spellings
 

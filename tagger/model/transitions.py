@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints
+from tagger.jit import Bools, Floats, Ints
+from tagger.jit.memory import hot_empty
+from tagger.jit.vectors import LANES
 from tagger.lattice.arrays import Transitions, normalized, sum_by
-from tagger.lattice.memory import hot_empty
-from tagger.lattice.vector import LANES
 from tagger.model.settings import Smoothing
 
 _FORBIDDEN = 1e-25  # not 0, so that a user's own tags can force any step

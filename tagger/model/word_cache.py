@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, helper, stage
+from tagger.jit import Bools, Floats, Ints, helper, stage
+from tagger.jit.memory import hot_empty, prefetch
+from tagger.jit.vectors import LANES, aligned_empty, load, store
 from tagger.lattice.arrays import Candidates, Lattice
-from tagger.lattice.memory import hot_empty, prefetch
-from tagger.lattice.vector import LANES, aligned_empty, load, store
 from tagger.model.emissions import Emissions, add_k, expect_entries, select, smooth
 from tagger.model.substates import Substates, back_off, expect_counts
 from tagger.model.traits import WORD_TRAITS, describe_word

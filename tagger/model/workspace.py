@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
+from tagger.jit import Floats, Ints
+from tagger.jit.vectors import LANES, aligned_empty
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.doubts import Doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis
-from tagger.lattice.vector import LANES, aligned_empty
 from tagger.model.correction import CorrectionRoom
 from tagger.model.keys import LONGEST_PIECE
 from tagger.model.word_cache import NewWord, WordCache, WordTables

@@ -15,11 +15,11 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.atomic import atomic_write
-from tagger.errors import ModelFileError, TaggerError
 from tagger.model.parameters import Parameters
 from tagger.modelfile import version1, version2
 from tagger.modelfile.checks import Arrays, check
+from tagger.system.atomic import atomic_write
+from tagger.system.errors import ModelFileError, TaggerError
 
 FORMAT, VERSION = "hmm-tagger model", 2
 READERS = {1: version1.read, 2: version2.read}

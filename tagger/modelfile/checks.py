@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.errors import TaggerError
-from tagger.lattice.vector import LANES
+from tagger.jit.vectors import LANES
 from tagger.model.labels import MAX_STATES, TAG_COLUMNS
 from tagger.model.parameters import Parameters
+from tagger.system.errors import TaggerError
 
 Arrays = dict[str, NDArray[Any]]
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Floats
+from tagger.jit import Floats
 from tagger.model.labels import Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Floats
-from tagger.errors import TaggerError
+from tagger.jit import Floats
 from tagger.model.correction import Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
@@ -21,10 +20,11 @@ from tagger.model.silver import Silver
 from tagger.model.transitions import TransitionCounts
 from tagger.modelfile import version1
 from tagger.modelfile.checks import Arrays, array, constants, require, strings
+from tagger.morphology import Morphology
+from tagger.system.errors import TaggerError
 from tagger.text.conventions import Conventions
 from tagger.text.packed import Packed, pack
 from tagger.words.guesser import Guesser
-from tagger.words.morphology import Morphology
 
 SMOOTHING = version1.SMOOTHING
 _TABLES = ("lexicon.substates", "guesser.weights", "transitions.blocks")

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from tagger.compiled import Ints, kernel, stage
+from tagger.jit import Ints, kernel, stage
 from tagger.text.chunks import (
     CLOSES_QUOTE,
     CLOSING_MARKUP,

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Ints, kernel
+from tagger.jit import Ints, kernel
 from tagger.text.chunks import HEADER
 
 LONGEST_CHUNK = 2**18  # characters

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 LONGEST_ENTRY = 40  # characters
 LARGEST_WEIGHT = 127

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from tagger.compiled import Bools, Ints
+from tagger.jit import Bools, Ints
 from tagger.text.conventions import LARGEST_WEIGHT, WEIGHT_SCALE
 
 

@@ -6,7 +6,7 @@ opens an item only after a colon, or just below a line that starts alike.
 
 from typing import Any
 
-from tagger.compiled import stage
+from tagger.jit import stage
 from tagger.text.roles import Role
 from tagger.text.shapes import NUMBER, STOPS, Shape, any_of
 from tagger.text.tokens import PADDING

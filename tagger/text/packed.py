@@ -6,7 +6,7 @@ from typing import overload
 
 import numpy as np
 
-from tagger.compiled import Ints
+from tagger.jit import Ints
 
 _NUL_INSIDE = b"\xff"  # UTF-8 never uses this byte
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Ints, helper, kernel, stage
+from tagger.jit import Ints, helper, kernel, stage
 from tagger.text.conventions import WEIGHT_SCALE, Conventions
 from tagger.text.roles import Role
 from tagger.text.shapes import FULL_STOP, LOWER_CASE, NOTHING, NUMBER, STOPS, Shape, any_of

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints
+from tagger.jit import Ints
 from tagger.text.packed import pack
 
 Numbers = Sequence[int] | Ints

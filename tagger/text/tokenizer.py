@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Ints, kernel
+from tagger.jit import Ints, kernel
 from tagger.text.assembly import assemble
 from tagger.text.cache import CHUNK, SLACK, ChunkCache
 from tagger.text.conventions import Conventions

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Ints, stage
+from tagger.jit import Ints, stage
 from tagger.text.chunks import HEADER, IS_MARKUP, SPACED
 from tagger.text.roles import Role
 from tagger.text.shapes import FULL_STOP, LOWER_CASE, NOTHING, NUMBER, Shape, any_of

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, allocating_kernel
+from tagger.jit import Floats, Ints, allocating_kernel
 
 PASSES = 4
 RATE = 0.4

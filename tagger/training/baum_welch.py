@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints
+from tagger.jit import Bools, Floats, Ints
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.baum_welch import ExpectedCounts, expected_counts
 from tagger.model.lexicon import Lexicon

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints, int64, kernel
+from tagger.jit import Bools, Floats, Ints, int64, kernel
 from tagger.lattice.arrays import Lattice, add_boundaries, make_lattice, offsets_of
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.reweighting import reweight

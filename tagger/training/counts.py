@@ -7,16 +7,16 @@ from itertools import chain, count, islice
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
 from tagger.corpora.corpus import Corpus
-from tagger.errors import TaggerError
+from tagger.jit import Floats, Ints
+from tagger.jit.vectors import LANES
 from tagger.lattice.arrays import add_boundaries, offsets_of, sum_by, take_ranges
-from tagger.lattice.vector import LANES
 from tagger.model.keys import keys_for
 from tagger.model.labels import TAG_COLUMNS, Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.transitions import TransitionCounts
+from tagger.system.errors import TaggerError
 
 UNTAGGED = -1
 _SENTENCES_AT_ONCE = 10_000

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from tagger.compiled import Floats, Ints
+from tagger.jit import Floats, Ints
 from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
 from tagger.training.adagrad import regress_quickly

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagger.compiled import Ints
+from tagger.jit import Ints
 from tagger.lattice.arrays import row_indices, spans_of
 from tagger.lattice.baum_welch import expected_counts
 from tagger.model.constraints import Allowed

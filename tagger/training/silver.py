@@ -7,17 +7,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from tagger.compiled import Bools, Ints
 from tagger.corpora.checks import count_tags
 from tagger.corpora.corpus import Corpus
-from tagger.errors import TaggerError
+from tagger.jit import Bools, Ints
 from tagger.lattice.arrays import offsets_of
 from tagger.model.labels import TAG_COLUMNS
 from tagger.model.lexicon import Lexicon
 from tagger.model.pieces import cut_lengths
 from tagger.model.settings import Smoothing
 from tagger.model.silver import Silver
-from tagger.privacy import storable_words
+from tagger.system.errors import TaggerError
+from tagger.text.privacy import storable_words
 from tagger.training.counts import UNTAGGED, Tokens
 from tagger.training.guesser import fit_guesser
 from tagger.words.guesser import Guesser

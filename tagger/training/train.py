@@ -12,14 +12,14 @@ import numpy as np
 from tqdm import tqdm
 
 from tagger.api import Tagger
-from tagger.compiled import Floats, Ints
 from tagger.corpora.corpus import as_corpus
-from tagger.errors import TaggerError
+from tagger.jit import Floats, Ints
 from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met, lowest_hashes, sentence_hashes
 from tagger.model.settings import VANISHING_K, Smoothing
 from tagger.model.transitions import TransitionCounts
+from tagger.system.errors import TaggerError
 from tagger.text.learning import learn_conventions
 from tagger.training.baum_welch import STEPS, SubstateLearner
 from tagger.training.correction import FOLDS, LEAST_TOKENS, fit_correction

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, helper, kernel, stage
-from tagger.lattice.memory import prefetch
+from tagger.jit import Floats, Ints, helper, kernel, stage
+from tagger.jit.memory import prefetch
 from tagger.words.hashing import SEED, expect, find, mix
 from tagger.words.relatives import (
     ENDING_MASK,

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, stage
-from tagger.lattice.memory import prefetch
-from tagger.lattice.vector import LANES, aligned_zeros, load, store
+from tagger.jit import Floats, Ints, stage
+from tagger.jit.memory import prefetch
+from tagger.jit.vectors import LANES, aligned_zeros, load, store
 from tagger.words.features import Features
 from tagger.words.hashing import expect, find, hash_table
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from tagger.compiled import Ints, helper, intrinsic, kernel
-from tagger.lattice.memory import hot_empty, prefetch
+from tagger.jit import Ints, helper, intrinsic, kernel
+from tagger.jit.memory import hot_empty, prefetch
 
 SEED = 0x2545F4914F6CDD1D
 EMPTY = -1  # a slot

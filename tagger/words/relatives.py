@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
+from tagger.jit import Floats, Ints
 from tagger.lattice.arrays import offsets_of, row_indices, sum_by, take_ranges
 from tagger.words.hashing import hash_table
 from tagger.words.spellings import FOLDED, Spellings

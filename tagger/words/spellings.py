@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints, helper, int64, kernel, stage
+from tagger.jit import Ints, helper, int64, kernel, stage
 from tagger.lattice.arrays import take_ranges
 from tagger.text.keys import fold_case
 from tagger.text.packed import pack

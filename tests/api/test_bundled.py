@@ -7,7 +7,7 @@ import tagger
 from scripts.build_models import contact_details, with_posts
 from tagger.api import BUNDLED, model_path
 from tagger.corpora.corpus import TaggedSentence
-from tagger.privacy import looks_private
+from tagger.text.privacy import looks_private
 
 EVERYDAY = Path(__file__).parents[2] / "data" / "everyday.conllu"
 

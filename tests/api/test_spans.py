@@ -4,7 +4,7 @@ import pytest
 
 from tagger.api import TaggedText, Token
 from tagger.api.spans import Span, find_spans, marks_spans, spans
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 
 def test_every_short_tag_sequence_has_seqevals_spans():

@@ -6,12 +6,12 @@ import pytest
 
 import tagger
 from tagger.corpora.corpus import Corpus, TaggedSentence
-from tagger.errors import TaggerError
 from tagger.evaluation.from_text import SpanScore, evaluate_from_text
 from tagger.files.destinations import Stream
 from tagger.files.inputs import find_inputs
 from tagger.files.job import Options
 from tagger.files.tagging import tag_files
+from tagger.system.errors import TaggerError
 from tagger.text.sentences import running_text
 from tests.text.helpers import as_written
 

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from tagger import HMM, TaggerError
-from tagger.errors import ModelFileError
 from tagger.hmm import ImpossibleSequenceError
+from tagger.system.errors import ModelFileError
 from tests.hmm.cases import XY, arrays, textbook
 
 NAMES = [

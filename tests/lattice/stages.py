@@ -3,12 +3,12 @@
 import numba
 import numpy as np
 
+from tagger.jit.pipelines import KernelCompiler
 from tagger.lattice.doubts import Doubts, average, find_doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis, backward, forward, read_posteriors
 from tagger.lattice.merging import merge_states
 from tagger.lattice.pruning import prune
 from tagger.lattice.viterbi import viterbi
-from tagger.pipelines import KernelCompiler
 
 compiled = numba.njit(pipeline_class=KernelCompiler, _nrt=False, no_cfunc_wrapper=True)
 

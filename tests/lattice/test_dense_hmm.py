@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import tagger
+from tagger.jit.vectors import LANES
 from tagger.lattice.arrays import row_indices, spans_of
 from tagger.lattice.baum_welch import expected_counts, log_likelihoods
-from tagger.lattice.vector import LANES
 from tagger.model.record import Detail
 from tagger.model.settings import NO_PRUNING
 from tests import language

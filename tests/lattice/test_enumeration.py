@@ -6,6 +6,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
+from tagger.jit.vectors import LANES
 from tagger.lattice.arrays import (
     Candidates,
     Transitions,
@@ -17,7 +18,6 @@ from tagger.lattice.arrays import (
 from tagger.lattice.baum_welch import log_likelihoods
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.n_best import n_best
-from tagger.lattice.vector import LANES
 from tests.lattice import stages
 
 TAGS = BOUNDARY = 4

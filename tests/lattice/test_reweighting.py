@@ -3,7 +3,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from tagger.compiled import kernel
+from tagger.jit import kernel
 from tagger.lattice.arrays import make_lattice, offsets_of
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.reweighting import reweight

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger.errors import ModelFileError
 from tagger.modelfile import archive
+from tagger.system.errors import ModelFileError
 from tests import language
 
 SENTENCES = language.untagged(language.sentences(20, seed=5))

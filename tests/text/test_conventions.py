@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 from tagger.text.conventions import Conventions
 from tagger.text.tokenizer import Tokenizer
 

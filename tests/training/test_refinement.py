@@ -10,7 +10,7 @@ from tagger.corpora.corpus import as_corpus
 from tagger.corpora.held_out import set_aside
 from tagger.files.shards import spooled_shards
 from tagger.files.workers import LocalWorkers
-from tagger.privacy import storable_words
+from tagger.text.privacy import storable_words
 from tagger.training.refine import census, methods
 from tagger.training.refine.steps import Step, refine_shards
 from tagger.training.refine.trial import train_and_refine

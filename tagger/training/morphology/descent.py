@@ -4,15 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, helper, kernel, stage
-from tagger.words.hashing import mix
-from tagger.words.morphology.bundles import (
+from tagger.jit import Floats, Ints, helper, kernel, stage
+from tagger.morphology.bundles import (
     MOST_ANALYSES,
     choose_analyses,
     guess_bundles,
 )
-from tagger.words.morphology.candidates import known_lemmas, propose_lemmas, read_string
-from tagger.words.morphology.chain import (
+from tagger.morphology.candidates import known_lemmas, propose_lemmas, read_string
+from tagger.morphology.chain import (
     MARGIN,
     WINDOW,
     blank,
@@ -22,11 +21,12 @@ from tagger.words.morphology.chain import (
     pair_score,
     score_in_context,
 )
-from tagger.words.morphology.forms import Record, Records
-from tagger.words.morphology.lemmas import describe_lemma, rank_lemmas
-from tagger.words.morphology.stored import NO_BUNDLE, NO_LEMMA
-from tagger.words.morphology.tables import Tables
-from tagger.words.morphology.weights import STEP, index_of, list_attributes, softmax
+from tagger.morphology.forms import Record, Records
+from tagger.morphology.lemmas import describe_lemma, rank_lemmas
+from tagger.morphology.stored import NO_BUNDLE, NO_LEMMA
+from tagger.morphology.tables import Tables
+from tagger.morphology.weights import STEP, index_of, list_attributes, softmax
+from tagger.words.hashing import mix
 
 _NEGLIGIBLE = 0.01  # A gradient under this is skipped, which saves time and leaves weights at 0.
 

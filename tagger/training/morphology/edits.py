@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import product
 
-from tagger.words.morphology.candidates import (
+from tagger.morphology.candidates import (
     INFIX_REACH,
     LONGEST_BEGINNING,
     LONGEST_INFIX,
     OPEN_CUT,
 )
-from tagger.words.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, INFIX, OPEN_ENDING
+from tagger.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, INFIX, OPEN_ENDING
 
 Edit = tuple[int, int, str, str]  # group, what it replaces, letters cut, letters added
 

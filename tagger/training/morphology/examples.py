@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Ints
 from tagger.corpora.corpus import Corpus
+from tagger.jit import Bools, Ints
+from tagger.morphology.forms import LONGEST
+from tagger.morphology.stored import COLUMNS, GROUPS, NO_BUNDLE, Morphology
 from tagger.text.keys import key_of
-from tagger.words.morphology.forms import LONGEST
-from tagger.words.morphology.stored import COLUMNS, GROUPS, NO_BUNDLE, Morphology
 
 StateColumns = Mapping[str, Sequence[str]]
 Bundle = tuple[int, ...]  # state, upos, xpos, feats

@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints
+from tagger.jit import Bools, Floats, Ints
+from tagger.morphology.bundles import TOKEN
+from tagger.morphology.candidates import WORK
+from tagger.morphology.chain import MARGIN, WINDOW
+from tagger.morphology.forms import Records
+from tagger.morphology.stored import NO_BUNDLE, NO_LEMMA
+from tagger.morphology.tables import Tables
 from tagger.training.morphology.descent import (
     TRELLIS,
     Learner,
@@ -14,12 +20,6 @@ from tagger.training.morphology.descent import (
     descend_chain,
     descend_lemmas,
 )
-from tagger.words.morphology.bundles import TOKEN
-from tagger.words.morphology.candidates import WORK
-from tagger.words.morphology.chain import MARGIN, WINDOW
-from tagger.words.morphology.forms import Records
-from tagger.words.morphology.stored import NO_BUNDLE, NO_LEMMA
-from tagger.words.morphology.tables import Tables
 
 
 class Schedule(NamedTuple):

@@ -4,8 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.compiled import Bools, Ints
 from tagger.corpora.corpus import Corpus
+from tagger.jit import Bools, Ints
+from tagger.morphology.analyser import Analyser, opens_sentence
+from tagger.morphology.stored import (
+    COLUMNS,
+    NO_BUNDLE,
+    NO_LEMMA,
+    Morphology,
+    empty_morphology,
+)
+from tagger.morphology.tables import has_dotless_i, tables_of
 from tagger.text.packed import pack
 from tagger.training.morphology import fitting
 from tagger.training.morphology.edits import learn_edits
@@ -20,15 +29,6 @@ from tagger.training.morphology.examples import (
     StateColumns,
     distinct,
 )
-from tagger.words.morphology.analyser import Analyser, opens_sentence
-from tagger.words.morphology.stored import (
-    COLUMNS,
-    NO_BUNDLE,
-    NO_LEMMA,
-    Morphology,
-    empty_morphology,
-)
-from tagger.words.morphology.tables import has_dotless_i, tables_of
 
 _GROWTH = 1.05  # An update that leaves the lexicon smaller than this, by ratio, refits nothing.
 _ROUNDS = 8

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.api import Tagger
-from tagger.compiled import Bools, Ints
 from tagger.files.shards import Shard
 from tagger.files.workers import Workers
+from tagger.jit import Bools, Ints
 from tagger.model.seen import lowest_hashes, sentence_hashes
-from tagger.privacy import LONGEST_WORD, Sightings, looks_private
 from tagger.text.keys import QUOTE, keys_of
+from tagger.text.privacy import LONGEST_WORD, Sightings, looks_private
 from tagger.training.refine.selection import Selection
 
 MOST_NEW_WORDS = 60_000  # that one refinement adds to a model

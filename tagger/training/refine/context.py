@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
-from tagger.compiled import Floats, Ints
+from tagger.jit import Floats, Ints
 from tagger.model.lexicon import Lexicon
 from tagger.training.adagrad import regress_quickly
 from tagger.training.guesser import common_features, feature_table, rare_entries, regress, softmax

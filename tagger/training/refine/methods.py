@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from tagger.api import Tagger
-from tagger.compiled import Bools
 from tagger.files.workers import Workers
+from tagger.jit import Bools
 from tagger.model.parameters import Parameters
 from tagger.training.counts import compact
 from tagger.training.refine.census import Census

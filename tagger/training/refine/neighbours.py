@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from tagger.api import Tagger
-from tagger.compiled import Bools, Ints
 from tagger.files.workers import Workers
+from tagger.jit import Bools, Ints
 from tagger.lattice.arrays import add_boundaries
 from tagger.training.refine.selection import Selection, decode, fit_to_learn_from
 from tagger.training.refine.vocabulary import Vocabulary

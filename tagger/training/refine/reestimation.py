@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.api import Tagger
-from tagger.compiled import Floats, Ints
 from tagger.files.workers import Workers
+from tagger.jit import Floats, Ints
 from tagger.lattice.arrays import row_indices, spans_of
 from tagger.lattice.baum_welch import expected_counts
 from tagger.model.parameters import Parameters

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.api import Tagger
-from tagger.compiled import Bools, Ints
 from tagger.files.shards import Shard
+from tagger.jit import Bools, Ints
 from tagger.lattice.arrays import offsets_of, row_indices
 from tagger.model.decoding import Decoding
 from tagger.model.pieces import cut_lengths

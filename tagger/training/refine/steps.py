@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from tagger.api import Tagger
 from tagger.corpora.corpus import Corpus, TaggedSentence, as_corpus
 from tagger.corpora.held_out import without_seen
-from tagger.errors import TaggerError
 from tagger.evaluation.predictions import predict, refuse_another_tagset
 from tagger.files.shards import Shard, spooled_shards
 from tagger.files.workers import LocalWorkers, Workers
 from tagger.lattice.arrays import spans_of
 from tagger.lattice.baum_welch import log_likelihoods
 from tagger.model.seen import lowest_hashes
+from tagger.system.errors import TaggerError
 from tagger.training.refine.census import take_census
 from tagger.training.refine.methods import anchored, textbook
 from tagger.training.refine.progress import ShowingProgress

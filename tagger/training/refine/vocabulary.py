@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints
+from tagger.jit import Floats, Ints
 from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
 from tagger.words.hashing import find_all, hash_table

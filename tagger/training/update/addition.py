@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.compiled import Bools, Floats, Ints
+from tagger.jit import Bools, Floats, Ints
 from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
 from tagger.lattice.baum_welch import expected_counts
 from tagger.model.labels import Labels

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.compiled import Bools
+from tagger.jit import Bools
 from tagger.model.decode import Decoder
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut_lengths

@@ -6,10 +6,10 @@ from itertools import chain
 import numpy as np
 
 from tagger.api import Tagger
-from tagger.compiled import Bools
 from tagger.corpora.corpus import Corpus
-from tagger.errors import TaggerError
+from tagger.jit import Bools
 from tagger.model.labels import MAX_STATES, Labels
+from tagger.system.errors import TaggerError
 from tagger.training.counts import Tokens, number_words
 
 logger = logging.getLogger(__name__)

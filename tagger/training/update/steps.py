@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from tagger.api import Tagger
-from tagger.compiled import Ints
 from tagger.corpora.corpus import Corpus, as_corpus
-from tagger.errors import TaggerError
+from tagger.jit import Ints
 from tagger.lattice.arrays import offsets_of, row_indices, take_ranges
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met, sentence_hashes
+from tagger.system.errors import TaggerError
 from tagger.training.counts import Tokens
 from tagger.training.morphology import update_morphology
 from tagger.training.update.addition import add_counts, with_guesser_refitted

@@ -19,8 +19,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import IO, Any, NamedTuple, NoReturn, cast
 
-from tagger.errors import TaggerError
-from tagger.startup import collect_garbage_rarely
+from tagger.system.errors import TaggerError
+from tagger.system.startup import collect_garbage_rarely
 
 Function = Callable[[Any], Any]
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, stage
-from tagger.words.morphology.forms import Record, hash_ending, hash_letters
-from tagger.words.morphology.stored import NO_BUNDLE, NO_LEMMA
-from tagger.words.morphology.tables import END, Tables, bucket
-from tagger.words.morphology.weights import add, add_scores, both, softmax
+from tagger.jit import Floats, Ints, stage
+from tagger.morphology.forms import Record, hash_ending, hash_letters
+from tagger.morphology.stored import NO_BUNDLE, NO_LEMMA
+from tagger.morphology.tables import END, Tables, bucket
+from tagger.morphology.weights import add, add_scores, both, softmax
 
 MOST_ANALYSES = 8  # of one word, for the chain to choose from
 _LEAST_LEMMA_SHARE = 0.02  # of the best lemma's probability

@@ -5,19 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, helper, kernel, stage, unchecked
-from tagger.errors import TaggerError
-from tagger.text.keys import MARKUP
-from tagger.text.packed import Packed, pack
-from tagger.words.hashing import SEED, mix
-from tagger.words.morphology.bundles import (
+from tagger.jit import Floats, Ints, helper, kernel, stage, unchecked
+from tagger.morphology.bundles import (
     MOST_ANALYSES,
     TOKEN,
     choose_analyses,
 )
-from tagger.words.morphology.candidates import OWN_LEMMA, WORK
-from tagger.words.morphology.chain import MARGIN, NODE, PAIR, WINDOW, score_in_context, viterbi
-from tagger.words.morphology.forms import (
+from tagger.morphology.candidates import OWN_LEMMA, WORK
+from tagger.morphology.chain import MARGIN, NODE, PAIR, WINDOW, score_in_context, viterbi
+from tagger.morphology.forms import (
     LONGEST_LEMMA,
     NUMBER,
     SYMBOL,
@@ -26,9 +22,13 @@ from tagger.words.morphology.forms import (
     read_form,
     write_form,
 )
-from tagger.words.morphology.lemmas import find_lemmas
-from tagger.words.morphology.stored import NO_BUNDLE, Morphology
-from tagger.words.morphology.tables import END, PROPN, Tables, tables_of
+from tagger.morphology.lemmas import find_lemmas
+from tagger.morphology.stored import NO_BUNDLE, Morphology
+from tagger.morphology.tables import END, PROPN, Tables, tables_of
+from tagger.system.errors import TaggerError
+from tagger.text.keys import MARKUP
+from tagger.text.packed import Packed, pack
+from tagger.words.hashing import SEED, mix
 
 CACHED_WORDS = 80_000  # of 150 bytes each
 _ROOM_FOR_A_WORD = MOST_ANALYSES * (4 * 2 * LONGEST_LEMMA + 1)

@@ -7,28 +7,28 @@ them: by the letters around the edit, and by whether the result is a lemma or a 
 
 from typing import Any
 
-from tagger.compiled import Floats, int64, stage
-from tagger.words.hashing import SEED
-from tagger.words.morphology.candidates import (
+from tagger.jit import Floats, int64, stage
+from tagger.morphology.candidates import (
     MOST_RELATIVES,
     is_hidden,
     known_lemmas,
     propose_lemmas,
 )
-from tagger.words.morphology.forms import (
+from tagger.morphology.forms import (
     LOWER,
     Record,
     hash_ending,
     hash_letters,
 )
-from tagger.words.morphology.tables import (
+from tagger.morphology.tables import (
     END,
     LONGEST_ENDING,
     Tables,
     bucket,
     ending_slot,
 )
-from tagger.words.morphology.weights import add, both, softmax, total_weight
+from tagger.morphology.weights import add, both, softmax, total_weight
+from tagger.words.hashing import SEED
 
 
 @stage

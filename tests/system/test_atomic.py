@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tagger.atomic import atomic_write
+from tagger.system.atomic import atomic_write
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.compiled import Ints, helper, kernel, stage
+from tagger.jit import Ints, helper, kernel, stage
+from tagger.morphology.forms import FORM, Record, Records, hash_ending, lower_case, read_form
+from tagger.morphology.stored import GROUPS, NO_BUNDLE, NO_LEMMA, Morphology
+from tagger.morphology.weights import MOST_ATTRIBUTES
 from tagger.words.hashing import mix
-from tagger.words.morphology.forms import FORM, Record, Records, hash_ending, lower_case, read_form
-from tagger.words.morphology.stored import GROUPS, NO_BUNDLE, NO_LEMMA, Morphology
-from tagger.words.morphology.weights import MOST_ATTRIBUTES
 
 END = -1  # of a list
 LONGEST_ENDING = 5

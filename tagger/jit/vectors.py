@@ -15,7 +15,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
-from tagger.compiled import Floats, intrinsic
+from tagger.jit import Floats, intrinsic
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 type_callable: Callable[..., Decorator] = extending.type_callable

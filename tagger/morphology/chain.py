@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import helper, stage
-from tagger.words.morphology.bundles import MOST_ANALYSES
-from tagger.words.morphology.forms import Record, Records
-from tagger.words.morphology.tables import ADP, AUX, CCONJ, NOUN, PRON, PROPN, VERB
-from tagger.words.morphology.weights import add, add_scores, both, total_weight
+from tagger.jit import helper, stage
+from tagger.morphology.bundles import MOST_ANALYSES
+from tagger.morphology.forms import Record, Records
+from tagger.morphology.tables import ADP, AUX, CCONJ, NOUN, PRON, PROPN, VERB
+from tagger.morphology.weights import add, add_scores, both, total_weight
 
 WINDOW = 256  # tokens; a longer sentence is taken in pieces
 MARGIN = 2  # blank tokens on each side of the window

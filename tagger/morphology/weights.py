@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Floats, Ints, helper, stage
+from tagger.jit import Floats, Ints, helper, stage
+from tagger.morphology.forms import Record, Records
 from tagger.words.hashing import SEED, mix
-from tagger.words.morphology.forms import Record, Records
 
 STEP = 1 / 24  # the log-odds of a weight of 1
 _HOPELESS = 8  # log-odds behind the best bundle

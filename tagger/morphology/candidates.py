@@ -5,9 +5,8 @@ An edit swaps an ending, a beginning or letters in the stem: -ies to -y, ge- to 
 
 import numpy as np
 
-from tagger.compiled import int64, stage
-from tagger.words.hashing import SEED
-from tagger.words.morphology.forms import (
+from tagger.jit import int64, stage
+from tagger.morphology.forms import (
     CAPITALS,
     FORM,
     LONGEST_LEMMA,
@@ -20,7 +19,7 @@ from tagger.words.morphology.forms import (
     read_form,
     rehash,
 )
-from tagger.words.morphology.stored import (
+from tagger.morphology.stored import (
     BEGINNING,
     DOUBLED_ENDING,
     ENDING,
@@ -28,14 +27,15 @@ from tagger.words.morphology.stored import (
     NO_LEMMA,
     OPEN_ENDING,
 )
-from tagger.words.morphology.tables import (
+from tagger.morphology.tables import (
     END,
     PROPN,
     Tables,
     bucket,
     edit_key,
 )
-from tagger.words.morphology.weights import FEATURES, both
+from tagger.morphology.weights import FEATURES, both
+from tagger.words.hashing import SEED
 
 MOST_LEMMAS = 64
 LONGEST_BEGINNING = 4  # that an edit cuts

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.compiled import Floats, Ints
-from tagger.errors import TaggerError
+from tagger.jit import Floats, Ints
+from tagger.system.errors import TaggerError
 from tagger.text.packed import Packed, pack
 
 Arrays = dict[str, NDArray[Any]]

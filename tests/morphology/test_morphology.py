@@ -8,12 +8,12 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.errors import ModelFileError
+from tagger.morphology.analyser import Analyser
+from tagger.morphology.chain import WINDOW
+from tagger.system.errors import ModelFileError
 from tagger.text.packed import pack
-from tagger.words.morphology.analyser import Analyser
-from tagger.words.morphology.chain import WINDOW
 from tests.modelfile.test_archive import rewrite
-from tests.words import inflected
+from tests.morphology import inflected
 
 CORPUS = inflected.corpus(600, seed=1)
 

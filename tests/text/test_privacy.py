@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tagger.privacy import Sightings, looks_private, storable_words
+from tagger.text.privacy import Sightings, looks_private, storable_words
 
 
 @pytest.mark.parametrize(

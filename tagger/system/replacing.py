@@ -20,7 +20,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from tagger.errors import TaggerError
+from tagger.system.errors import TaggerError
 
 StrPath = str | os.PathLike[str]
 Inputs = Iterable[StrPath | None]  # the files that are read; "-" is standard input

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger import TaggerError, output
+from tagger import TaggerError
+from tagger.system import replacing
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def test_a_model_replaces_a_model(toy, path, size):
     assert path.read_bytes() == whole
 
 
-@pytest.mark.parametrize("check", [output.check_output, output.check_report_output])
+@pytest.mark.parametrize("check", [replacing.check_output, replacing.check_report_output])
 def test_nothing_else_replaces_a_model(toy, path, check):
     toy.save(path)
     with pytest.raises(TaggerError, match="would be lost"):
@@ -47,13 +48,13 @@ def test_nothing_else_replaces_a_model(toy, path, check):
 
 def test_a_report_replaces_only_one_of_its_kind(path):
     path.write_bytes(codecs.BOM_UTF8 + b"<!DOCTYPE html>")
-    output.check_report_output(path)
+    replacing.check_report_output(path)
     with pytest.raises(TaggerError, match="not an earlier report"):
-        output.check_report_output(path, begins=b"file,line,")
+        replacing.check_report_output(path, begins=b"file,line,")
 
 
 @pytest.mark.parametrize(
-    "check", [output.check_output, output.check_model_output, output.check_report_output]
+    "check", [replacing.check_output, replacing.check_model_output, replacing.check_report_output]
 )
 def test_an_input_is_never_replaced_under_any_name(path, tmp_path, check):
     path.write_text("text")
@@ -63,11 +64,11 @@ def test_an_input_is_never_replaced_under_any_name(path, tmp_path, check):
 
 
 def test_a_folders_result_is_replaced_only_if_it_is_ours_and_untouched(path):
-    assert output.may_replace_result(path, None)
+    assert replacing.may_replace_result(path, None)
     path.write_text("the/DT")
-    recorded = output.digest(path)
-    assert output.may_replace_result(path, recorded)
-    assert not output.may_replace_result(path, None)
+    recorded = replacing.digest(path)
+    assert replacing.may_replace_result(path, recorded)
+    assert not replacing.may_replace_result(path, None)
     path.write_text("the/IN")
-    assert not output.may_replace_result(path, recorded)
-    assert output.may_replace_result(path, recorded, overwrite=True)
+    assert not replacing.may_replace_result(path, recorded)
+    assert replacing.may_replace_result(path, recorded, overwrite=True)

@@ -1,4 +1,4 @@
-"""The kernel cache, on a little package that holds a copy of compiled.py."""
+"""The kernel cache, on a little package that holds a copy of the decorators."""
 
 import errno
 import importlib
@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 from numba.core import caching, config
 
-from tagger import compiled
-from tagger.pinned import Pinned
+from tagger import jit
+from tagger.jit.pinned import Pinned
 
 KERNEL = """
-from little.compiled import kernel
+from little.jit import kernel
 from little.helpers import factor
 
 @kernel
@@ -23,7 +23,7 @@ def scale(x):
     return factor() * x
 """
 HELPER = """
-from little.compiled import helper
+from little.jit import helper
 
 @helper
 def factor():
@@ -39,7 +39,8 @@ def start(tmp_path, monkeypatch):
     """
     package = tmp_path / "little"
     package.mkdir()
-    shutil.copy(compiled.__file__, package)
+    (package / "jit").mkdir()
+    shutil.copy(jit.__file__, package / "jit")
     (package / "kernels.py").write_text(KERNEL)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
@@ -98,7 +99,7 @@ class Pair(NamedTuple):
     factor: int
 
 
-@compiled.kernel
+@jit.kernel
 def scale_in_place(pair, index):
     pair.values[index] *= pair.factor
     return len(pair.values)
@@ -114,7 +115,7 @@ class Mixed(NamedTuple):
     column: np.ndarray
 
 
-@compiled.kernel
+@jit.kernel
 def read_all(m):
     return m.flag, m.table[1, 2], m.small, m.pair.values[1], m.pair.factor, m.bounds, m.column[2]
 
@@ -122,12 +123,12 @@ def read_all(m):
 def test_a_kernel_reads_every_kind_of_pinned_field():
     table, pair = np.arange(12.0).reshape(3, 4), Pair(np.array([7, 8], np.int16), -3)
     pinned = Pinned(Mixed(True, table, np.float32(0.5), pair, (0.1, 0.2), np.uint8(9), table[:, 1]))
-    assert compiled.unchecked(read_all, pinned)(pinned) == (True, 6, 0.5, 8, -3, (0.1, 0.2), 9)
+    assert jit.unchecked(read_all, pinned)(pinned) == (True, 6, 0.5, 8, -3, (0.1, 0.2), 9)
 
 
 def test_a_pinned_tuple_and_its_copy_each_reach_their_own_arrays():
     first, second = Pinned(Pair(np.arange(3), 2)), Pinned(Pair(np.arange(5), 10))
-    call = compiled.unchecked(scale_in_place, first, 0)
+    call = jit.unchecked(scale_in_place, first, 0)
     assert [call(first, 1), call(second, 4), call(first, 1)] == [3, 5, 3]
     copied = deepcopy(first)
     call(copied, 2)

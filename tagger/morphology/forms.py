@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.compiled import Ints, helper, int64, stage
+from tagger.jit import Ints, helper, int64, stage
 from tagger.words.hashing import SEED, mix
 
 Record = Any  # one item of a structured array; kernels pass it by reference

@@ -9,8 +9,9 @@ from contextlib import closing
 
 import pytest
 
-from tagger import TaggerError, processes
-from tagger.processes import ProcessPool
+from tagger import TaggerError
+from tagger.system import processes
+from tagger.system.processes import ProcessPool
 
 either_start = pytest.mark.parametrize("forks", [False, True][: 1 + (sys.platform == "linux")])
 

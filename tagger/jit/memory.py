@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import DTypeLike, NDArray
 
-from tagger.compiled import intrinsic
+from tagger.jit import intrinsic
 
 _HUGE_PAGE = 2**21
 

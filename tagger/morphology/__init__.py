@@ -8,6 +8,6 @@ then chooses among them in context.
 Model files hold weights by the hashes of features, so a feature's number and meaning never change.
 """
 
-from tagger.words.morphology.stored import Morphology
+from tagger.morphology.stored import Morphology
 
 __all__ = ["Morphology"]
