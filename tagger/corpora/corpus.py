@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, overload
 
@@ -14,6 +15,7 @@ from tagger.corpora.forms import TaggedSentence as TaggedSentence
 from tagger.corpora.forms import tagged_sentences
 from tagger.corpora.parts import PARTS, FolderPart, cut_part
 from tagger.corpora.universal import universal_map
+from tagger.formats.format import Choice
 from tagger.formats.parsed import Columns, ParsedSentence
 from tagger.formats.tagsets import TAGSETS, UNIVERSAL, is_lower_case_brown
 from tagger.model.labels import MAX_STATES, UPOS
@@ -107,31 +109,32 @@ def read_corpus(
     default_part: str = "all",
     word_column: str | int | None = None,
     tag_column: str | int | None = None,
+    allow_untagged: bool = False,
 ) -> Corpus:
     """Read a file, a folder or an NLTK corpus, or its :train, :dev or :test part.
 
     `tagset` is "upos" (the default) or "xpos" for CoNLL-U, and "universal" maps Penn or Brown
     tags to twelve. `default_part` is what a bare corpus name means, or a folder whose files are
     named train, dev and test; any other bare path is read whole. A table's `word_column` and
-    `tag_column` are each a heading, or a number from 1.
+    `tag_column` are each a heading, or a number from 1. With `allow_untagged`, a file of words
+    between spaces is read too, as sentences whose tags are all None.
     """
     if tagset not in (None, *TAGSETS):
         raise TaggerError(f"unknown tagset {tagset!r}; choose from {', '.join(TAGSETS)}")
     place, part = _place_and_part(os.fspath(source))
     path = Path(place)
     word, tag = (None if column is None else str(column) for column in (word_column, tag_column))
+    choice = Choice(word, tag, None, tagset, needs_tags=True)
+    read = partial(read_file, encoding=encoding, choice=choice, allow_untagged=allow_untagged)
     if is_corpus_name(place):
         label, part = place, part or default_part
         documents = named.read_named(place, part, word, tag)
     elif place and path.is_dir():
         folder = FolderPart(path, part, default_part)
-        documents = read_folder(
-            path, tagset, encoding, word_column=word, tag_column=tag, choose=folder.choose
-        )
+        documents = read_folder(path, read, folder.choose)
         label, part, documents = path.resolve().name, folder.part, folder.cut(documents)
     elif place and path.exists():
-        document = read_file(path, tagset, encoding, word_column=word, tag_column=tag)
-        label, documents = path.name, cut_part([document], part or "all")
+        label, documents = path.name, cut_part([read(path)], part or "all")
     elif languages := named.languages_of(place):
         raise TaggerError(f"{place} holds several languages; choose from {', '.join(languages)}")
     else:
@@ -174,7 +177,7 @@ def _assemble(documents: list[Document], tagset: str | None, name: str, label: s
     tags = _count_tags(parsed)
     if not parsed:
         raise TaggerError(f"{name}: no tagged sentences here; give a corpus with some")
-    if not tags:
+    if not tags and formats != {"tokens"}:
         other = "upos" if tagset == "xpos" else "xpos"
         cure = f"try --tagset {other}" if "conllu" in formats else "tag some of the words"
         raise TaggerError(f"{name}: every tag is _; {cure}")

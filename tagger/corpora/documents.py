@@ -27,16 +27,9 @@ class Document(NamedTuple):
     sentences: list[ParsedSentence]
 
 
-def read_file(
-    path: Path,
-    tagset: str | None,
-    encoding: str,
-    *,
-    word_column: str | None = None,
-    tag_column: str | None = None,
-) -> Document:
+def read_file(path: Path, encoding: str, choice: Choice, *, allow_untagged: bool) -> Document:
     text, name = read_text(path, encoding), str(path)
-    reader = open_corpus(name, text, Choice(word_column, tag_column, None, tagset, needs_tags=True))
+    reader = open_corpus(name, text, choice, allow_untagged=allow_untagged)
     first_line = len(split_lines(reader.header)) + 1
     sentences = list(reader.parse(text.removeprefix(reader.header), first_line))
     if isinstance(reader, Table):
@@ -44,30 +37,22 @@ def read_file(
     if isinstance(reader, Conllu) and reader.columns[reader.tag] not in ("upos", "xpos"):
         # The model is for another layer, such as entities, and UD's columns do not follow from it.
         return Document(name, "table", [s._replace(columns=None) for s in sentences])
-    if isinstance(reader, Conllu) and tag_column:
+    if isinstance(reader, Conllu) and choice.tag_column:
         return Document(name, "table", sentences)
     return Document(name, reader.name, sentences)
 
 
 def read_folder(
-    root: Path,
-    tagset: str | None,
-    encoding: str,
-    *,
-    word_column: str | None = None,
-    tag_column: str | None = None,
-    choose: Callable[[list[Path]], list[Path]] | None = None,
+    root: Path, read: Callable[[Path], Document], choose: Callable[[list[Path]], list[Path]]
 ) -> list[Document]:
-    """Every corpus file under `root`, or those of them that `choose` keeps."""
+    """The corpus files under `root` that `choose` keeps."""
     folder = Folder(root)
-    paths = _best_formats(choose(folder.files) if choose else folder.files, folder)
+    paths = _best_formats(choose(folder.files), folder)
     folder.report()
     documents, problems = [], []
     for path in paths:
         try:
-            documents.append(
-                read_file(path, tagset, encoding, word_column=word_column, tag_column=tag_column)
-            )
+            documents.append(read(path))
         except (TaggerError, OSError) as error:
             problems.append(describe(error))
     raise_all(problems)

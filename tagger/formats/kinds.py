@@ -29,7 +29,7 @@ READERS: dict[str, type[Format]] = {
     for each in (Text, Lines, Tokens, Tsv, Csv, Jsonl, Conllu, Vertical, Slash, Underscore, Trees)
 }
 WRITERS: dict[str, type[Format]] = {
-    each.name: each for each in (Slash, Underscore, Tsv, Csv, Conllu, Vertical, Jsonl, Html)
+    each.name: each for each in (Slash, Underscore, Tsv, Csv, Conllu, Vertical, Jsonl, Tokens, Html)
 }
 
 HEAD_CHARACTERS = 1 << 17  # from which a format learns its header and its columns
@@ -76,7 +76,7 @@ def open_input(kind: str | None, file: str, head: str, choice: Choice) -> Format
     return READERS[kind](file, head, choice)
 
 
-def open_corpus(file: str, text: str, choice: Choice) -> Format:
+def open_corpus(file: str, text: str, choice: Choice, *, allow_untagged: bool = False) -> Format:
     """The reader of a tagged file, by its content where its name does not settle it."""
     head = text[:HEAD_CHARACTERS]
     head = head if head == text else "".join(split_lines(head)[:-1])
@@ -95,6 +95,8 @@ def open_corpus(file: str, text: str, choice: Choice) -> Format:
                 return reader(file, text, choice)
     if is_told or kind in ("tsv", "csv") or not lines or _has_tags(lines, separator):
         return Tsv(file, head, choice)
+    if allow_untagged:
+        return Tokens(file)
     raise TaggerError(
         f"{file}, line 1: no tags found; a corpus is CoNLL-U, word<TAB>tag lines, a vertical file, "
         "word/tag or word_tag text, or bracketed trees"

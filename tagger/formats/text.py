@@ -1,13 +1,27 @@
 """Input with no tags: running text, a sentence a line, and tokens between spaces."""
 
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
-from tagger.formats.format import LINE_END, Cut, Format, end_to_end, last
+from tagger.formats.cells import group, join, to_bytes
+from tagger.formats.decoding import split_lines
+from tagger.formats.format import (
+    LINE_END,
+    Cut,
+    Format,
+    Style,
+    Written,
+    end_to_end,
+    last,
+    without_spaces,
+)
 from tagger.formats.parsed import ParsedSentence
-from tagger.formats.passage import Block, Passage
+from tagger.formats.passage import Block, Passage, Tagged
 from tagger.jit import Bools
+from tagger.system.errors import TaggerError
 from tagger.text.packed import Packed
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
@@ -44,7 +58,15 @@ class Lines(Format):
 
 
 class Tokens(Lines):
+    """Words between spaces, a sentence a line."""
+
     name = "tokens"
+    suffixes = (".txt",)
+
+    def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
+        for number, row in enumerate(split_lines(text), line):
+            if words := list(map(sys.intern, row.split())):
+                yield ParsedSentence(words, [None] * len(words), [number] * len(words))
 
     def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
         text = block.text.replace("\r\n", " \n").replace("\r", "\n")
@@ -60,6 +82,21 @@ class Tokens(Lines):
         data = bytearray(codes[is_word].tobytes().decode("utf-32-le"), "utf-8")
         words = Packed(np.frombuffer(data, np.uint8))
         return Passage(block, Sentences(words, words, starts, ends, lengths))
+
+    @classmethod
+    def check(cls, tags: Iterable[str], confidence: bool, fields: Sequence[str]) -> None:
+        if confidence or fields:
+            what = fields[0] if fields else "confidence"
+            raise TaggerError(f"--format tokens has no place for {what}; use --format tsv or jsonl")
+
+    @classmethod
+    def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
+        """A line for each sentence, or for each record."""
+        tagged = tagged.as_written()
+        passage = tagged.passage
+        sizes = passage.words_in_records() if passage.records else passage.lengths
+        words = join(tagged.words(without_spaces), " ")
+        return Written(to_bytes(group(words, sizes, trim=1), "\n"))
 
 
 class Listed(Format):
