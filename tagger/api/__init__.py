@@ -1,6 +1,7 @@
 """What a Python user calls: the `Tagger`, its results, and `pos_tag`."""
 
-from tagger.api.loading import BUNDLED, load, model_path
+from tagger.api.bundled import BUNDLED, LANGUAGES
+from tagger.api.loading import load, model_path
 from tagger.api.results import Evidence, TaggedText, Token
 from tagger.api.tagger import Tagger
 from tagger.model.decoding import Decoding
@@ -8,6 +9,7 @@ from tagger.model.seen import Seen
 
 __all__ = [
     "BUNDLED",
+    "LANGUAGES",
     "Decoding",
     "Evidence",
     "Seen",

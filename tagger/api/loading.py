@@ -1,23 +1,22 @@
 """Finding a model by its name or path."""
 
 import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+from tagger.api.bundled import BUNDLED, DEFAULT, checksum_of, parameters_of
 from tagger.api.tagger import Tagger
 from tagger.modelfile import archive
 from tagger.system.errors import ModelFileError
 
-_TAG_COLUMNS = {"en-penn": "xpos", "en-upos": "upos"}  # two views of one file
-BUNDLED = tuple(_TAG_COLUMNS)
-PRETRAINED = Path(__file__).parents[1] / "pretrained"
 
-
-def load(model: str | os.PathLike[str] = BUNDLED[0]) -> Tagger:
+def load(model: str | os.PathLike[str] = DEFAULT) -> Tagger:
     """A bundled model by its name, or a saved one by its path."""
-    if model in BUNDLED:
-        return _bundled(model)
-    path = model_path(model)
+    if isinstance(model, str) and model in BUNDLED:
+        return _load_bundled(model)
+    path = Path(model)
     if not path.is_file():
         raise ModelFileError(
             f"{path}: no such model file; give a file made by `tagger train`, "
@@ -27,9 +26,33 @@ def load(model: str | os.PathLike[str] = BUNDLED[0]) -> Tagger:
 
 
 def model_path(model: str | os.PathLike[str]) -> Path:
-    return PRETRAINED / "english.tagger" if model in BUNDLED else Path(model)
+    return BUNDLED[model].path if isinstance(model, str) and model in BUNDLED else Path(model)
+
+
+class _BundledTagger(Tagger):
+    """Is pickled as its name, so that another process reads it from its own install."""
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        bundled = BUNDLED.get(self.name)
+        if bundled is None or self.parameters is not parameters_of(bundled):  # a changed copy
+            return super().__reduce_ex__(protocol)
+        settings = self.__getstate__()
+        del settings["parameters"]
+        return _unpickle, (checksum_of(bundled), settings)
 
 
 @cache
-def _bundled(name: str) -> Tagger:
-    return Tagger(archive.read(model_path(name)).with_tag_column(_TAG_COLUMNS[name]), name)
+def _load_bundled(name: str) -> Tagger:
+    return _BundledTagger(parameters_of(BUNDLED[name]), name)
+
+
+def _unpickle(checksum: str, settings: dict[str, Any]) -> Tagger:
+    name = settings["name"]
+    if name not in BUNDLED or checksum_of(BUNDLED[name]) != checksum:
+        raise ModelFileError(
+            f"the model {name} here is not the one that was pickled; install the same release "
+            "of hmm-tagger on every machine, and keep a model with `save`"
+        )
+    model = _load_bundled(name)
+    is_unchanged = all(getattr(model, field) == value for field, value in settings.items())
+    return model if is_unchanged else replace(model, **settings)

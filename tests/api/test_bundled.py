@@ -1,23 +1,65 @@
+import dataclasses
+import pickle
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import tagger
 from scripts.build_models import contact_details, with_posts
-from tagger.api import BUNDLED, model_path
+from tagger.api import BUNDLED, LANGUAGES, model_path
 from tagger.corpora.corpus import TaggedSentence
+from tagger.model.labels import UPOS
 from tagger.text.privacy import looks_private
 
 EVERYDAY = Path(__file__).parents[2] / "data" / "everyday.conllu"
 
 
 def test_the_bundled_models_are_small_and_name_no_folder():
-    assert sum(path.stat().st_size for path in set(map(model_path, BUNDLED))) < 20 * 10**6
+    assert sum(path.stat().st_size for path in set(map(model_path, BUNDLED))) <= 80 * 10**6
     facts = tagger.load().describe()
     assert (facts["preset"], facts["trained_on"]) == ("accurate", ["en_ewt-ud-train.conllu"])
     assert facts["silver_tokens"] > 4_000_000
     assert "/" not in "".join(facts["silver"])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_language_code_gives_universal_tags(language):
+    model = tagger.load(language)
+    assert {"NOUN", "VERB", "PUNCT"} <= set(model.tags) <= UPOS
+    assert model.name == language
+
+
+def test_the_names_of_one_language_share_its_file():
+    words = ["Der", "Hund", "bellt", "."]
+    assert [tag for _, tag in tagger.load("de-stts").tag(words)] == ["ART", "NN", "VVFIN", "$."]
+    assert tagger.load("de-stts").parameters.lexicon is tagger.load("de").parameters.lexicon
+    assert tagger.load("en").parameters is tagger.load("en-upos").parameters
+    assert tagger.load() is tagger.load("en-penn")
+
+
+def test_loading_one_language_opens_no_other():
+    script = """if True:
+        import sys, tagger
+        sys.addaudithook(lambda event, details: event == "open" and print(details[0]))
+        tagger.load("zh")"""
+    opened = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert set(re.findall(r"\w+\.tagger$", opened, re.MULTILINE)) == {"zh.tagger"}
+
+
+def test_a_bundled_model_is_pickled_as_its_name(toy, monkeypatch):
+    model = tagger.load()
+    assert pickle.loads(pickle.dumps(model)) is model
+    steered = pickle.dumps(model.with_lexicon({"dog": "VB"}))
+    assert len(steered) < 1000
+    assert pickle.loads(steered).tag(["the", "dog"])[1] == ("dog", "VB")
+    changed = dataclasses.replace(model, parameters=toy.parameters)
+    assert pickle.loads(pickle.dumps(changed)).tags == toy.tags
+    monkeypatch.setattr("tagger.api.loading.checksum_of", lambda _: "of another release")
+    with pytest.raises(tagger.TaggerError, match="install the same release"):
+        pickle.loads(steered)
 
 
 @pytest.mark.parametrize(("name", "floor"), [("en-penn", 0.962), ("en-upos", 0.967)])
@@ -28,7 +70,7 @@ def test_accuracy_and_calibration(ud, name, floor):
     assert scores.calibration_error <= 0.015
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", ["en-penn", "en-upos"])
 def test_everyday_sentences(name):
     model = tagger.load(name)
     corpus = tagger.read_corpus(EVERYDAY, tagset=model.tagset)
