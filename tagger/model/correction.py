@@ -8,6 +8,8 @@ can weigh evidence that a chain cannot carry, such as a question mark six words 
 """
 
 import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import shake_128
 from typing import Any, NamedTuple
@@ -21,80 +23,27 @@ from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.reweighting import reweight
 from tagger.model import traits as t
 from tagger.model.traits import REACH, TRAITS
+from tagger.system.errors import TaggerError
 
 UNIT = 1 / 40  # of a stored weight
 
-# A feature is up to four traits, each with its token's distance. Model files hold weights by a
-# feature's index here, so this list is part of their format.
-# fmt: off
-FEATURES: tuple[tuple[tuple[int, int], ...], ...] = (
-    # the word, and its neighbours
-    (),
-    *(((trait, 0),) for trait in (t.CASED_WORD, t.WORD_SHAPE, t.SHAPE_AND_ENDING)),
-    *(((t.WORD, at),) for at in range(-3, 4)),
-    *(((t.SUFFIX, at),) for at in (-1, 0, 1)),
-    *(((t.WORD, at), (t.WORD, at + 1)) for at in (-2, -1, 0, 1)),
-    *(((t.WORD, at), (t.WORD, at + 2)) for at in (-2, -1, 0)),
-    *(((t.USUAL_STATES, 0), (t.USUAL_STATES, at)) for at in (-1, 1)),
-    # what the HMM made of them
-    ((t.STATE, 0), (t.SECOND_STATE, 0)),
-    ((t.STATE, 0), (t.FREQUENCY, 0), (t.WORD_SHAPE, 0)),
-    ((t.STATE, -1), (t.STATE, 1)),
-    ((t.STATE, -1), (t.STATE, 1), (t.WORD, 0)),
-    *(feature for side in (-1, 1) for feature in (
-        ((t.STATE, side), (t.STATE, 2 * side)),
-        ((t.STATE, side), (t.STATE, 2 * side), (t.WORD, 0)),
-        ((t.STATE, side), (t.STATE, 2 * side), (t.STATE, 3 * side)),
-        ((t.STATE, side), (t.WORD, 0)),
-        ((t.STATE, side), (t.WORD, 2 * side)),
-        ((t.STATE, side), (t.SHAPE_AND_ENDING, 0)),
-        ((t.WORD, side), (t.STATE, 2 * side)),
-    )),
-    # capitals
-    ((t.CASING, 0), (t.WORD, 0)),
-    ((t.CASING, 0), (t.WORD_SHAPE, 0), (t.LOWER_SHARE, 0)),
-    ((t.CASING, 0), (t.INITIAL, 0), (t.LOWER_SHARE, 0), (t.RAISED, 0)),
-    ((t.CASING, 0), (t.INITIAL, 0), (t.USUAL_STATE, 0)),
-    ((t.WORD_SHAPE, -1), (t.WORD_SHAPE, 0), (t.WORD_SHAPE, 1)),
-    ((t.INITIAL, -1), (t.INITIAL, 0), (t.INITIAL, 1), (t.LOWER_SHARE, 0)),
-    ((t.LOWER_SHARE, -1), (t.LOWER_SHARE, 0), (t.LOWER_SHARE, 1), (t.INITIAL, 0)),
-    ((t.POSITION, 0), (t.INITIAL, 0), (t.LOWER_SHARE, 0), (t.FREQUENCY, 0)),
-    # the sentence's ends, and its verbs
-    ((t.FIRST_WORD, 0), (t.LAST_MARK, 0)),
-    ((t.FIRST_WORD, 0), (t.STATE, -1)),
-    ((t.FIRST_STATE, 0), (t.LAST_MARK, 0), (t.POSITION, 0)),
-    ((t.OTHER_VERBS, 0), (t.LAST_MARK, 0), (t.STATE, 0)),
-    ((t.OTHER_VERBS, 0), (t.POSITION, 0), (t.CASING, 0)),
-    ((t.VERB_BEFORE, 0), (t.WORD, 0)),
-    ((t.VERB_BEFORE, 0), (t.STATE, -1)),
-    ((t.VERB_BEFORE, 0), (t.VERB_STATE_AFTER, 0)),
-    ((t.VERB_STATE_BEFORE, 0), (t.VERB_STATE_AFTER, 0)),
-    *(((verb, 0), other) for verb, side in ((t.VERB_STATE_BEFORE, -1), (t.VERB_STATE_AFTER, 1))
-      for other in ((t.STATE, side), (t.WORD, 0))),
-)
-# fmt: on
-FEATURE_COUNT = len(FEATURES)
+FEATURE_COUNT = 96  # the most features that a correction can have
 NOT_IN_DOUBT = 2**32 - 1  # in place of a token's first slot
 
-# Where each trait of each feature lies in a sentence's table, counted from REACH rows up.
-_CELLS = np.array(
-    [
-        [(REACH + at) * TRAITS + trait for trait, at in (*feature, *[(t.NOTHING, 0)] * 4)[:4]]
-        for feature in FEATURES
-    ],
-    np.uint64,
-)
-_FACTORS = np.frombuffer(shake_128(b"correction").digest(40 * FEATURE_COUNT), "<u8").reshape(-1, 5)
+_TRAITS_PER_FEATURE = 4  # at most
+_TRAIT = re.compile(rf"({'|'.join(t.NAMED)})(?:\[([+-][1-{REACH}])\])?")
 
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """A feature is hashed to a *slot*, and its weight for state t is weights[slot ^ ranks[t]].
+    """A *feature* names up to four traits: "state[-1] word" is the state before, with this word.
 
-    So its weights for the 64 commonest states lie in one line of the processor's cache.
-    Features are not stored, and those whose slots overlap share weights.
+    The traits' values are hashed to a *slot*, and the weight for state t is
+    weights[slot ^ ranks[t]]. So the weights for the 64 commonest states lie in one line of the
+    processor's cache. The values are not stored, and those whose slots overlap share weights.
     """
 
+    features: Sequence[str]
     weights: Ints  # in UNITs; a power of two of them, or none at all
     ranks: Ints  # by frequency, of each state that it was fitted for; any later one gets no factor
     verbs: Bools  # of those states
@@ -103,14 +52,33 @@ class Correction:
         return len(self.weights) > 0
 
     def tables(self, states: int) -> "CorrectionTables":
-        verbs = np.append(self.verbs, np.zeros(states - len(self.verbs), bool))
-        return CorrectionTables(hot_copy(self.weights), self.ranks.astype(np.uint32), verbs)
+        count = len(self.features)
+        random = shake_128(b"correction").digest(8 * (_TRAITS_PER_FEATURE + 1) * count)
+        return CorrectionTables(
+            np.array([*map(cells_of, self.features)], np.uint64).reshape(-1, _TRAITS_PER_FEATURE),
+            np.frombuffer(random, "<u8").reshape(-1, _TRAITS_PER_FEATURE + 1).copy(),
+            hot_copy(self.weights),
+            self.ranks.astype(np.uint32),
+            np.append(self.verbs, np.zeros(states - len(self.verbs), bool)),
+        )
 
 
-NO_CORRECTION = Correction(np.empty(0, np.int8), np.empty(0, np.int64), np.empty(0, bool))
+NO_CORRECTION = Correction((), np.empty(0, np.int8), np.empty(0, np.int64), np.empty(0, bool))
+
+
+def cells_of(feature: str) -> list[int]:
+    """Where a feature's traits lie in a sentence's table, from the row REACH above its token's."""
+    cells = [REACH * TRAITS + t.NOTHING] * _TRAITS_PER_FEATURE
+    for i, name in enumerate(feature.split()):
+        if i == len(cells) or not (match := _TRAIT.fullmatch(name)):
+            raise TaggerError(f"this release does not know the feature {feature!r}")
+        cells[i] = (REACH + int(match[2] or 0)) * TRAITS + t.NAMED[match[1]]
+    return cells
 
 
 class CorrectionTables(NamedTuple):
+    cells: Ints  # feature × 4, from `cells_of`
+    multipliers: Ints  # feature × 5: random numbers, one for each trait and one to add
     weights: Ints
     ranks: Ints
     verbs: Bools  # of every state
@@ -152,21 +120,24 @@ def correct(
         is_sure = nodes[i + 1] - nodes[i] == 1
         for node in range(nodes[i], nodes[i + 1]):
             is_sure |= not gamma[node] <= 1 - 2 * beam
-        slots[i, 0] = NOT_IN_DOUBT * is_sure
+        slots[i, 0] = NOT_IN_DOUBT if is_sure else 0
         doubts += not is_sure
-    if doubts:
-        t.describe_sentence(lattice, last, gamma, words, word_traits, tables.verbs, room.traits)
+    if not doubts:
+        return
 
-    for i in range(1, last if doubts else 0):
+    t.describe_sentence(lattice, last, gamma, words, word_traits, tables.verbs, room.traits)
+    for i in range(1, last):
         if slots[i, 0] != NOT_IN_DOUBT:
-            _find_slots(room.cells, i, tables.weights, slots)
+            _find_slots(room.cells, i, tables, slots)
 
+    cells, _, weights, ranks, _ = tables
     stop = int64(0)
-    for i in range(1, last if doubts else 0):
+    for i in range(1, last):
         if slots[i, 0] != NOT_IN_DOUBT and i > stop:
             first, stop = stretch_around(nodes, i)
-            find_factors(lattice, first, stop, slots, tables.weights, tables.ranks, room.factors)
-            for edge in range(edges[first], edges[stop]):  # The features repeat its evidence.
+            find_factors(lattice, first, stop, slots, len(cells), weights, ranks, room.factors)
+            # The features hold the HMM's evidence again, so the HMM gets only half a say.
+            for edge in range(edges[first], edges[stop]):
                 steps[edge] = math.sqrt(steps[edge])
             reweight(lattice, first, stop, room.factors, posteriors)
 
@@ -183,15 +154,16 @@ def stretch_around(nodes: Ints, token: int) -> tuple[int, int]:
 
 
 @helper
-def _find_slots(cells: Ints, token: int, weights: Ints, slots: Ints) -> None:
+def _find_slots(values: Ints, token: int, tables: CorrectionTables, slots: Ints) -> None:
     """By multiply-shift hashing: the high bits of a sum of traits times random numbers."""
+    cells, multipliers, weights, _, _ = tables
     at = np.uint64(token * TRAITS)
-    for f in range(FEATURE_COUNT):
-        key = _FACTORS[f, 4] + (
-            cells[at + _CELLS[f, 0]] * _FACTORS[f, 0]
-            + cells[at + _CELLS[f, 1]] * _FACTORS[f, 1]
-            + cells[at + _CELLS[f, 2]] * _FACTORS[f, 2]
-            + cells[at + _CELLS[f, 3]] * _FACTORS[f, 3]
+    for f in range(len(cells)):
+        key = multipliers[f, 4] + (
+            values[at + cells[f, 0]] * multipliers[f, 0]
+            + values[at + cells[f, 1]] * multipliers[f, 1]
+            + values[at + cells[f, 2]] * multipliers[f, 2]
+            + values[at + cells[f, 3]] * multipliers[f, 3]
         )
         slots[token, f] = key >> np.uint64(32) & np.uint64(len(weights) - 1)
         prefetch(weights, slots[token, f])
@@ -199,14 +171,21 @@ def _find_slots(cells: Ints, token: int, weights: Ints, slots: Ints) -> None:
 
 @helper
 def find_factors(
-    lattice: Lattice, first: int, last: int, slots: Ints, weights: Any, ranks: Ints, out: Floats
+    lattice: Lattice,
+    first: int,
+    last: int,
+    slots: Ints,
+    features: int,
+    weights: Any,
+    ranks: Ints,
+    factors: Floats,
 ) -> None:
     """φ for each node from token `first` up to token `last`, if its state has a rank."""
     for i in range(first, last):
         for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
-            out[node], state = 1, lattice.states[node]
+            factors[node], state = 1, lattice.states[node]
             if slots[i, 0] != NOT_IN_DOUBT and state < len(ranks):
                 score = 0
-                for feature in range(FEATURE_COUNT):
+                for feature in range(features):
                     score += weights[slots[i, feature] ^ ranks[state]]
-                out[node] = math.exp(UNIT * score)
+                factors[node] = math.exp(UNIT * score)

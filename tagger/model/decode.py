@@ -24,14 +24,13 @@ from tagger.model.keys import Keys, keys_for
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut
 from tagger.model.record import Detail, Record, write_down
-from tagger.model.settings import SHORT_SENTENCE, Pruning
+from tagger.model.settings import Pruning
 from tagger.model.substates import SubstateClasses, Substates
 from tagger.model.word_cache import Constraints, WordTables, find_rows, gather, look_up, make_room
 from tagger.model.workspace import Workspace
 from tagger.words.spellings import alphabet
 
 _RUN = 400  # tokens that are looked up together, so that their waits for memory overlap
-_PLAIN_HEADLINE = 0.003  # Ordinary text would have its capitals with at most this probability.
 
 
 class Tables(NamedTuple):
@@ -45,6 +44,7 @@ class Tables(NamedTuple):
     tag_of: Ints  # of each state; empty if no two states have one tag
     width: int  # the most candidates that a word can have
     beams: tuple[float, float]  # see `Pruning`; the second is for a short sentence
+    short_sentence: int
     doubt: float
     margin: int
 
@@ -82,7 +82,7 @@ def decode(
             words[i + 1] = run[token - start + i]
 
         # The lattice, of the candidates that are likely in this sentence.
-        between, beam = tables.first.between, tables.beams[int64(count <= SHORT_SENTENCE)]
+        between, beam = tables.first.between, tables.beams[int64(count <= tables.short_sentence)]
         prune(words, last, cache.candidates, between, beam, work.scratch, lattice, rows)
         connect(lattice, last)
         find_rows(lattice, last, words, tables.substates, cache, rows)
@@ -132,16 +132,12 @@ def decode(
 class Decoder:
     """Derives a model's tables from its counts, and calls `decode`. Threads can share it."""
 
-    def __init__(self, parameters: Parameters, pruning: Pruning) -> None:
+    def __init__(self, parameters: Parameters, pruning: Pruning | None = None) -> None:
+        """`pruning` takes the place of the model's own."""
         self.parameters = parameters
         self._is_textbook = parameters.smoothing.add_k is not None
-        # A correction has learnt to read capitals, so it gets the doubtful headlines as they are.
-        self._headline_chance = _PLAIN_HEADLINE if parameters.correction else 1
-        if self._is_textbook:
-            pruning = pruning.widened()
-        elif parameters.is_large:
-            pruning = pruning.narrowed()
-        self._tables = Pinned(_tables(parameters, pruning))
+        pruning = None if pruning == Pruning() else pruning
+        self._tables = Pinned(_tables(parameters, pruning or parameters.settings.pruning))
         self._prior: Floats = self.tables.substates.prior
         self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
         self._idle = [self._workspace()]  # A thread takes one, or makes another.
@@ -163,7 +159,7 @@ class Decoder:
         keys = written = keys_for(tokens, lengths)
         constraints = constraints_on(keys, self.parameters.labels, fixed, user_lexicon)
         if len(keys.capitalised) and not self._is_textbook:
-            keys = recase_headlines(keys, self._casings, self._headline_chance)
+            keys = recase_headlines(keys, self._casings, self.parameters.settings.headline_chance)
         if keys.is_whole:
             return Decoding(self.parameters, written, keys, *self._run(keys, constraints, detail))
         pieces = cut(keys)
@@ -250,6 +246,7 @@ def _tables(parameters: Parameters, pruning: Pruning) -> Tables:
         labels.tag_of if len(labels.tags) < len(labels) else labels.tag_of[:0],
         min(len(labels), pruning.most * (2 if forbidden.any() else 1)),
         (float(pruning.beam), float(pruning.beam * pruning.short_share)),
+        pruning.short_sentence,
         float(pruning.doubt),
         pruning.margin,
     )

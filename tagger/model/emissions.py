@@ -1,6 +1,5 @@
 """B for states. By Bayes' rule b(w | t) ∝ P(t | w) / P(t), and P(t | w) exists for any word."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,17 +12,11 @@ from tagger.model.parameters import Parameters
 from tagger.words.relatives import StateCounts
 
 _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spoken for a word
-# A corrected model reads text in any casing, so a word keeps the states of its other casings open.
-_ANY_CASING = 0.02
-
-# In a large model, the companions of a word's states do the work of the guesser, which is slow.
-_WELL_KNOWN = 2.0  # uses of a word, from which on that is so
-_COMPANION_COUNTS = 2.5  # for each state's: thirty uses as a noun do not rule out the verb
-_HALF_SURE = 8  # uses of a state, at which its companions get half of those
+_HALF_SURE = 8  # uses of a state, at which its companions get half of `companion_counts`
 
 
 class Emissions(NamedTuple):
-    """What P(t | w) is made from. `Smoothing` explains the constants."""
+    """What P(t | w) is made from. `Smoothing` and `DecoderSettings` explain the constants."""
 
     prior: Floats  # P(t)
     by_word: StateCounts
@@ -46,6 +39,7 @@ class Emissions(NamedTuple):
     def of(parameters: Parameters) -> "Emissions":
         lexicon, smoothing, guessed = parameters.lexicon, parameters.smoothing, parameters.guesser
         counts, k = parameters.transitions.state_counts, smoothing.add_k or 0
+        settings = parameters.settings
         # Casings count for more where too few words have two of them to teach the guesser.
         examples = np.count_nonzero(lexicon.frequencies) - len(lexicon.by_folded.totals)
         return Emissions(
@@ -60,9 +54,9 @@ class Emissions(NamedTuple):
             float(smoothing.any_tag_share if len(guessed.states) else 1),
             float(1 - (1 - smoothing.casing_share) * examples / (examples + 30)),
             float(smoothing.companion_share),
-            _ANY_CASING if parameters.correction else 0.0,
-            _COMPANION_COUNTS if parameters.is_large else 0.0,
-            _WELL_KNOWN if parameters.is_large else math.inf,
+            float(settings.any_casing),
+            float(settings.companion_counts),
+            float(settings.well_known),
             float(k),
             counts + k * (len(lexicon.words) + 1),
         )

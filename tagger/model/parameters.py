@@ -13,14 +13,12 @@ from tagger.model.correction import NO_CORRECTION, Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
 from tagger.model.seen import Met
-from tagger.model.settings import Smoothing
+from tagger.model.settings import DecoderSettings, Smoothing
 from tagger.model.silver import Silver
 from tagger.model.transitions import TransitionCounts
 from tagger.morphology import Morphology
 from tagger.text.conventions import Conventions
 from tagger.words.guesser import Guesser
-
-_MANY_TOKENS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +29,17 @@ class Parameters:
     guesser: Guesser
     transitions: TransitionCounts
     smoothing: Smoothing
+    settings: DecoderSettings
     conventions: Conventions
     history: Mapping[str, Any]  # how it was made, for people to read
     met: Met = field(default_factory=Met)
     morphology: Morphology | None = None  # for the columns that the states do not give
     correction: Correction = NO_CORRECTION
     silver: Silver = field(default_factory=Silver)
+    segmenter: "Parameters | None" = None  # a tagger of characters, for a script without spaces
+    language: str | None = None  # a code such as "de". It is for people and tools; no code asks it.
+    licence: str | None = None  # which models made from this one inherit
+    patterns: Mapping[str, str] = field(default_factory=dict)  # for `find`, such as "noun_phrase"
 
     @cached_property
     def gold_frequencies(self) -> Floats:
@@ -56,11 +59,6 @@ class Parameters:
         opened = pairs[:, list(set(openers[openers >= 0]))].sum()
         forbidden: Bools = strays & (opened > pairs[strays].sum())
         return forbidden
-
-    @property
-    def is_large(self) -> bool:
-        """It has a correction, and has counted so much that the decoder can take short cuts."""
-        return bool(self.correction and self.transitions.pairs.sum() >= _MANY_TOKENS)
 
     def with_tag_column(self, name: str) -> "Parameters":
         """The same model, with the other column of its states as the tag."""

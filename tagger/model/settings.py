@@ -1,17 +1,20 @@
-"""The constants that turn counts into probabilities. One set serves all corpora."""
+"""The constants that turn counts into probabilities, and probabilities into tags.
 
-from dataclasses import dataclass, replace
+Training chooses them and the model file keeps them, so a new default changes no saved model.
+"""
+
+from dataclasses import dataclass
 
 # Relative frequencies give most sentences probability zero, and then no path is best. In the limit
 # of add-k the best one has the fewest unseen events, and this k is as good as that limit.
 VANISHING_K = 1e-9
 
-SHORT_SENTENCE = 12  # tokens, at most
+NEVER = 10**9  # more uses than any word has
 
 
 @dataclass(frozen=True)
 class Smoothing:
-    """How far counts are trusted. A model keeps the values that it was trained with."""
+    """How far counts are trusted."""
 
     # Set for the textbook's add-k estimates, which use none of the values below.
     add_k: float | None = None
@@ -44,31 +47,49 @@ class Pruning:
     threshold: float = 0.001  # a candidate has at least this share of its word's best P(t | w)
     most: int = 16  # candidates for one word
     beam: float = 0.005  # and this share of its token's best posterior without sub-states
-    short_share: float = 1  # of that beam in a short sentence
+
+    # A short sentence can have a wider beam: it costs little, and one step can hide its only verb.
+    short_sentence: int = 12  # tokens, at most
+    short_share: float = 1  # its beam, as a share of `beam`
 
     # The first member decodes everything; the others only where it leaves a doubt.
-    doubt: float = 0.1  # a second state with this posterior is one
-    margin: int = 2  # tokens of context that they get on each side
-
-    def narrowed(self) -> "Pruning":
-        """For a large model, which loses little by it.
-
-        A short sentence is pruned less: it costs little, and one step can hide its only verb.
-        """
-        return replace(
-            self,
-            threshold=4 * self.threshold,
-            most=max(1, self.most // 3),
-            beam=4 * self.beam,
-            short_share=0.05,
-            doubt=2.5 * self.doubt,
-            margin=self.margin // 2,
-        )
-
-    def widened(self) -> "Pruning":
-        """For textbook estimates, whose P(t | w) says too little to rule a state out."""
-        threshold, beam = min(self.threshold, 1e-6), min(self.beam, 0.001)
-        return replace(self, threshold=threshold, most=max(self.most, 64), beam=beam)
+    doubt: float = 0.1  # a token is in doubt if a second state has this posterior
+    margin: int = 2  # tokens of context that the other members get on each side
 
 
 NO_PRUNING = Pruning(threshold=0, most=2**31, beam=0, doubt=0, margin=2**31)
+
+
+@dataclass(frozen=True)
+class DecoderSettings:
+    """The defaults suit a model that has sub-states and no correction."""
+
+    pruning: Pruning = Pruning()
+    # Sub-states make posteriors too sharp, so confidence is the posterior to the power 1 / this.
+    temperature: float = 1.25
+
+    # A sentence full of capitals is looked up in its words' usual casings, if ordinary text would
+    # have those capitals with at most this probability.
+    headline_chance: float = 1
+    any_casing: float = 0  # the share of P(t | w) that is kept for the word's other casings' states
+
+    # The guesser is slow, so a word with `well_known` uses can do without it. In its place, each
+    # of the word's states gives pseudo-counts to those that often go with it, as VBN does with VBD.
+    well_known: float = NEVER
+    companion_counts: float = 0
+
+
+# The textbook's P(t | w) says too little to rule a state out.
+TEXTBOOK = DecoderSettings(Pruning(threshold=1e-6, most=64, beam=0.001))
+
+# A correction has learnt to read text in any casing, so it gets doubtful headlines as they are.
+CORRECTED = DecoderSettings(headline_chance=0.003, any_casing=0.02)
+
+# A model that has counted millions of tokens loses little by short cuts.
+LARGE = DecoderSettings(
+    Pruning(threshold=0.004, most=5, beam=0.02, short_share=0.05, doubt=0.25, margin=1),
+    headline_chance=CORRECTED.headline_chance,
+    any_casing=CORRECTED.any_casing,
+    well_known=2,
+    companion_counts=2.5,
+)

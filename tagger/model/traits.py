@@ -39,6 +39,32 @@ RAISED = 21  # how many of those are usually in lower case
 NOTHING = 22  # always 0
 TRAITS = 23
 
+# How features, and so model files, name them.
+NAMED = {
+    "word": WORD,
+    "cased_word": CASED_WORD,
+    "shape": WORD_SHAPE,
+    "shape_and_ending": SHAPE_AND_ENDING,
+    "suffix": SUFFIX,
+    "initial": INITIAL,
+    "usual_state": USUAL_STATE,
+    "usual_states": USUAL_STATES,
+    "frequency": FREQUENCY,
+    "lower_share": LOWER_SHARE,
+    "state": STATE,
+    "second_state": SECOND_STATE,
+    "position": POSITION,
+    "verb_before": VERB_BEFORE,
+    "verb_state_before": VERB_STATE_BEFORE,
+    "verb_state_after": VERB_STATE_AFTER,
+    "other_verbs": OTHER_VERBS,
+    "first_word": FIRST_WORD,
+    "first_state": FIRST_STATE,
+    "last_mark": LAST_MARK,
+    "casing": CASING,
+    "raised": RAISED,
+}
+
 REACH = 3  # Traits are read up to this many tokens away, so token i has row i + REACH.
 
 _COMMON_STATE = 0.05  # of the likeliest one's probability

@@ -9,6 +9,8 @@ import math
 import os
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,41 +18,58 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.model.parameters import Parameters
-from tagger.modelfile import version1, version2
-from tagger.modelfile.checks import Arrays, check
+from tagger.modelfile import version1, version2, version3
+from tagger.modelfile.checks import Arrays
 from tagger.system.atomic import atomic_write
 from tagger.system.errors import ModelFileError, TaggerError
 
-FORMAT, VERSION = "hmm-tagger model", 2
-READERS = {1: version1.read, 2: version2.read}
+FORMAT, VERSION = "hmm-tagger model", 3
+READERS = {1: version1.read, 2: version2.read, 3: version3.read}
 MAX_UNPACKED_BYTES = 2 * 10**9
 
+_METADATA = "metadata.npy"
 _NOT_A_MODEL = "is not an hmm-tagger model; `tagger train` makes one"
 
 
 def write(parameters: Parameters, path: str | os.PathLike[str]) -> None:
-    metadata, arrays = version2.contents(parameters)
+    metadata, arrays = version3.contents(parameters)
     if (size := sum(array.nbytes for array in arrays.values())) > MAX_UNPACKED_BYTES:
         raise ModelFileError(f"{path}: the model {_too_large(size)}; use the preset `fast`")
     text = json.dumps({"format": FORMAT, "version": VERSION, **metadata})
     with atomic_write(path) as file:
-        arrays = {"metadata": np.frombuffer(text.encode(), np.uint8), **version2.encoded(arrays)}
+        arrays = {"metadata": np.frombuffer(text.encode(), np.uint8), **version3.encoded(arrays)}
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 def read(path: Path) -> Parameters:
-    with path.open("rb") as file:
+    with _naming(path), path.open("rb") as file:
+        arrays = _unpack(file)
+        metadata = _metadata(arrays)
         try:
-            return _parameters(_unpack(file))
+            return READERS[metadata["version"]](metadata, arrays)
         except TaggerError as error:
-            raise ModelFileError(f"{path} {error}") from None
+            raise TaggerError(f"is not a valid model ({error}); train it again") from None
+
+
+def read_metadata(path: Path) -> dict[str, Any]:
+    """What the file says of itself, unchecked, without the time that its arrays take."""
+    with _naming(path), path.open("rb") as file:
+        return _metadata(_unpack(file, only=_METADATA))
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except TaggerError as error:
+        raise ModelFileError(f"{path} {error}") from None
 
 
 def _too_large(size: int) -> str:
     return f"unpacks to {size / 1e9:.1f} GB, past the limit of {MAX_UNPACKED_BYTES / 1e9:.0f} GB"
 
 
-def _unpack(file: BinaryIO) -> Arrays:
+def _unpack(file: BinaryIO, only: str | None = None) -> Arrays:
     magic = file.read(4)
     if magic[:1] == b"\x80":
         raise TaggerError("is a Python pickle, which is never opened; train with `tagger train`")
@@ -64,9 +83,10 @@ def _unpack(file: BinaryIO) -> Arrays:
             size = sum(m.file_size * (4 if ".codes" in m.filename else 1) for m in archive.filelist)
             if size > MAX_UNPACKED_BYTES:
                 raise TaggerError(f"{_too_large(size)}; is it a model file?")
-            if "metadata.npy" not in archive.namelist():
+            if _METADATA not in archive.namelist():
                 raise TaggerError(_NOT_A_MODEL)
-            return {name.removesuffix(".npy"): _array(archive, name) for name in archive.namelist()}
+            names = [only] if only else archive.namelist()
+            return {name.removesuffix(".npy"): _array(archive, name) for name in names}
     except TaggerError:
         raise
     # zipfile reports a damaged header in whichever way it happens to stumble.
@@ -88,7 +108,7 @@ def _array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
     return array.reshape(shape, order="F" if is_fortran else "C").copy(order="C")
 
 
-def _parameters(arrays: Arrays) -> Parameters:
+def _metadata(arrays: Arrays) -> dict[str, Any]:
     try:
         metadata = json.loads(arrays["metadata"].tobytes())
     except (ValueError, RecursionError):
@@ -101,9 +121,4 @@ def _parameters(arrays: Arrays) -> Parameters:
             f"has format version {version!r}, and this release reads up to version {VERSION}; "
             "upgrade hmm-tagger"
         )
-    try:
-        parameters = READERS[version](metadata, arrays)
-        check(parameters)
-    except TaggerError as error:
-        raise TaggerError(f"is not a valid model ({error}); train it again") from None
-    return parameters
+    return metadata

@@ -1,6 +1,6 @@
 """Kernels do not check bounds, so every size and index of a model is checked on loading."""
 
-from collections.abc import Iterable
+from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.jit.vectors import LANES
+from tagger.model.correction import FEATURE_COUNT, cells_of
 from tagger.model.labels import MAX_STATES, TAG_COLUMNS
 from tagger.model.parameters import Parameters
+from tagger.model.settings import DecoderSettings, Pruning, Smoothing
 from tagger.system.errors import TaggerError
 
 Arrays = dict[str, NDArray[Any]]
@@ -39,6 +41,13 @@ _AXES = {
 }
 # Of any count or constant but 0, so that their sums and ratios stay finite.
 _SMALLEST, _LARGEST = 1e-9, 1e12
+_SETTINGS = {  # the least and the most of each
+    **dict.fromkeys(["threshold", "beam", "short_share", "doubt"], (0, 1)),
+    **dict.fromkeys(["headline_chance", "any_casing"], (0, 1)),
+    **dict.fromkeys(["short_sentence", "margin", "well_known", "companion_counts"], (0, _LARGEST)),
+    "most": (1, _LARGEST),
+    "temperature": (0.1, 10),
+}
 _STEP_KINDS = {
     "refined": {"text": list, "tokens": int, "method": str, "steps": int},
     "updated": {"corpus": list, "sentences": int, "tokens": int, "replaced": int},
@@ -61,14 +70,32 @@ def strings(value: Any, name: str) -> list[str]:
     return list(value)
 
 
-def constants(value: Any, names: Iterable[str]) -> dict[str, Any]:
-    """The smoothing constants, which must be exactly these."""
-    require(isinstance(value, dict) and value.keys() == set(names), "bad smoothing constants")
+def smoothing(value: Any) -> Smoothing:
+    _require_fields(value, Smoothing, "smoothing constants")
     for name, number in value.items():
-        largest = 1 if name.endswith("_share") else _LARGEST
-        in_range = isinstance(number, int | float) and _SMALLEST <= number <= largest
-        require(in_range or (name, number) == ("add_k", None), f"{name} is out of range")
-    return dict(value)
+        if (name, number) != ("add_k", None):
+            _require_range(name, number, _SMALLEST, 1 if name.endswith("_share") else _LARGEST)
+    return Smoothing(**value)
+
+
+def decoder_settings(value: Any) -> DecoderSettings:
+    _require_fields(value, DecoderSettings, "decoder settings")
+    _require_fields(value["pruning"], Pruning, "pruning settings")
+    for name, (least, most) in _SETTINGS.items():
+        _require_range(name, (value | value["pruning"])[name], least, most)
+    pruning = Pruning(**value["pruning"])
+    counts = pruning.most, pruning.short_sentence, pruning.margin
+    require(set(map(type, counts)) == {int}, "bad pruning settings")
+    return DecoderSettings(**value | {"pruning": pruning})
+
+
+def _require_fields(value: Any, kind: Any, name: str) -> None:
+    names = {field.name for field in fields(kind)}
+    require(isinstance(value, dict) and value.keys() == names, f"bad {name}")
+
+
+def _require_range(name: str, number: Any, least: float, most: float) -> None:
+    require(isinstance(number, int | float) and least <= number <= most, f"{name} is out of range")
 
 
 def check(parameters: Parameters) -> None:
@@ -77,11 +104,23 @@ def check(parameters: Parameters) -> None:
     require(len(set(map(len, columns.values()))) == 1, "the columns differ in length")
     require(len(parameters.labels) <= MAX_STATES, f"more than {MAX_STATES} states")
     require(len(set(words)) == len(words), "bad list of words")
-    require(isinstance(parameters.tagset, str | None), "bad tagset")
+    for name in ("tagset", "language", "licence"):
+        require(isinstance(getattr(parameters, name), str | None), f"bad {name}")
+    patterns = parameters.patterns
+    require(isinstance(patterns, dict) and {*map(type, patterns.values())} <= {str}, "bad patterns")
+    _check_features(parameters)
     _check_history(parameters.history)
     _check_shapes(parameters)
     _check_indices(parameters)
     _check_counts(parameters)
+
+
+def _check_features(parameters: Parameters) -> None:
+    features = parameters.correction.features
+    require(bool(features) == bool(parameters.correction), "the correction lacks a part")
+    require(len(features) <= FEATURE_COUNT, "the correction has too many features")
+    for feature in features:
+        cells_of(feature)
 
 
 def _check_history(history: Any) -> None:

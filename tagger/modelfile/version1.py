@@ -9,24 +9,50 @@ from tagger.model.labels import Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met
-from tagger.model.settings import Smoothing
 from tagger.model.transitions import TransitionCounts
-from tagger.modelfile.checks import Arrays, array, constants, require, strings
+from tagger.modelfile.checks import (
+    Arrays,
+    array,
+    check,
+    decoder_settings,
+    require,
+    smoothing,
+    strings,
+)
 from tagger.text.conventions import Conventions
 from tagger.words.guesser import Guesser
 
-SMOOTHING = (
-    "add_k", "rare", "guess", "casing_share", "companion_share", "any_tag_share",
-    "by_shape", "by_ending", "by_casing", "by_word", "casing_weight",
-    "tag_row", "entry", "substate_row", "pooled_share",
-)  # fmt: skip
+# That release had these in its code.
+_PRUNING = {
+    "threshold": 0.001,
+    "most": 16,
+    "beam": 0.005,
+    "short_sentence": 12,
+    "short_share": 1,
+    "doubt": 0.1,
+    "margin": 2,
+}
+_TEXTBOOK_PRUNING = _PRUNING | {"threshold": 1e-6, "most": 64, "beam": 0.001}
+_SETTINGS = {
+    "temperature": 1.25,
+    "headline_chance": 1,
+    "any_casing": 0,
+    "well_known": 10**9,
+    "companion_counts": 0,
+}
+
+
+def settings(metadata: dict[str, Any]) -> dict[str, Any]:
+    """The decoder's settings, as later versions store them."""
+    is_textbook = smoothing(metadata.get("smoothing")).add_k is not None
+    return _SETTINGS | {"pruning": _TEXTBOOK_PRUNING if is_textbook else _PRUNING}
 
 
 def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
     tags, tagset = strings(metadata.get("tags"), "tags"), metadata.get("tagset")
     require(len(set(tags)) == len(tags), "bad list of tags")
     column = conllu_tagset(tagset, tags)
-    return Parameters(
+    parameters = Parameters(
         labels=Labels({column: tags}, column),
         tagset=tagset,
         lexicon=Lexicon(
@@ -48,7 +74,8 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
             own_pairs=array(arrays, "transitions.own_pairs", "<i8"),
             blocks=_floats(arrays, "transitions.blocks"),
         ),
-        smoothing=Smoothing(**constants(metadata.get("smoothing"), SMOOTHING)),
+        smoothing=smoothing(metadata.get("smoothing")),
+        settings=decoder_settings(settings(metadata)),
         conventions=Conventions.from_json(metadata.get("conventions")),
         history=metadata.get("history", {}),
         met=Met(
@@ -56,6 +83,8 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
             unlabeled=array(arrays, "unlabeled_sentences", "<i8"),
         ),
     )
+    check(parameters)
+    return parameters
 
 
 def _floats(arrays: Arrays, name: str) -> Floats:

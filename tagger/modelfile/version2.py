@@ -1,164 +1,54 @@
-"""Format version 2, which is the one that is written. These names never change.
+"""Format version 2, of hmm-tagger 0.2: version 3, less what that release kept in its code."""
 
-A large table of float32 has few distinct numbers, since training rounds them. It is stored as
-NAME.values, which lists those, and NAME.codes, which has each cell's index in that list.
-"""
-
-from itertools import compress
 from typing import Any
 
-import numpy as np
-
-from tagger.jit import Floats
-from tagger.model.correction import Correction
-from tagger.model.labels import Labels
-from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
-from tagger.model.seen import Met
-from tagger.model.settings import Smoothing
-from tagger.model.silver import Silver
-from tagger.model.transitions import TransitionCounts
-from tagger.modelfile import version1
-from tagger.modelfile.checks import Arrays, array, constants, require, strings
-from tagger.morphology import Morphology
-from tagger.system.errors import TaggerError
-from tagger.text.conventions import Conventions
-from tagger.text.packed import Packed, pack
-from tagger.words.guesser import Guesser
+from tagger.modelfile import version1, version3
+from tagger.modelfile.checks import Arrays, array
 
-SMOOTHING = version1.SMOOTHING
-_TABLES = ("lexicon.substates", "guesser.weights", "transitions.blocks")
-_CELLS_AT_ONCE = 2**16  # NumPy widens the codes to look them up, and so few stay in the cache.
+contents = version3.contents
 
+# fmt: off
+_CORRECTION_FEATURES = [
+    "", "cased_word", "shape", "shape_and_ending", "word[-3]", "word[-2]", "word[-1]", "word",
+    "word[+1]", "word[+2]", "word[+3]", "suffix[-1]", "suffix", "suffix[+1]", "word[-2] word[-1]",
+    "word[-1] word", "word word[+1]", "word[+1] word[+2]", "word[-2] word", "word[-1] word[+1]",
+    "word word[+2]", "usual_states usual_states[-1]", "usual_states usual_states[+1]",
+    "state second_state", "state frequency shape", "state[-1] state[+1]",
+    "state[-1] state[+1] word", "state[-1] state[-2]", "state[-1] state[-2] word",
+    "state[-1] state[-2] state[-3]", "state[-1] word", "state[-1] word[-2]",
+    "state[-1] shape_and_ending", "word[-1] state[-2]", "state[+1] state[+2]",
+    "state[+1] state[+2] word", "state[+1] state[+2] state[+3]", "state[+1] word",
+    "state[+1] word[+2]", "state[+1] shape_and_ending", "word[+1] state[+2]", "casing word",
+    "casing shape lower_share", "casing initial lower_share raised", "casing initial usual_state",
+    "shape[-1] shape shape[+1]", "initial[-1] initial initial[+1] lower_share",
+    "lower_share[-1] lower_share lower_share[+1] initial", "position initial lower_share frequency",
+    "first_word last_mark", "first_word state[-1]", "first_state last_mark position",
+    "other_verbs last_mark state", "other_verbs position casing", "verb_before word",
+    "verb_before state[-1]", "verb_before verb_state_after", "verb_state_before verb_state_after",
+    "verb_state_before state[-1]", "verb_state_before word", "verb_state_after state[+1]",
+    "verb_state_after word",
+]
+# fmt: on
 
-def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
-    lexicon, guesser = parameters.lexicon, parameters.guesser
-    transitions, met = parameters.transitions, parameters.met
-    metadata = {
-        "columns": {name: list(values) for name, values in parameters.labels.columns.items()},
-        "tag_column": parameters.labels.tag_column,
-        "tagset": parameters.tagset,
-        "smoothing": {name: getattr(parameters.smoothing, name) for name in SMOOTHING},
-        "history": parameters.history,
-        "gold_weight": parameters.silver.gold_weight,
-        "conventions": parameters.conventions.to_json(),
-    }
-    typed = {
-        "lexicon.words": (pack(lexicon.words).data, "u1"),
-        "lexicon.sizes": (np.diff(lexicon.offsets), "<u2"),
-        "lexicon.states": (lexicon.states, "<u2"),
-        "lexicon.labeled": (lexicon.labeled, "<f8"),
-        "lexicon.expected": (lexicon.expected, "<f8"),
-        "lexicon.silver": (parameters.silver_frequencies, "<u4"),
-        "lexicon.substates": (lexicon.substates, "<f4"),
-        "guesser.states": (guesser.states, "<i8"),
-        "guesser.hashes": (guesser.hashes, "<i8"),
-        "guesser.weights": (guesser.weights, "<f4"),
-        "guesser.bias": (guesser.bias, "<f4"),
-        "transitions.pairs": (transitions.pairs, "<f8"),
-        "transitions.own_pairs": (transitions.own_pairs, "<i8"),
-        "transitions.blocks": (transitions.blocks, "<f4"),
-        "correction.weights": (parameters.correction.weights, "i1"),
-        "correction.ranks": (parameters.correction.ranks, "<i8"),
-        "correction.verbs": (parameters.correction.verbs, "?"),
-        "met.labeled": (met.labeled, "<i8"),
-        "met.unlabeled": (met.unlabeled, "<i8"),
-        "met.updated": (met.updated, "<i8"),
-        "met.update_lengths": (met.update_lengths, "<i8"),
-        "met.update_states": (met.update_states, "<i8"),
-    }
-    arrays = {name: np.ascontiguousarray(*each) for name, each in typed.items()}
-    if parameters.morphology:
-        for name, values in parameters.morphology.to_arrays().items():
-            arrays[f"morphology.{name}"] = np.ascontiguousarray(values)
-    return metadata, arrays
-
-
-def encoded(arrays: Arrays) -> Arrays:
-    """With the large tables as values and codes."""
-    arrays = dict(arrays)
-    for name in _TABLES:
-        table = arrays.pop(name)
-        arrays[f"{name}.values"] = values = np.unique(table)
-        codes = np.searchsorted(values, table)
-        arrays[f"{name}.codes"] = codes.astype(np.min_scalar_type(len(values)))
-    return arrays
+_CORRECTED = {"headline_chance": 0.003, "any_casing": 0.02}
+_LARGE_FROM = 2_000_000  # counted tokens
+_LARGE = {"well_known": 2, "companion_counts": 2.5}
+_LARGE_PRUNING = {
+    "threshold": 0.004,
+    "most": 5,
+    "beam": 0.02,
+    "short_share": 0.05,
+    "doubt": 0.25,
+    "margin": 1,
+}
 
 
 def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
-    columns = metadata.get("columns")
-    if not isinstance(columns, dict):
-        raise TaggerError("bad columns")
-    sizes = array(arrays, "lexicon.sizes", "<u2")
-    columns = {name: strings(values, "tags") for name, values in columns.items()}
-    require(metadata.get("tag_column") in tuple(columns), "bad tag column")
-    labels = Labels(columns, metadata["tag_column"])
-    words, silver = _words(arrays), array(arrays, "lexicon.silver", "<u4")
-    require(silver.shape == (len(words),), "lexicon.silver has the wrong type or shape")
-    silver_counts = dict(
-        zip(compress(words, silver.tolist()), silver[silver > 0].tolist(), strict=True)
-    )
-    return Parameters(
-        labels=labels,
-        tagset=metadata.get("tagset"),
-        lexicon=Lexicon(
-            words=words,
-            offsets=np.append(0, np.cumsum(sizes, dtype=np.int64)),
-            states=array(arrays, "lexicon.states", "<u2").astype(np.int64),
-            labeled=array(arrays, "lexicon.labeled", "<f8"),
-            expected=array(arrays, "lexicon.expected", "<f8"),
-            substates=_table(arrays, "lexicon.substates"),
-        ),
-        guesser=Guesser(
-            states=array(arrays, "guesser.states", "<i8"),
-            hashes=array(arrays, "guesser.hashes", "<i8"),
-            weights=_table(arrays, "guesser.weights"),
-            bias=array(arrays, "guesser.bias", "<f4"),
-        ),
-        transitions=TransitionCounts(
-            pairs=array(arrays, "transitions.pairs", "<f8"),
-            own_pairs=array(arrays, "transitions.own_pairs", "<i8"),
-            blocks=_table(arrays, "transitions.blocks"),
-        ),
-        smoothing=Smoothing(**constants(metadata.get("smoothing"), SMOOTHING)),
-        conventions=Conventions.from_json(metadata.get("conventions")),
-        history=metadata.get("history", {}),
-        correction=Correction(
-            weights=array(arrays, "correction.weights", "i1"),
-            ranks=array(arrays, "correction.ranks", "<i8"),
-            verbs=array(arrays, "correction.verbs", "?"),
-        ),
-        silver=Silver(metadata.get("gold_weight", 0), silver_counts),
-        met=Met(
-            labeled=array(arrays, "met.labeled", "<i8"),
-            unlabeled=array(arrays, "met.unlabeled", "<i8"),
-            updated=array(arrays, "met.updated", "<i8"),
-            update_lengths=array(arrays, "met.update_lengths", "<i8"),
-            update_states=array(arrays, "met.update_states", "<i8"),
-        ),
-        morphology=_morphology(arrays, len(labels)),
-    )
-
-
-def _morphology(arrays: Arrays, states: int) -> Morphology | None:
-    prefix = "morphology."
-    own = {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
-    return Morphology.from_arrays(own, states) if own else None
-
-
-def _words(arrays: Arrays) -> list[str]:
-    try:
-        return Packed(array(arrays, "lexicon.words", "u1").ravel()).strings
-    except UnicodeDecodeError:
-        raise TaggerError("bad list of words") from None
-
-
-def _table(arrays: Arrays, name: str) -> Floats:
-    values = array(arrays, f"{name}.values", "<f4").ravel()
-    codes = array(arrays, f"{name}.codes", "u1", "<u2", "<u4")
-    require(not codes.size or codes.max() < len(values), f"{name}: index out of range")
-    table = np.empty(codes.shape, np.float32)
-    for start in range(0, codes.size, _CELLS_AT_ONCE):
-        cells = slice(start, start + _CELLS_AT_ONCE)
-        values.take(codes.ravel()[cells], out=table.ravel()[cells], mode="clip")
-    return table
+    settings, features = version1.settings(metadata), []
+    if array(arrays, "correction.weights", "i1").size:
+        settings, features = settings | _CORRECTED, _CORRECTION_FEATURES
+        if array(arrays, "transitions.pairs", "<f8").sum() >= _LARGE_FROM:
+            settings |= _LARGE | {"pruning": settings["pruning"] | _LARGE_PRUNING}
+    added = {"settings": settings, "correction_features": features, "patterns": {}}
+    return version3.read(metadata | added, arrays)

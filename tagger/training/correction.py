@@ -16,7 +16,6 @@ from tagger.lattice.arrays import Lattice, add_boundaries, make_lattice, offsets
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.reweighting import reweight
 from tagger.model.correction import (
-    FEATURE_COUNT,
     NOT_IN_DOUBT,
     UNIT,
     Correction,
@@ -27,10 +26,10 @@ from tagger.model.decode import Decoder
 from tagger.model.labels import Labels
 from tagger.model.parameters import Parameters
 from tagger.model.record import Detail
-from tagger.model.settings import Pruning
 from tagger.training.baum_welch import SubstateLearner
 from tagger.training.copies import with_copies
 from tagger.training.counts import UNTAGGED, Tokens, count_entries
+from tagger.training.features import OF_WORDS
 from tagger.training.silver import Mixture
 
 LEAST_TOKENS = 80_000  # With fewer, the correction learns as many accidents as rules.
@@ -112,7 +111,9 @@ def blank_correction(parameters: Parameters, tokens: int) -> Correction:
     size = len(old.weights) or 2 ** int(np.clip(tokens.bit_length() + 2, *_SLOT_BITS))
     later = np.argsort(-counts[len(old.ranks) :], kind="stable").argsort()
     ranks = np.append(old.ranks, len(old.ranks) + later)
-    return Correction(np.zeros(size, np.int8), ranks, _verbs(parameters.labels))
+    return Correction(
+        old.features or OF_WORDS, np.zeros(size, np.int8), ranks, _verbs(parameters.labels)
+    )
 
 
 def folds_of(tokens: Tokens) -> Ints:
@@ -148,7 +149,7 @@ def _decoder_without(
         guesser=mixture.guesser(lexicon, parameters.smoothing),
         transitions=replace(transitions, blocks=blocks),
     )
-    return Decoder(held_out, Pruning())
+    return Decoder(held_out)
 
 
 def examples_of(decoder: Decoder, tokens: Tokens) -> Iterator[Examples]:
@@ -172,7 +173,7 @@ def examples_of(decoder: Decoder, tokens: Tokens) -> Iterator[Examples]:
         stretch = offsets_of(widths == 1)[:-1]
         kept = (np.bincount(stretch, in_doubt) > 0)[stretch]
         kept[0] = True
-        slots = record.slots[rows[kept]]
+        slots = record.slots[rows[kept], : len(decoder.parameters.correction.features)]
         slots[~in_doubt[kept], 0] = NOT_IN_DOUBT
         states = lattice.states[kept.repeat(widths)]
         yield Examples(
@@ -201,7 +202,7 @@ def _ascend(
     last = int64(0)
     while last < len(slots) - 1:
         first, last = stretch_around(nodes, last + 1)
-        find_factors(lattice, first, last, slots, weights, ranks, factors)
+        find_factors(lattice, first, last, slots, slots.shape[1], weights, ranks, factors)
         for edge in range(edges[first], edges[last]):
             posteriors.steps[edge] = steps[edge]
         reweight(lattice, first, last, factors, posteriors)
@@ -216,7 +217,7 @@ def _ascend(
             for node in range(nodes[i], nodes[i + 1]):
                 gradient = (states[node] == right_states[i]) - posteriors.gamma[node]
                 if abs(gradient) > _LEAST_GRADIENT:
-                    for feature in range(FEATURE_COUNT):
+                    for feature in range(slots.shape[1]):
                         at = slots[i, feature] ^ ranks[states[node]]
                         squares[at] += gradient**2
                         weights[at] += rate / UNIT * gradient / math.sqrt(squares[at])

@@ -10,17 +10,15 @@ from tagger.model.decode import Decoder
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut_lengths
 from tagger.model.record import Detail
-from tagger.model.settings import Pruning
 from tagger.training.baum_welch import SubstateLearner
 from tagger.training.counts import UNTAGGED, Tokens, build_lexicon, plain_transitions
 
 STEPS = 4
-_PRUNING = Pruning(beam=0.01)
 
 
 def fill_in(tokens: Tokens, counted: Parameters) -> SubstateLearner:
     """`counted` is the model of the tagged tokens alone, without sub-states."""
-    decoder, lengths = Decoder(counted, _PRUNING), cut_lengths(tokens.lengths)
+    decoder, lengths = Decoder(counted), cut_lengths(tokens.lengths)
     record = decoder.decode(tokens.text, lengths, _fixed(tokens), detail=Detail.EMISSIONS).record
     assert record is not None
     lattice, spans = record.lattice(len(counted.labels)), spans_of(lengths)
@@ -46,7 +44,7 @@ def fill_in(tokens: Tokens, counted: Parameters) -> SubstateLearner:
 
 def best_states(tokens: Tokens, trained: Parameters) -> Ints:
     """Each token's own state or, where that is open, the model's choice."""
-    return Decoder(trained, Pruning()).decode(tokens.text, tokens.lengths, _fixed(tokens)).states
+    return Decoder(trained).decode(tokens.text, tokens.lengths, _fixed(tokens)).states
 
 
 def _fixed(tokens: Tokens) -> dict[int, Allowed]:

@@ -17,7 +17,14 @@ from tagger.jit import Floats, Ints
 from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met, lowest_hashes, sentence_hashes
-from tagger.model.settings import VANISHING_K, Smoothing
+from tagger.model.settings import (
+    CORRECTED,
+    LARGE,
+    TEXTBOOK,
+    VANISHING_K,
+    DecoderSettings,
+    Smoothing,
+)
 from tagger.model.transitions import TransitionCounts
 from tagger.system.errors import TaggerError
 from tagger.text.learning import learn_conventions
@@ -40,6 +47,7 @@ from tagger.words.guesser import NO_GUESSER
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
 # With silver text, members × tokens stays under this. Past it, a member adds little but its cost.
 MEMBER_TOKENS = 6_000_000
+MANY_TOKENS = 2_000_000  # from which the decoder takes short cuts
 TOGETHER = 2  # members in one loop, so that the processor has work while it waits for one
 SMOOTHINGS = ("spelling", "add-k", "none")
 
@@ -105,6 +113,7 @@ def train(
             guesser,
             plain_transitions(count_pairs(tokens)),
             constants,
+            _settings_for(smoothing, is_corrected, len(tokens.words)),
             learn_conventions(words, corpus.written),
             history,
             met,
@@ -137,6 +146,12 @@ def check_options(preset: str, seed: int, smoothing: str, k: float) -> None:
         raise TaggerError(f"k is {k}; give a value from 1e-9 to 1e9, or the smoothing `none` for 0")
     if not isinstance(seed, Integral) or seed < 0:
         raise TaggerError(f"the seed is {seed!r}; give a whole number from 0 up")
+
+
+def _settings_for(smoothing: str, is_corrected: bool, tokens: int) -> DecoderSettings:
+    if is_corrected:
+        return LARGE if tokens >= MANY_TOKENS else CORRECTED
+    return DecoderSettings() if smoothing == "spelling" else TEXTBOOK
 
 
 def _ready_to_split(

@@ -78,7 +78,7 @@ def test_each_kind_of_bad_file_has_its_own_error(saved, damage, message):
         (lambda arrays, _: arrays["transitions.pairs"].put(0, np.nan), "a bad value"),
         (lambda arrays, _: arrays.pop("guesser.bias"), "guesser.bias is missing"),
         (lambda arrays, _: arrays.update(extra=np.array([{}])), "pickled objects"),
-        (lambda _, metadata: metadata.update(version=3), "version 3.*upgrade"),
+        (lambda _, metadata: metadata.update(version=4), "version 4.*upgrade"),
         (lambda _, metadata: metadata["columns"]["upos"].pop(), "wrong type or shape"),
     ],
 )

@@ -8,7 +8,7 @@ from tagger.jit import Bools
 from tagger.model.decode import Decoder
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut_lengths
-from tagger.model.settings import Pruning
+from tagger.model.settings import CORRECTED
 from tagger.training.copies import with_copies
 from tagger.training.correction import (
     LEAST_TOKENS,
@@ -34,6 +34,8 @@ def with_correction_fitted(
     tokens = replace(tokens, lengths=cut_lengths(tokens.lengths.tolist()))
     gold = replace(tokens, states=np.where(tagged, tokens.states, UNTAGGED))
     blank = blank_correction(parameters, int(parameters.transitions.state_counts.sum()))
+    if not old:
+        parameters = replace(parameters, settings=CORRECTED)
     uncorrected = replace(parameters, correction=blank, guesser=before.guesser)
 
     examples: list[Examples] = []
@@ -42,7 +44,7 @@ def with_correction_fitted(
         some_gold, counted = (each.take(np.flatnonzero(folds == fold)) for each in (gold, tokens))
         weight = -parameters.silver.gold_weight
         held_out = add_counts(uncorrected, counted, some_gold.states != UNTAGGED, weight)
-        decoder = Decoder(with_guesser_refitted(held_out, before), Pruning())
+        decoder = Decoder(with_guesser_refitted(held_out, before))
         examples += examples_of(decoder, with_copies(some_gold, 1, chance))
 
     ascent = Ascent(replace(blank, weights=old.weights) if old else blank, RATE)

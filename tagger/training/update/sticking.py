@@ -8,7 +8,6 @@ from tagger.jit import Bools
 from tagger.model.decode import Decoder
 from tagger.model.parameters import Parameters
 from tagger.model.record import Detail
-from tagger.model.settings import Pruning
 from tagger.training.counts import Tokens
 
 _STEPS, _GROWTH = 5, 5
@@ -32,7 +31,7 @@ def made_to_stick(
     cells = lexicon.find(tokens.keys)[tokens.words] * len(labels) + tokens.states
     entry_of = np.searchsorted(lexicon.word_of * len(labels) + lexicon.states, cells)
     for _ in range(_STEPS if heeded.any() else 0):
-        decoder = Decoder(parameters, Pruning())
+        decoder = Decoder(parameters)
         decoding = decoder.decode(tokens.text, tokens.lengths, detail=Detail.POSTERIORS)
         is_weak = (decoding.tag_ids != tags) | (np.asarray(decoding.confidence) < _SURE)
         entries = np.unique(entry_of[heeded & is_weak])
