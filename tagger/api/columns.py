@@ -1,6 +1,7 @@
 """Fill CoNLL-U's columns for decoded words: from their states, and from the second stage."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -21,8 +22,15 @@ class Annotator:
     def __init__(self, state_columns: Mapping[str, Sequence[str]], morphology: Morphology | None):
         self._by_state = {name: pack(values) for name, values in state_columns.items()}
         self._morphology = morphology
+        self.user_lemmas: Mapping[tuple[str, int], str] = {}  # by look-up key and state
         added = morphology.columns if morphology else ()
         self.columns = tuple(name for name in COLUMNS if name in state_columns or name in added)
+
+    def with_lemmas(self, lemmas: Mapping[tuple[str, int], str]) -> "Annotator":
+        """A copy that gives these lemmas, by look-up key and state, in place of the model's."""
+        steered = copy(self)
+        steered.user_lemmas = {**self.user_lemmas, **lemmas}
+        return steered
 
     def annotate(
         self, sentences: Sentences, states: Ints, names: Iterable[str]
@@ -41,7 +49,11 @@ class Annotator:
 
     def _analyse(self, sentences: Sentences, states: Ints) -> tuple[Packed, Ints]:
         words, keys = pack(sentences.words), pack(sentences.keys)
-        return self._analyser.analyse(words, keys, states, sentences.lengths)
+        lemmas, bundles = self._analyser.analyse(words, keys, states, sentences.lengths)
+        if self.user_lemmas:
+            tokens = zip(keys, states.tolist(), strict=True)
+            lemmas = pack(list(map(self.user_lemmas.get, tokens, lemmas)))
+        return lemmas, bundles
 
     @cached_property
     def _analyser(self) -> "Analyser":

@@ -1,6 +1,6 @@
 """What is learnt about lemmas and features, as a model file holds it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -25,6 +25,7 @@ NO_LEMMA = 0  # the index of the empty string
 # What an edit replaces: an ending, any longer one that starts so, an ending with the second of a
 # doubled letter before it, a beginning, or letters near the end of the stem (sang, Häuser).
 ENDING, OPEN_ENDING, DOUBLED_ENDING, BEGINNING, INFIX = range(5)
+_STRAY_SHARE = 0.05  # A state and a label that share fewer of their uses meet only by a slip.
 
 # Each array's type and axes. Axes of one name have one size.
 _ARRAYS = {
@@ -94,6 +95,26 @@ def empty_morphology() -> Morphology:
         chain_weights=weights,
         fitted=np.zeros(2, np.int64),
     )
+
+
+def states_by_label(
+    state_columns: Mapping[str, Sequence[str]], morphology: Morphology | None, column: str
+) -> dict[str, list[int]]:
+    """For each value of the column "upos" or "xpos", the states in which words have it."""
+    pairs = list(enumerate(state_columns.get(column, ())))
+    if not pairs and morphology and column in morphology.columns:
+        states, labels = morphology.bundles[[0, COLUMNS.index(column)]]
+        uses = np.bincount(morphology.entries[2], morphology.counts, len(states))
+        uses[NO_BUNDLE] = 0
+        values, labels = np.unique(labels, return_inverse=True)
+        table = np.zeros((len(morphology.groups), len(values)))
+        np.add.at(table, (states, labels), uses)
+        least = _STRAY_SHARE * np.minimum(table.sum(0), table.sum(1, keepdims=True))
+        pairs = [(s, morphology.strings[values[v]]) for s, v in np.argwhere(table > least).tolist()]
+    found: dict[str, list[int]] = {}
+    for state, label in pairs:
+        found.setdefault(label, []).append(state)
+    return found
 
 
 def _require(condition: Any, name: str, fault: str) -> None:

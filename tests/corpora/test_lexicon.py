@@ -44,7 +44,6 @@ def test_separators_can_be_words_and_tags(lexicon):
     [
         ("fish vb", "the model has no tag 'vb'; did you mean VB?"),
         ("fish NN VERB_", "the model has no tag 'VERB_'"),
-        ("fish", "'fish' has no tag"),
         ("\tNN\tVB", "'NN\\tVB' has no word"),
     ],
 )

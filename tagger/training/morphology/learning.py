@@ -1,10 +1,12 @@
 """From a corpus to a `Morphology`: count its entries, then fit the weights."""
 
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.dictionary import DictionaryRow
 from tagger.jit import Bools, Ints
 from tagger.morphology.analyser import Analyser, opens_sentence
 from tagger.morphology.stored import (
@@ -15,7 +17,9 @@ from tagger.morphology.stored import (
     empty_morphology,
 )
 from tagger.morphology.tables import has_dotless_i, tables_of
+from tagger.text.keys import keys_of
 from tagger.text.packed import pack
+from tagger.text.privacy import storable_words
 from tagger.training.morphology import fitting
 from tagger.training.morphology.edits import learn_edits
 from tagger.training.morphology.examples import (
@@ -40,6 +44,8 @@ def learn_morphology(
     state_columns: StateColumns,
     silver: Corpus | None = None,
     *,
+    dictionary: Sequence[DictionaryRow] = (),
+    storable: Container[str] | None = None,
     states: Ints | None = None,
     seed: int = 0,
 ) -> Morphology | None:
@@ -67,7 +73,10 @@ def learn_morphology(
     )
     morphology = replace(morphology, bundle_weights=bundle_weights, chain_weights=chain_weights)
     are_initial = _are_initial(morphology, examples, entries)
-    kept = _may_be_stored(morphology, gold, examples)
+    if storable is None:
+        storable = storable_words(keys_of(list(each.words)) for each in silver or ())
+        storable |= {key for each in corpus for key in keys_of(list(each.words))}
+    kept = _among(morphology.strings.strings, storable)[morphology.entries[WORD]]
     morphology = replace(
         morphology,
         entries=morphology.entries[:, kept],
@@ -82,15 +91,19 @@ def update_morphology(
     corpus: Corpus,
     state_columns: StateColumns,
     *,
+    storable: Container[str] | None = None,
     states: Ints | None = None,
     seed: int = 0,
 ) -> Morphology | None:
     """Add a corpus, without the old one. The states must be the old ones, and then any new."""
     if morphology is None:
-        return learn_morphology(corpus, state_columns, states=states, seed=seed)
+        return learn_morphology(corpus, state_columns, storable=storable, states=states, seed=seed)
     old, rng = morphology, np.random.default_rng(seed)
     numbering = Numbering(old, _columns_of(corpus, state_columns), state_columns)
     examples = numbering.examples(corpus, states)
+    if storable is not None:
+        is_private = ~_among(list(numbering.strings), storable)[examples.tokens[WORD]]
+        examples.tokens[STATE, is_private] = NO_STATE  # so that it gets no entry
     new, entries = _counted(old, numbering, examples)
 
     tables = tables_of(new)
@@ -173,18 +186,8 @@ def _are_initial(morphology: Morphology, examples: Examples, entries: Ints) -> B
     return are_initial
 
 
-def _may_be_stored(morphology: Morphology, gold: Examples, examples: Examples) -> Bools:
-    """Silver text leaves no word that only one sentence has, nor a number or an address."""
-    words, size = examples.tokens[WORD], len(morphology.strings)
-    sentences = np.repeat(np.arange(len(examples.lengths), dtype=np.int32), examples.lengths)
-    any_sentence = np.zeros(size, np.int32)
-    any_sentence[words] = sentences
-    kept = np.zeros(size, np.bool_)
-    kept[words[sentences != any_sentence[words]]] = True
-    kept &= [word.replace("-", "").replace("'", "").isalpha() for word in morphology.strings]
-    kept[gold.tokens[WORD]] = True
-    are_kept: Bools = kept.take(morphology.entries[WORD])
-    return are_kept
+def _among(strings: list[str], container: Container[str]) -> Bools:
+    return np.fromiter(map(container.__contains__, strings), np.bool_, len(strings))
 
 
 def _with_lemma_weights(
