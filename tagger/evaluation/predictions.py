@@ -1,6 +1,5 @@
 """A model's tags for a corpus, token by token beside the corpus's own."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.corpora import other_tagset
 from tagger.corpora.corpus import Corpus
 from tagger.system.errors import TaggerError
 from tagger.text.sentences import Sentences
@@ -17,8 +17,6 @@ from tagger.text.sentences import Sentences
 if TYPE_CHECKING:
     from tagger.api import Tagger
 
-MAX_FOREIGN_SHARE = 0.05  # of gold tokens with common tags that the model lacks
-_COMMON_USES = 10  # A tag is common if a corpus as large as the model's would have it this often.
 _BATCH_SENTENCES = 2000
 
 
@@ -119,39 +117,17 @@ def _marks(name: str, corpus: Corpus, predicted: Sequence[str]) -> NDArray[np.fl
     return np.array(marks, dtype=np.float64)
 
 
-def count_gold_tags(corpus: Corpus) -> Counter[str]:
-    """Refuses a corpus that has none."""
-    counts = Counter(tag for sentence in corpus for tag in sentence.tags if tag is not None)
-    if not counts:
+def refuse_untagged(corpus: Corpus) -> None:
+    if not any(any(sentence.tags) for sentence in corpus):
         raise TaggerError(f"{name_of(corpus)}: no tagged words to score; give a tagged corpus")
-    return counts
 
 
 def refuse_another_tagset(model: "Tagger", corpus: Corpus) -> None:
-    """Tagsets share many names, so the wrong one gives a score that looks real.
-
-    A small model has not met every rare tag of its own tagset. What gives another tagset away is
-    a tag that the model would surely have met, or new tags for most of the words that it knows.
-    """
-    counts = count_gold_tags(corpus)
-    own = set(model.tags)
-    foreign = Counter({tag: count for tag, count in counts.items() if tag not in own})
-    share = foreign.total() / counts.total()
-    if share <= MAX_FOREIGN_SHARE:
-        return
-    # One use shows that a tag exists, but nothing of how common it is.
-    scale = sum(model.vocabulary.values()) / counts.total()
-    common = sum(count for count in foreign.values() if (count - 1) * scale >= _COMMON_USES)
-    pairs = (pair for sentence in corpus for pair in zip(*sentence, strict=True))
-    of_known = [tag in foreign for word, tag in pairs if tag and word in model.vocabulary]
-    is_mostly_foreign = np.mean(of_known) > 0.5 if of_known else share > 0.5
-    if is_mostly_foreign or common / counts.total() > MAX_FOREIGN_SHARE:
-        listed = " ".join(tag for tag, _ in foreign.most_common(12))
-        more = f" and {len(foreign) - 12} more" if len(foreign) > 12 else ""
-        raise TaggerError(
-            f"{name_of(corpus)}: in another tagset than {model.name}, which lacks the tags of "
-            f"{share:.0%} of its tokens ({listed}{more}); choose another model or --tagset"
-        )
+    """Refuse a corpus that this model cannot be scored on."""
+    refuse_untagged(corpus)
+    reference = other_tagset.Reference(model.name, model.tags, model.vocabulary)
+    cure = "choose another model or --tagset"
+    other_tagset.refuse_another_tagset(name_of(corpus), corpus, reference, cure=cure)
 
 
 def name_of(corpus: Corpus) -> str:

@@ -14,10 +14,10 @@ from tagger.api.spans import find_spans, marks_spans
 from tagger.corpora.corpus import Corpus, as_corpus
 from tagger.evaluation.predictions import (
     Predictions,
-    count_gold_tags,
     name_of,
     predict,
     refuse_another_tagset,
+    refuse_untagged,
 )
 from tagger.evaluation.tag_errors import TagError, tag_error
 from tagger.system.errors import TaggerError
@@ -132,7 +132,7 @@ def cross_validate(
     which is therefore left out of training.
     """
     corpus = as_corpus(sentences)
-    count_gold_tags(corpus)
+    refuse_untagged(corpus)
     if not 2 <= folds <= len(corpus):
         raise TaggerError(
             f"{name_of(corpus)}: cannot cut {len(corpus):,} sentences into {folds} folds; "
