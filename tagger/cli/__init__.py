@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, message_of
 from tagger.system.startup import collect_garbage_rarely
 
 
@@ -33,9 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _discard_output()
         return 1
     except (TaggerError, OSError, MemoryError) as error:
-        from tagger.formats.folders import describe
-
-        print(f"tagger: {describe(error) or 'out of memory'}", file=sys.stderr)
+        print(f"tagger: {message_of(error) or 'out of memory'}", file=sys.stderr)
         try:
             _flush_output()
         except OSError:

@@ -118,7 +118,7 @@ def tagset_of(models: Sequence["Tagger"]) -> str | None:
 
 def files_read(sources: Iterable[str | os.PathLike[str] | None]) -> Iterator[str | Path]:
     """The files that these arguments stand for, as `tagger.system.replacing`'s checks want them."""
-    from tagger.formats.folders import Folder
+    from tagger.system.walking import Folder
 
     for source in (os.fspath(each) for each in sources if each):
         if not Path(source).exists():

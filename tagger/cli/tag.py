@@ -97,9 +97,9 @@ def tag(
       tagger tag articles/ --format jsonl --jobs 4 -o tagged/
     """
     from tagger.files.destinations import Destination, OneFile, Stream
-    from tagger.files.folder import ResultFolder
     from tagger.files.inputs import find_inputs
     from tagger.files.job import Options
+    from tagger.files.result_folder import ResultFolder
     from tagger.files.tagging import tag_files
     from tagger.formats.kinds import format_by_suffix
 

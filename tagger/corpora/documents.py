@@ -8,12 +8,12 @@ from typing import NamedTuple
 from tagger.formats.compression import plain_name
 from tagger.formats.conllu import Conllu
 from tagger.formats.decoding import read_text, split_lines
-from tagger.formats.folders import Folder, describe, raise_all
 from tagger.formats.format import Choice
 from tagger.formats.kinds import open_corpus
 from tagger.formats.parsed import Columns, ParsedSentence, error_at
 from tagger.formats.table import Table
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, message_of, raise_all
+from tagger.system.walking import Folder
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ def read_folder(
         try:
             documents.append(read(path))
         except (TaggerError, OSError) as error:
-            problems.append(describe(error))
+            problems.append(message_of(error))
     raise_all(problems)
     return [document for document in documents if document.sentences]
 

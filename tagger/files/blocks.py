@@ -16,13 +16,12 @@ from tagger.corpora.corpus import read_corpus
 from tagger.files.inputs import CORPUS, STANDARD_INPUT, Input
 from tagger.formats.compression import decompressed
 from tagger.formats.decoding import BYTE_ORDER_MARK, decode_stream
-from tagger.formats.folders import describe
 from tagger.formats.format import LINE_END, Cut, Format
 from tagger.formats.kinds import HEAD_CHARACTERS, READERS, open_input
 from tagger.formats.parsed import error_at
 from tagger.formats.passage import Block
 from tagger.formats.text import Listed, Text
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, message_of
 
 BLOCK_CHARACTERS = 1 << 17  # Larger blocks take more memory and are no faster.
 MOST_CHARACTERS = 1 << 24  # of a sentence or a record that the input marks
@@ -48,7 +47,7 @@ def read_blocks(input_: Input, tagset: str | None, *, eager: bool) -> Iterator[I
             cutter = _Cutter(input_, tagset, eager and _is_pipe(packed))
             yield from cutter.blocks(decode_stream(file, input_.name, input_.encoding))
     except (TaggerError, OSError) as error:
-        yield InputBlock(input_, Text(input_.name), Block(""), describe(error))
+        yield InputBlock(input_, Text(input_.name), Block(""), message_of(error))
 
 
 def listed_blocks(

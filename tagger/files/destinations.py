@@ -9,9 +9,9 @@ from tagger.api import Tagger
 from tagger.files.inputs import Input
 from tagger.files.job import Job, Options, Result
 from tagger.formats.compression import compressed
-from tagger.formats.folders import raise_all
-from tagger.formats.journal import Entry, Journal
 from tagger.system.atomic import atomic_write
+from tagger.system.errors import raise_all
+from tagger.system.journal import Entry, Journal
 from tagger.system.replacing import digest
 
 Results = Callable[[Iterable[Input]], Iterator[Result]]  # tags these inputs

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tagger.corpora.corpus import is_corpus_name
 from tagger.formats.decoding import check_encoding
-from tagger.formats.folders import Folder, raise_all
 from tagger.formats.format import Choice
 from tagger.formats.kinds import READERS, kind_by_suffix
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, raise_all
+from tagger.system.walking import Folder
 
 STANDARD_INPUT = "-"
 CORPUS = "corpus"  # the kind of a corpus that is given by name

@@ -11,10 +11,9 @@ from tagger.files.blocks import InputBlock, in_shards, listed_blocks, read_block
 from tagger.files.inputs import CORPUS, Input, find_inputs
 from tagger.formats.compression import compression_of
 from tagger.formats.decoding import marked_encoding
-from tagger.formats.folders import describe, raise_all
 from tagger.formats.format import Format
 from tagger.formats.passage import Block
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, message_of, raise_all
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
@@ -37,7 +36,7 @@ class _Stored(NamedTuple):
                 file.seek(self.start)
                 data = file.read(self.size)
         except OSError as error:
-            raise TaggerError(f"{describe(error)}; every worker must see this path") from None
+            raise TaggerError(f"{message_of(error)}; every worker must see this path") from None
         if len(data) < self.size:
             raise TaggerError(f"{self.input.name}: it changed while it was read; run this again")
         if self.emptied is None:

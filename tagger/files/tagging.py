@@ -13,10 +13,9 @@ from tagger.files.inputs import Input
 from tagger.files.job import Job, Options, Result, Tally
 from tagger.files.least_sure import Doubts, LeastSure, doubts_of
 from tagger.files.workers import LocalWorkers, Workers
-from tagger.formats.folders import raise_all
 from tagger.formats.format import Written
 from tagger.formats.passage import Block, Passage, Tagged
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, raise_all
 
 Progress = Callable[[int], object]  # called with the characters just done
 

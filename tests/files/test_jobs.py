@@ -8,8 +8,8 @@ from threading import Thread
 import pytest
 
 from tagger import TaggerError
-from tagger.files.folder import ResultFolder
 from tagger.files.inputs import find_inputs
+from tagger.files.result_folder import ResultFolder
 from tagger.files.tagging import tag_files
 from tagger.files.workers import LocalWorkers
 

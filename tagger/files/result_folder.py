@@ -14,13 +14,13 @@ from tagger.files.destinations import Output, Problems, Results
 from tagger.files.inputs import CORPUS, STANDARD_INPUT, Input
 from tagger.files.job import Job, Options, Result
 from tagger.formats.compression import compressed, compression_of, plain_name
-from tagger.formats.folders import identity
-from tagger.formats.journal import Entry, Journal
 from tagger.formats.kinds import WRITERS
 from tagger.jit import source_digest
 from tagger.system.atomic import atomic_write
 from tagger.system.errors import TaggerError
+from tagger.system.journal import Entry, Journal
 from tagger.system.replacing import digest, may_replace_result
+from tagger.system.walking import identity
 
 logger = logging.getLogger(__name__)
 

@@ -4,14 +4,12 @@ What is skipped follows from names and from our own journal, never from what a f
 """
 
 import logging
-import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 
-from tagger.formats.journal import Journal
-from tagger.system.errors import TaggerError
+from tagger.system.errors import listed
+from tagger.system.journal import Journal
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +22,6 @@ _CODE_AND_MEDIA = frozenset({
     ".json", ".yaml", ".yml", ".toml", ".py", ".pyc", ".sh", ".ipynb", ".tagger", ".npz", ".png",
     ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".wav", ".mp4",
 })  # fmt: skip
-_NAMES_SHOWN = 12
 
 
 class Folder:
@@ -35,7 +32,8 @@ class Folder:
         self.files: list[Path] = []
         self._skipped: dict[str, list[str]] = defaultdict(list)
         self._seen = {identity(root)}
-        # Whoever names a folder of results wants them read, unless they lie among their inputs.
+        # Results in subfolders are always skipped. Those in the root are skipped only if their
+        # inputs are here too, since whoever names a folder of results wants them read.
         self._results = Journal(root).results(only_of_inputs_here=True)
         self._walk(root)
 
@@ -50,7 +48,7 @@ class Folder:
             logger.warning(f"{self.root}: skipped {listed(names)} ({reason})")
 
     def _walk(self, folder: Path) -> None:
-        # Links come last, so that a file is known by its own name.
+        # Links come last, so that of a file and a link to it, the link is skipped.
         for path in sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path.name)):
             if reason := self._reason_to_skip(path):
                 self.skip(path, reason)
@@ -78,25 +76,7 @@ class Folder:
         return "code or media" if path.suffix.lower() in _CODE_AND_MEDIA else None
 
 
-def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
-    return ", ".join(names[:_NAMES_SHOWN]) + more
-
-
-def describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{os.fsdecode(error.filename)}: {error.strerror}"
-    return getattr(error, "strerror", None) or str(error)
-
-
-def raise_all(problems: Sequence[str]) -> None:
-    """One error that names every file that failed."""
-    if len(problems) > 1:
-        raise TaggerError("\n  ".join([f"{len(problems)} files were left out:", *problems]))
-    if problems:
-        raise TaggerError(problems[0])
-
-
 def identity(path: Path) -> tuple[int, int]:
+    """Equal for two paths that lead to one file."""
     status = path.stat()
     return status.st_dev, status.st_ino
