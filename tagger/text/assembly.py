@@ -2,11 +2,6 @@
 
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
 from tagger.jit import Ints, kernel, stage
 from tagger.text.chunks import (
     CLOSES_QUOTE,
@@ -23,7 +18,6 @@ from tagger.text.tokens import JOINED_STOP
 _HEADER_BYTES = HEADER.itemsize
 _LONE_QUOTE = int(Shape.LONE_QUOTE)
 _STOP, _APOSTROPHE = b".'"
-_BLOCK = 16  # bytes
 
 
 @kernel
@@ -111,18 +105,5 @@ def assemble(
 
 @stage
 def _copy(source: Ints, start: int, target: Ints, at: int, size: int) -> None:
-    """In whole blocks, so that most words take one step. Both arrays need slack at their ends."""
-    for done in range(0, size, _BLOCK):
-        _copy_block(source, start + done, target, at + done)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _copy_block(_: Any, source: Any, start: Any, target: Any, at: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        def address(array: int) -> Any:
-            view = context.make_array(signature.args[array])(context, builder, arguments[array])
-            return builder.gep(view.data, [arguments[array + 1]])
-
-        cgutils.raw_memcpy(builder, address(2), address(0), ir.IntType(64)(_BLOCK), 1)
-
-    return types.void(source, types.int64, target, types.int64), generate
+    for i in range(size):
+        target[at + i] = source[start + i]

@@ -4,13 +4,14 @@ This is where the speed comes from: Python sees a chunk only the first time that
 """
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from tagger.jit import Ints, kernel
+from tagger.text.boundaries import Boundaries
 from tagger.text.chunks import HEADER
 
 LONGEST_CHUNK = 2**18  # characters
@@ -18,11 +19,21 @@ MOST_ENTRIES = 2**18
 MOST_BYTES = 2**24
 SLACK = 32  # bytes past the end of a buffer that a kernel may read or write
 
-CHUNK = np.dtype([("start", "i8"), ("entry", "i4"), ("breaks", "i4")])  # line breaks before it
+CHUNK = np.dtype(
+    [
+        ("start", "i8"),
+        ("entry", "i4"),
+        ("breaks", "i4"),  # line breaks before it
+        ("spaced", "?"),  # whitespace stands before it
+    ],
+    align=True,
+)
 
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
-_NO_SPACE = 1 << 24  # added to a character, this makes a code that is past all of Unicode
+# Flags on a character's code, in bits that Unicode does not use
+_NO_SPACE = 1 << 24  # it does not part two chunks, even if it is whitespace
+_CUT = 1 << 25  # it starts a chunk
 _CR, _LF = b"\r\n"
 
 
@@ -49,7 +60,7 @@ class ChunkCache:
         self.headers = np.ndarray(len(data) - HEADER.itemsize, HEADER, data, strides=(1,))
 
     def look_up(
-        self, text: str, kept_whole: Iterable[tuple[int, int]], chunks: Any, misses: Ints
+        self, text: str, boundaries: Boundaries, chunks: Any, misses: Ints
     ) -> tuple[int, int]:
         """Fill `chunks`. Returns how many there are, and the line breaks after the last.
 
@@ -58,11 +69,9 @@ class ChunkCache:
         if not self._is_whole or self._entries >= MOST_ENTRIES or self._bytes > MOST_BYTES:
             self._clear()
         codes = np.frombuffer(bytearray(text + " ", "utf-32", "surrogatepass"), np.uint32, -1, 4)
-        for start, end in kept_whole:
-            codes[start:end] |= _NO_SPACE
         self._is_whole = False  # and stays so if Ctrl-C comes before the new entries are filled
         count, missed, breaks = _scan(
-            codes, self._seed, self._slots, self._hashes, self._entries, chunks, misses
+            codes, *boundaries, self._seed, self._slots, self._hashes, self._entries, chunks, misses
         )
         if missed:
             edges = iter(misses[: 2 * missed].tolist())
@@ -90,15 +99,29 @@ def _grown(array: Ints, needed: int) -> Ints:
 
 @kernel
 def _scan(
-    codes: Ints, seed: int, slots: Ints, hashes: Ints, entries: int, chunks: Any, misses: Ints
+    codes: Ints,
+    cuts: Ints,
+    whole: Ints,
+    seed: int,
+    slots: Ints,
+    hashes: Ints,
+    entries: int,
+    chunks: Any,
+    misses: Ints,
 ) -> tuple[int, int, int]:
     """New chunks get the next entries, and their spans go to `misses`. `codes` ends in a space."""
+    for i in range(len(cuts)):
+        codes[cuts[i]] |= _CUT
+    for span in range(len(whole)):
+        codes[whole[span, 0]] |= _NO_SPACE
+        for i in range(whole[span, 0] + 1, whole[span, 1]):
+            codes[i] = codes[i] & ~_CUT | _NO_SPACE
     count = missed = breaks = start = 0
-    state = seed
+    state, spaced = seed, True
     for i in range(len(codes)):
-        code = codes[i]
+        code = codes[i] & ~_CUT
         is_space = _IS_SPACE[min(code, _LAST_SPACE + 1)]
-        if i > start and (is_space or i - start == LONGEST_CHUNK):
+        if i > start and (is_space or codes[i] & _CUT or i - start == LONGEST_CHUNK):
             slot = state & (len(slots) - 1)
             while slots[slot] and hashes[slots[slot] - 1] != state:
                 slot = (slot + 1) & (len(slots) - 1)
@@ -110,12 +133,12 @@ def _scan(
                 if entry < len(hashes):
                     slots[slot], hashes[entry] = entry + 1, state
             chunk = chunks[count]
-            chunk.start, chunk.entry, chunk.breaks = start, entry, breaks
+            chunk.start, chunk.entry, chunk.breaks, chunk.spaced = start, entry, breaks, spaced
             count += 1
-            start, state, breaks = i, seed, 0
+            start, state, breaks, spaced = i, seed, 0, False
         if is_space:
-            start = i + 1
-            breaks += code == _LF or (code == _CR and codes[i + 1] != _LF)
+            start, spaced = i + 1, True
+            breaks += code == _LF or (code == _CR and codes[i + 1] & ~_CUT != _LF)
         else:
             state = (state ^ code) * 0x2545F4914F6CDD1D
             state ^= (state >> 32) & 0xFFFFFFFF

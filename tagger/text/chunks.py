@@ -23,8 +23,10 @@ from tagger.text.keys import (
 )
 from tagger.text.multiwords import junction
 from tagger.text.packed import encoded
-from tagger.text.roles import MARKER, ROLES, TRAILER, Role
+from tagger.text.patterns import INNER_SPACE
+from tagger.text.roles import MARKER, TRAILER, Role, roles_of
 from tagger.text.shapes import Shape, shape_of
+from tagger.text.whole_words import WholeWords
 from tagger.text.words import WordSplitter
 
 HEADER = np.dtype(
@@ -53,6 +55,7 @@ CLOSES_QUOTE = 128
 
 _QUOTE_FLAGS = {OPENING_QUOTE: OPENS_QUOTE, CLOSING_QUOTE: CLOSES_QUOTE}
 _RUN = regex.compile(r"[^\s\x1c-\x1f]+")
+_READ_RUN = regex.compile(rf"{_RUN.pattern}(?:{INNER_SPACE}{_RUN.pattern})*")
 
 
 class Piece(NamedTuple):
@@ -67,10 +70,14 @@ class Piece(NamedTuple):
 
 
 class ChunkAnalyser:
-    def __init__(self, conventions: Conventions, vocabulary: Mapping[str, int]) -> None:
+    def __init__(
+        self, conventions: Conventions, vocabulary: Mapping[str, int], whole_words: WholeWords
+    ) -> None:
         self.conventions = conventions
         self.vocabulary = vocabulary
-        self._splitter = WordSplitter(conventions, vocabulary)
+        self._splitter = WordSplitter(conventions, vocabulary, whole_words)
+        self._whole_words = whole_words
+        self._roles = roles_of(conventions.lists)
         self._starters = frozenset(conventions.starters)
         self._junctions = frozenset(conventions.junctions)
         self._cues = {cue: number for number, cue in enumerate(conventions.cues, 1)}
@@ -113,9 +120,10 @@ class ChunkAnalyser:
         return pieces
 
     def _piece(self, start: int, word: str, key: str) -> Piece:
-        shape, folded = shape_of(word, key, self.vocabulary, self._starters), fold_case(key)
+        shape = shape_of(word, key, self.vocabulary, self._starters, self.conventions.lists)
+        folded = fold_case(key)
         flags = 0
-        if folded in self.conventions.contractions:
+        if folded in self.conventions.contractions and key not in self._whole_words:
             flags = CONTRACTION
         elif key in _QUOTE_FLAGS and key_of(word) != "'":
             flags = _QUOTE_FLAGS[key]
@@ -123,7 +131,7 @@ class ChunkAnalyser:
             shape == Shape.ABBREVIATION and self.conventions.splits_final_stop
         ):
             flags = GIVES_STOP
-        return Piece(start, start + len(word), key, shape, ROLES.get(folded, 0), flags)
+        return Piece(start, start + len(word), key, shape, self._roles.get(folded, 0), flags)
 
     def _joins(self, left: Piece, right: Piece) -> bool:
         is_contraction = (left.flags | right.flags) & CONTRACTION
@@ -131,10 +139,10 @@ class ChunkAnalyser:
 
     def _with_markup(self, chunk: str) -> list[Piece]:
         """Split the chunk as its reader sees it, and make the same cuts in what was written."""
-        reading = markup.read(chunk, self._splitter.count)
+        reading = markup.read(chunk, self._splitter.count, self.conventions.lists.conjunctions)
         pieces = [_markup(*each) for each in reading.markup]
         markup_starts = {each.start for each in reading.markup}
-        for run in _RUN.finditer(reading.text):
+        for run in _READ_RUN.finditer(reading.text):
             for piece in self._pieces(run[0]):
                 start, end = run.start() + piece.start, run.start() + piece.end
                 # Markup inside a word cuts it.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from tagger.system.errors import TaggerError
+from tagger.text.lists import NAMES, WordLists, default_lists
 
 LONGEST_ENTRY = 40  # characters
 LARGEST_WEIGHT = 127
@@ -18,6 +19,8 @@ class Conventions:
     Entries are case-folded keys, except for `abbreviations` and `starters`, where case matters.
     """
 
+    lists: WordLists = field(default_factory=WordLists)
+
     # Words
     enclitics: tuple[str, ...] = ()  # split off the end of a word: "n't", "'s"
     proclitics: tuple[str, ...] = ()  # split off its start: "l'"
@@ -28,6 +31,7 @@ class Conventions:
     joints: Mapping[str, bool] = field(default_factory=dict)  # see joints.py; true means split
     fused: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # "cannot": ("can", "not")
     endings: Mapping[str, int] = field(default_factory=dict)  # letters to cut off an unknown word
+    is_unspaced: bool = False  # whether the corpus is in a script without spaces
     segmenter: Mapping[str, int] = field(default_factory=dict)  # weights; see unspaced.py
 
     # Multiword tokens; see multiwords.py
@@ -56,7 +60,11 @@ class Conventions:
             raise _damaged("end_weights")
         if any(cut >= len(ending) for ending, cut in data["endings"].items()):
             raise _damaged("endings")
-        return cls(**{name: _from_json(value) for name, value in data.items()})
+        values = {name: _from_json(value) for name, value in data.items()}
+        lists = default_lists()  # for formats 1 and 2, which store none
+        if "lists" in data:
+            lists = WordLists(**{name: frozenset(words) for name, words in data["lists"].items()})
+        return cls(**values | {"lists": lists})
 
 
 def _damaged(part: str) -> TaggerError:
@@ -64,6 +72,8 @@ def _damaged(part: str) -> TaggerError:
 
 
 def _as_json(value: Any) -> Any:
+    if isinstance(value, WordLists):
+        return value.to_json()
     if isinstance(value, Mapping):
         return {key: _as_json(item) for key, item in value.items()}
     return list(value) if isinstance(value, tuple) else value
@@ -101,6 +111,7 @@ def _table_of(is_item: Check) -> Check:
 
 
 _CHECKS: dict[str, Check] = {
+    "lists": lambda value: _table_of(_list_of(_is_entry))(value) and value.keys() <= NAMES,
     "enclitics": _list_of(_is_entry),
     "proclitics": _list_of(_is_entry),
     "abbreviations": _list_of(_is_entry),
@@ -109,6 +120,7 @@ _CHECKS: dict[str, Check] = {
     "joints": _table_of(_is_flag),
     "fused": _table_of(_list_of(_is_entry, least=2)),
     "endings": _table_of(_integer(0, LONGEST_ENTRY)),
+    "is_unspaced": _is_flag,
     "segmenter": _table_of(_integer(-LARGEST_WEIGHT, LARGEST_WEIGHT)),
     "junctions": _list_of(_is_entry),
     "contractions": _table_of(_list_of(_is_entry, least=2)),

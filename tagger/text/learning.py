@@ -1,7 +1,7 @@
 """Learn a corpus's conventions from its tokens and, where it has it, its running text."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -12,6 +12,7 @@ from tagger.text import word_learning
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.fitting import fit_weights
 from tagger.text.keys import OPENING_QUOTE, QUOTE, fold_case, key_of
+from tagger.text.lists import WordLists, lists_that_fit
 from tagger.text.multiwords import learn_contractions, learn_junctions
 from tagger.text.sentences import WrittenSentence, running_text
 from tagger.text.tokenizer import Tokenizer
@@ -27,7 +28,14 @@ _MOST_WRITTEN_SENTENCES = 30_000
 
 
 def learn_conventions(
-    sentences: Sequence[Sequence[str]], written: Sequence[WrittenSentence | None] | None = None
+    sentences: Sequence[Sequence[str]],
+    written: Sequence[WrittenSentence | None] | None = None,
+    *,
+    silver: Sequence[Sequence[str]] = (),
+    silver_written: Sequence[WrittenSentence | None] | None = None,
+    storable: Container[str] = (),
+    dictionary: Iterable[tuple[str, str]] = (),
+    lists: WordLists | None = None,
 ) -> Conventions:
     """`written`, if given, has the running text of each sentence, or None where there is none."""
     key = {word: key_of(word) for word in set(chain.from_iterable(sentences))}
@@ -35,16 +43,20 @@ def learn_conventions(
     counts = Counter(chain.from_iterable(keyed))
     pairs = Counter(chain.from_iterable(map(pairwise, keyed)))
     shown = [(keys, text) for keys, text in zip(keyed, written or (), strict=False) if text]
+    lists = lists or lists_that_fit(counts)
 
-    chunks = word_learning.written_chunks(shown)
+    chunks = word_learning.written_chunks(each for each in shown if each[1].has_spacing)
     enclitics, proclitics = word_learning.clitics(counts, pairs, chunks)
-    abbreviations = word_learning.abbreviations(counts, pairs)
+    abbreviations = word_learning.abbreviations(counts, pairs, lists)
     unshown = [s for i, s in enumerate(keyed) if not (written and written[i])]
-    chunks.update(word_learning.guessed_chunks(unshown, pairs, enclitics))
+    # A corpus that splits a clitic such as "n't" off a word splits the listed words too.
+    fused = lists.fused if any(clitic[0].isalpha() for clitic in enclitics) else ()
+    chunks.update(word_learning.guessed_chunks(unshown, pairs, fused))
     segmenter = learn_segmenter(keyed, counts)
     endings = {} if segmenter else word_learning.endings(chunks, counts)
     contractions, contraction_weights = learn_contractions(shown)
     conventions = Conventions(
+        lists=lists,
         enclitics=enclitics,
         proclitics=proclitics,
         abbreviations=abbreviations,
@@ -53,14 +65,17 @@ def learn_conventions(
         joints=word_learning.joints(chunks),
         fused={} if segmenter else word_learning.fused(chunks, counts, habitual=bool(endings)),
         endings=endings,
+        is_unspaced=bool(segmenter),
         segmenter=segmenter,
         junctions=learn_junctions(shown),
         contractions=contractions,
         contraction_weights=contraction_weights,
         starters=_starters(keyed, counts),
     )
-    texts = [text for _, text in shown[:_MOST_WRITTEN_SENTENCES]]
-    return _with_end_classifier(conventions, texts, counts) if texts else conventions
+    texts = [text for _, text in shown[:_MOST_WRITTEN_SENTENCES] if text.has_spacing]
+    return (
+        _with_end_classifier(conventions, texts, counts) if texts and not segmenter else conventions
+    )
 
 
 def _starters(sentences: Sequence[Sequence[str]], counts: Counter[str]) -> tuple[str, ...]:

@@ -1,16 +1,17 @@
 """What stands between a text and its words: tags, entities, emphasis and words broken at a line.
 
-`spans_to_keep_whole` finds those that have whitespace inside. `read` takes them out of a chunk.
+`tags` and `broken_words` find those that may have whitespace inside. `read` takes them all out of
+a chunk.
 """
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 import regex
 
-from tagger.text.patterns import ADDRESS, HANDLE
+from tagger.text.patterns import ADDRESS, HANDLE, INNER_SPACE, UNSPACED
 
 # No tag holds a blank line, so a paragraph can always be cut by itself.
 _BREAK = r"(?:\r\n?+|\n)"
@@ -37,6 +38,8 @@ _OUTSIDE_WORDS = regex.compile(
     rf"""(?P<tag>{_TAG})"""
     rf"""|(?P<entity>&(?:\#[0-9]{{1,7}}|\#[xX][0-9a-fA-F]{{1,6}}|[A-Za-z][A-Za-z0-9]{{1,31}});)"""
     rf"""|(?P<hyphen>[{_HYPHENS}]{_LINE_END})"""
+    rf"""|(?P<wrap>(?<={UNSPACED.pattern}){_BREAK}(?={UNSPACED.pattern}))"""
+    r"""|(?P<inner_space>[\s\x1c-\x1f]++)"""
     r"""|(?P<space>(?<=[^\u200b])\u200b++(?=.))"""
     rf"""|(?P<opening>(?<![\w*/.])[_*]{{1,3}}+(?={_OPENERS}[\p{{L}}\p{{N}}@\#]))"""
     r"""|(?P<closing>(?<=[\p{L}\p{M}\p{N}][^\w\s*]{0,3})[_*]{1,3}+(?![\w*]))"""
@@ -53,14 +56,17 @@ _LAST_LETTERS = regex.compile(r"(?r)\p{L}{1,40}$")
 _FIRST_LETTERS = regex.compile(r"\p{L}{1,40}")
 
 
-def spans_to_keep_whole(text: str, *, across_lines: bool) -> Iterator[tuple[int, int]]:
-    """Where whitespace does not part two chunks: in `<a href="x">`, and after "commit-"."""
+def tags(text: str, *, across_lines: bool) -> Iterator[tuple[int, int]]:
+    """The spans of tags such as `<a href="x">`."""
     if "<" in text:
         for tag in _TAGS.finditer(text):
-            is_wrapped = "\n" in tag[0] or "\r" in tag[0]
-            if across_lines if is_wrapped else " " in tag[0] or "\t" in tag[0]:
+            if across_lines or not ("\n" in tag[0] or "\r" in tag[0]):
                 yield tag.span()
-    if across_lines and ("\n" in text or "\r" in text):
+
+
+def broken_words(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each hyphen that ends a line inside a word, with the whitespace after it."""
+    if "\n" in text or "\r" in text:
         for hyphen, pattern in _BROKEN.items():
             if hyphen in text:
                 yield from (match.span() for match in pattern.finditer(text))
@@ -81,7 +87,7 @@ class Reading(NamedTuple):
     markup: list[Markup]
 
 
-def read(chunk: str, count: Callable[[str], int]) -> Reading:
+def read(chunk: str, count: Callable[[str], int], conjunctions: Container[str]) -> Reading:
     """`count` says how often the corpus has a word."""
     characters: list[str] = []
     starts: list[int] = []
@@ -98,9 +104,13 @@ def read(chunk: str, count: Callable[[str], int]) -> Reading:
     for match in _OUTSIDE_WORDS.finditer(chunk):
         kind, (start, end) = match.lastgroup, match.span()
         if kind == "entity":
-            seen = html.unescape(match[0])
+            seen = html.unescape(match[0]).replace(INNER_SPACE, " ")
         elif kind == "hyphen":
-            seen = _broken_word(chunk, start, end, count)
+            seen = _broken_word(chunk, start, end, count, conjunctions)
+        elif kind == "wrap":
+            seen = ""
+        elif kind == "inner_space":
+            seen = INNER_SPACE
         elif kind == "space":
             seen = " "
         elif kind == "tag":
@@ -122,7 +132,9 @@ def read(chunk: str, count: Callable[[str], int]) -> Reading:
     return Reading("".join(characters), starts, ends, markup)
 
 
-def _broken_word(chunk: str, start: int, end: int, count: Callable[[str], int]) -> str:
+def _broken_word(
+    chunk: str, start: int, end: int, count: Callable[[str], int], conjunctions: Container[str]
+) -> str:
     """What a hyphen and the line break after it stand for: nothing, a hyphen, or both."""
     before = _LAST_LETTERS.search(chunk, max(start - 40, 0), start)
     after = _FIRST_LETTERS.match(chunk, end)
@@ -131,7 +143,7 @@ def _broken_word(chunk: str, start: int, end: int, count: Callable[[str], int]) 
     left, right = before[0], after[0]
     if count(left + right) > count(f"{left}-{right}"):
         return ""
-    if right in ("and", "or") and not chunk.startswith("-", after.end()):
+    if right in conjunctions and not chunk.startswith("-", after.end()):
         return "- "  # "pre- and post-war"
     is_compound = count(f"{left}-{right}") or (count(left) and count(right)) or right.istitle()
     return "-" if is_compound else ""

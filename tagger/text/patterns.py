@@ -7,6 +7,8 @@ import regex
 
 from tagger.text.keys import INVISIBLE
 
+INNER_SPACE = "\u202f"  # how any whitespace inside a word is read, as in "25 000"
+
 _LETTER = r"[\p{L}\p{N}\p{M}\u200c\u200d]"
 _RAISED = "[¹²³⁰⁴-⁹]"  # after a stop, the mark of a footnote
 _UNSPACED = (
@@ -16,13 +18,18 @@ _ATTACHED = rf"[\p{{M}}\p{{Emoji_Modifier}}\u1160-\u11ff\U000e0020-\U000e007f{IN
 # What a reader sees as one character: a letter with its accents, a flag, an emoji sequence.
 _CHARACTER = rf"(?:\p{{RI}}\p{{RI}}|.)(?:{_ATTACHED}|\u200d\p{{Extended_Pictographic}}?)*+"
 
-_IN_URL = r"""[^<>"()\[\]\u3000-\u303f\uff00-\uffef]"""
+# In a script without spaces, a word is part of an address only as a whole step of its path.
+_IN_URL = (
+    rf"""(?: [^<>"()\[\]\u3000-\u303f\uff00-\uffef{_UNSPACED}] | (?<=[/=]) [{_UNSPACED}]++ )"""
+)
+_W = rf"[^\W{_UNSPACED}]"
 _URL = rf"""
     (?i: [a-z]{{2,8}}:// | www\. | mailto: )
     (?: [.,;:!?'*]{{0,8}}+ (?: {_IN_URL} | \( {_IN_URL}{{0,80}}+ \) ) (?<![.,;:!?'*]) )++
-  | [a-zA-Z0-9][a-zA-Z0-9.-]{{0,60}} \. [a-z]{{2,3}} / (?: [.?]?+ [\w/=&%\#~+-] )*+
+  | [a-zA-Z0-9][a-zA-Z0-9.-]{{0,60}} \. [a-z]{{2,3}} / (?: [.?]?+ (?: {_W} | [/=&%\#~+-] ) )*+
 """
-_EMAIL = r"[a-zA-Z0-9][\w.+'-]{0,63}+ @ \w[\w-]*+ (?: \.\w[\w-]*+ )*+"
+_HOST_PART = rf"{_W} (?: {_W} | - )*+"
+_EMAIL = rf"[a-zA-Z0-9] (?: {_W} | [.+'-] ){{0,63}}+ @ {_HOST_PART} (?: \. {_HOST_PART} )*+"
 _PATH = r"""
     (?<![^("'`]) (?: [A-Z]:\\ | ~/ | \.{1,2}/ | / (?= [\w.-]{1,40}+ / \w ) )
     (?: \.?+ [\w/\\-] )++
@@ -41,7 +48,8 @@ PIECE = regex.compile(
   | (?P<word>  # a symbol before it, runs of letters or digits with joiners, and a symbol after
         (?: (?<!{_LETTER}) (?: [\p{{Sc}}\#@'+-] | (?<![^(\p{{Sc}}]) \. )
             (?! {ADDRESS} ) )?
-        {_LETTER}++ (?: (?: [-/'`&.,:@+_·׳״] | \.- ) (?! https?:// | {_RAISED} ) {_LETTER}++ )*+
+        {_LETTER}++ (?: (?: [-/'`&.,:@+_·׳״{INNER_SPACE}] | \.- ) (?! https?:// | {_RAISED} )
+            {_LETTER}++ )*+
         (?: [%/] | \.(?!\.) | '(?!') | \+\+?+(?!\+) | \# )?
     )
   | [.!?]++ | '' | `` | [-=*_~+]{{2,}}+ | <++ | >++ | \#++ | \$++ | ,++

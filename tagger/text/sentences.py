@@ -59,6 +59,7 @@ class WrittenSentence(NamedTuple):
     spans: Sequence[tuple[int, int]]
     starts_paragraph: bool
     multiwords: Sequence[tuple[int, int]] = ()  # (first word, how many words)
+    has_spacing: bool = True  # False if the corpus does not say, and `text` spaces every token
 
 
 def running_text(sentences: Iterable[WrittenSentence]) -> tuple[str, list[int]]:

@@ -4,8 +4,8 @@ from collections.abc import Container, Mapping
 from enum import IntEnum
 
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE
+from tagger.text.lists import WordLists
 from tagger.text.patterns import DOTTED, PIECE, STOP
-from tagger.text.roles import LINKS, TITLES
 
 
 class Shape(IntEnum):
@@ -62,7 +62,9 @@ _MARKS = (
 )
 
 
-def shape_of(word: str, key: str, vocabulary: Mapping[str, int], starters: Container[str]) -> Shape:
+def shape_of(
+    word: str, key: str, vocabulary: Mapping[str, int], starters: Container[str], lists: WordLists
+) -> Shape:
     if not key.isalpha():
         if key in _MARKS:
             return _MARKS[key]
@@ -72,7 +74,7 @@ def shape_of(word: str, key: str, vocabulary: Mapping[str, int], starters: Conta
             return Shape.OTHER_STOP if key.strip(".") else Shape.ELLIPSIS
         if key[-1] == ".":
             stem = key[:-1].lower()
-            if (stem in LINKS and key != "V.") or (stem in TITLES and key[0].isupper()):
+            if (stem in lists.links and key != "V.") or (stem in lists.titles and key[0].isupper()):
                 return Shape.TITLE
             if len(key) == 2 and key.isupper():
                 return Shape.INITIAL

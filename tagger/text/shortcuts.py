@@ -13,8 +13,9 @@ from tagger.text.chunks import ChunkAnalyser, pack_header
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.joints import is_hyphen_split
 from tagger.text.keys import fold_case
-from tagger.text.roles import MARKER, ROLES
+from tagger.text.roles import MARKER
 from tagger.text.shapes import Shape, shape_of_word
+from tagger.text.whole_words import WholeWords
 
 _OPENING, _CLOSING = '"“(', ".,;:?!)\"”'’"
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
@@ -26,8 +27,10 @@ _REMEMBERED = 1000  # runs of marks
 
 
 class QuickAnalyser(ChunkAnalyser):
-    def __init__(self, conventions: Conventions, vocabulary: Mapping[str, int]) -> None:
-        super().__init__(conventions, vocabulary)
+    def __init__(
+        self, conventions: Conventions, vocabulary: Mapping[str, int], whole_words: WholeWords
+    ) -> None:
+        super().__init__(conventions, vocabulary, whole_words)
         self._may_split = {*conventions.fused, *conventions.contractions}
         self._head = lru_cache(_REMEMBERED)(lambda head: self._part(head + _DIGITS, 0, -1))
         self._tail = lru_cache(_REMEMBERED)(lambda tail: self._part(_DIGITS + tail, 1, None))
@@ -45,7 +48,7 @@ class QuickAnalyser(ChunkAnalyser):
         return quick or super().analyse(chunk)
 
     def _with_marks(self, chunk: str) -> bytes | None:
-        if len(chunk) > LONGEST_ENTRY:
+        if len(chunk) > LONGEST_ENTRY or self._whole_words.may_be_in(chunk):
             return None
         core = chunk.lstrip(_OPENING).rstrip(_CLOSING)
         middle = self._word(core) if core.isalpha() else self._core(core)
@@ -97,7 +100,7 @@ class QuickAnalyser(ChunkAnalyser):
 
     def _record(self, word: str, folded: str, shape: Shape) -> bytes:
         data = word.encode() + b"\0"
-        cue, role, size = self._cues.get(folded, 0), ROLES.get(folded, 0), len(data)
+        cue, role, size = self._cues.get(folded, 0), self._roles.get(folded, 0), len(data)
         return pack_header(0, len(word), size, size, cue, shape, role, 0) + data * 2
 
     def _part(self, chunk: str, start: int, stop: int | None) -> bytes:

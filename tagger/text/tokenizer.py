@@ -6,19 +6,23 @@ compiled: finding chunks (cache.py), laying them out (tokens.py), finding the en
 """
 
 import logging
+import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 
 from tagger.jit import Ints, kernel
 from tagger.text.assembly import assemble
+from tagger.text.boundaries import Segment, find_boundaries
 from tagger.text.cache import CHUNK, SLACK, ChunkCache
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
-from tagger.text.markup import spans_to_keep_whole
 from tagger.text.multiwords import expand_contractions
 from tagger.text.packed import Packed
 from tagger.text.sentence_ends import (
@@ -31,6 +35,7 @@ from tagger.text.sentence_ends import (
 from tagger.text.sentences import Sentences
 from tagger.text.shortcuts import QuickAnalyser
 from tagger.text.tokens import PADDING, ROW, TOKEN, lay_out
+from tagger.text.whole_words import WholeWords
 
 LONGEST_SENTENCE = 1_000  # tokens, in running text
 LONGEST_LINE = 100_000  # tokens, where each line is a sentence
@@ -56,16 +61,31 @@ class _Workspace:
 class Tokenizer:
     """Cuts text as a corpus does. No paragraph affects another. Threads can share it."""
 
-    def __init__(self, conventions: Conventions, vocabulary: Mapping[str, int]) -> None:
+    def __init__(
+        self,
+        conventions: Conventions,
+        vocabulary: Mapping[str, int],
+        *,
+        segment: Segment | None = None,
+        whole_words: Iterable[str] = (),
+    ) -> None:
+        """`segment` finds words in a script without spaces. Each of `whole_words` is one token."""
+        if segment:
+            conventions = replace(conventions, is_unspaced=True, segmenter={})
         self.conventions = conventions
         self.vocabulary = vocabulary
+        self._segment = segment
+        self._whole_words = WholeWords(whole_words)
         self._weights = weight_table(conventions)
         self._lock = threading.Lock()  # for the two below
-        self._cache = ChunkCache(QuickAnalyser(conventions, vocabulary).analyse)
+        self._cache = ChunkCache(QuickAnalyser(conventions, vocabulary, self._whole_words).analyse)
         self._workspace = _Workspace(0)
+        _tokenizers.add(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tokenizer, (self.conventions, dict(self.vocabulary))  # without the cache
+        """A copy starts with an empty cache."""
+        make = partial(Tokenizer, segment=self._segment, whole_words=self._whole_words.words)
+        return make, (self.conventions, dict(self.vocabulary))
 
     def split(self, text: str) -> Sentences:
         """A line break is a space, and a blank line ends a sentence."""
@@ -112,8 +132,11 @@ class Tokenizer:
             space = _Workspace(len(text) + len(text) // 4)
             if len(text) <= _MOST_KEPT:
                 self._workspace = space
-        kept_whole = spans_to_keep_whole(text, across_lines=paragraph == _PARAGRAPHS)
-        count, breaks = cache.look_up(text, kept_whole, space.chunks, space.misses)
+        across_lines = paragraph == _PARAGRAPHS
+        boundaries = find_boundaries(
+            text, self._segment, self._whole_words, across_lines=across_lines
+        )
+        count, breaks = cache.look_up(text, boundaries, space.chunks, space.misses)
         rows, tokens, size = _find_sentences(
             space.chunks, count, cache.bounds, cache.headers, paragraph, self._weights,
             space.tokens, space.rows,
@@ -142,6 +165,22 @@ class Tokenizer:
         if multiwords and self.conventions.contractions:
             return expand_contractions(split, self.conventions)
         return split
+
+
+_tokenizers: WeakSet[Tokenizer] = WeakSet()
+
+
+def _unlock_after_fork() -> None:
+    """A thread that held a lock does not exist in the child, and would never release it.
+
+    A cache that the thread left half filled empties itself at its next use.
+    """
+    for tokenizer in _tokenizers:
+        tokenizer._lock = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):  # Windows does not fork.
+    os.register_at_fork(after_in_child=_unlock_after_fork)
 
 
 @kernel

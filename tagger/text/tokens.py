@@ -54,13 +54,13 @@ def lay_out(
 ) -> tuple[int, int, int]:
     """Returns how many tokens, rows and bytes. `paragraph` line breaks start a new paragraph."""
     t = r = size = 0
-    breaks = paragraph  # since the last row
+    breaks, spaced = paragraph, False  # since the last row
     for c in range(count):
         chunk = chunks[c]
         start, at, stop = chunk.start, bounds[chunk.entry], bounds[chunk.entry + 1]
         size += stop - at
         breaks += chunk.breaks
-        token_breaks, spaced = chunk.breaks, True
+        token_breaks, spaced = chunk.breaks, spaced | chunk.spaced
         while at < stop:
             header, token = headers[at], tokens[t]
             start += header.gap

@@ -13,8 +13,8 @@ import regex
 from tagger.text.conventions import LONGEST_ENTRY
 from tagger.text.joints import joints_of
 from tagger.text.keys import fold_case
+from tagger.text.lists import WordLists
 from tagger.text.patterns import DIGIT, PIECE
-from tagger.text.roles import SHORT_FORMS
 from tagger.text.sentences import WrittenSentence
 from tagger.text.words import LONGEST_ENDING, SHORTEST_STEM
 
@@ -30,8 +30,6 @@ _CURRENCY = regex.compile(r"[\p{Sc}#]")
 # Corpora show these inside a token when they are part of the word, and apart when they are
 # punctuation. So only particular words can be learnt, and no general rule.
 _QUOTE_OR_DASH = {"'A", "A'", "9'", "-A"}
-# Treebanks that split "n't" split these too, which their tokens alone cannot show.
-_TREEBANK_FUSED = [("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")]
 
 
 def clitics(
@@ -77,7 +75,7 @@ def clitics(
     return tuple(k for k in found if k[-1] != "'"), tuple(k for k in found if k[-1] == "'")
 
 
-def abbreviations(counts: Counter[str], pairs: Pairs) -> tuple[str, ...]:
+def abbreviations(counts: Counter[str], pairs: Pairs, lists: WordLists) -> tuple[str, ...]:
     """Words that keep their stop about as often as they are followed by one, or more."""
     kept: Counter[str] = Counter()
     for key, count in counts.items():
@@ -87,11 +85,12 @@ def abbreviations(counts: Counter[str], pairs: Pairs) -> tuple[str, ...]:
     for (left, right), count in pairs.items():
         if right == ".":
             apart[DIGIT.sub("0", left) + "."] += count
+    listed = lists.links | lists.abbreviations
     # A common word may never have ended a sentence in the corpus, and yet will in other text.
     found = [
         key
         for key, count in kept.most_common()
-        if 2 * count > apart[key] and (5 * count > counts[key[:-1]] or key[:-1] in SHORT_FORMS)
+        if 2 * count > apart[key] and (5 * count > counts[key[:-1]] or key[:-1] in listed)
     ]
     return tuple(sorted(found[:_MOST_ENTRIES]))
 
@@ -121,7 +120,7 @@ def written_chunks(sentences: Iterable[tuple[Sequence[str], WrittenSentence]]) -
 
 
 def guessed_chunks(
-    sentences: Sequence[Sequence[str]], pairs: Pairs, enclitics: Sequence[str]
+    sentences: Sequence[Sequence[str]], pairs: Pairs, fused: Iterable[str]
 ) -> Chunks:
     """With no running text, assume that hyphens, slashes and the like touched their neighbours."""
     groups: Counter[tuple[str, ...]] = Counter()
@@ -138,8 +137,10 @@ def guessed_chunks(
                 groups[before, key] += 1
             else:
                 groups[(key,)] += 1
-    if sentences and "n't" in enclitics:
-        groups.update({pair: pairs[pair] for pair in _TREEBANK_FUSED if pairs[pair]})
+    for word in sorted(fused) if sentences else ():
+        left, _, right = word.partition("+")
+        if pairs[left, right]:
+            groups[left, right] += pairs[left, right]
     return Counter({("".join(group), group): count for group, count in groups.items()})
 
 

@@ -9,17 +9,16 @@ from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.joints import joints_of
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
 from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED
-from tagger.text.roles import CAPITALISED_FORMS, LINKS, SHORT_FORMS, TITLES
 from tagger.text.unspaced import Segmenter
+from tagger.text.whole_words import WholeWords
 
 LONGEST_ENDING = 8
 SHORTEST_STEM = 2
 
 # What to look up in place of a mark that the corpus never uses.
 _STAND_INS = {"[": "(", "{": "(", "]": ")", "}": ")", "–": "--", "«": QUOTE, "»": QUOTE}
-_ALSO_WORDS = frozenset(["no", "in", "art", "fig"])  # their neighbours tell; see tokens.py
-_ELIDED = regex.compile(r"(?i)'(?:n'|tis|twas|twere|twill|til)")
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_BY_CURVE = dict.fromkeys("“‘", OPENING_QUOTE) | dict.fromkeys("”’", CLOSING_QUOTE)
 _QUOTES = frozenset([QUOTE, CLOSING_QUOTE, "'"])
 _CONSONANTS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")  # "Mfg."
 _SHORT_WORD = regex.compile(r"\p{L}{1,5}")
@@ -28,8 +27,14 @@ _MISSING_SPACE = regex.compile(r"(\p{L}{2,})\.(\p{Lu}\p{Ll}*|\p{Ll}{3,})(?:'\p{L
 
 
 class WordSplitter:
-    def __init__(self, conventions: Conventions, vocabulary: Mapping[str, int]) -> None:
+    def __init__(
+        self, conventions: Conventions, vocabulary: Mapping[str, int], whole_words: WholeWords
+    ) -> None:
         self._conventions = conventions
+        self._lists = lists = conventions.lists
+        self._whole_words = whole_words
+        self._listed = lists.links | lists.abbreviations
+        self._listed_with_capital = lists.titles | lists.capitalised
         self._vocabulary = vocabulary
         self._abbreviations = frozenset(conventions.abbreviations)
         self._folded_abbreviations = frozenset(map(fold_case, conventions.abbreviations))
@@ -48,6 +53,7 @@ class WordSplitter:
             words = _cut(chunk, list(accumulate(map(len, self._split_plain(straight)))))
         else:
             words = self._split_by_plain_spelling(chunk)
+        words = self._whole_words.rejoin(words)
         return list(zip(words, self._keys(words), strict=True))
 
     def count(self, word: str) -> int:
@@ -59,7 +65,7 @@ class WordSplitter:
         stem = word[:-1]
         folded = fold_case(stem)
         if word in self._abbreviations:
-            return folded not in _ALSO_WORDS
+            return folded not in self._lists.also_words  # Their neighbours tell; see tokens.py.
         if "." in stem and DOTTED.fullmatch(word):
             return True
         if stem.isdigit():
@@ -67,10 +73,10 @@ class WordSplitter:
         if len(stem) == 1:
             if stem.isupper():  # an initial, unless it is a word like "I"
                 return self.count(stem) <= max(self.count(stem.lower()), 50)
-            return stem in "cpv" and self.count(stem) < 20
+            return stem in self._listed and self.count(stem) < 20
         if folded + "." in self._folded_abbreviations and not self.count(stem):
             return True  # "DR." after "Dr.", but not "sat." after "Sat."
-        if folded in SHORT_FORMS or (folded in CAPITALISED_FORMS and stem[0].isupper()):
+        if folded in self._listed or (folded in self._listed_with_capital and stem[0].isupper()):
             return self.count(stem) < 10
         return len(stem) <= 4 and not self.count(stem) and bool(_CONSONANTS.fullmatch(stem))
 
@@ -95,6 +101,8 @@ class WordSplitter:
             elif self._conventions.segmenter and UNSPACED.search(piece):
                 for part in _cut(piece, self._segmenter.cuts(piece)):
                     yield from [part] if part.isalpha() else self._split_word(part)
+            elif self._conventions.is_unspaced and UNSPACED.search(piece):
+                yield from _cut(piece, [len(piece.rstrip("."))])  # The segmenter has cut it.
             elif piece[-1] == "." and chunk.startswith((",", ";"), end):
                 *tokens, last = self._split_word(piece)
                 if last == "." and tokens and _SHORT_WORD.fullmatch(tokens[-1]):
@@ -127,10 +135,16 @@ class WordSplitter:
         """True for ".NET", "'twas" and "goin'", whose marks are no punctuation."""
         if word[0] == ".":
             return word[1:].isalpha() and not word.istitle() and self.count(word[1:].lower()) < 50
-        return self._drops_its_g(word) or (word[0] == "'" and bool(_ELIDED.fullmatch(word)))
+        return word.lower() in self._lists.elided or self._unclipped(word) != word
 
-    def _drops_its_g(self, word: str) -> bool:
-        return word.endswith("in'") and self.count(word[:-1] + "g") > self.count(word[:-1])
+    def _unclipped(self, word: str) -> str:
+        """ "going" for "goin'", and any other word as it is."""
+        for ending in self._lists.clipped_endings:
+            if word.endswith(ending[:-1] + "'"):
+                full = word[:-1] + ending[-1]
+                if self.count(full) > self.count(word[:-1]):
+                    return full
+        return word
 
     def _split_part(self, part: str) -> list[str]:
         if part[-1] != "." or len(part) == 1:
@@ -146,7 +160,9 @@ class WordSplitter:
             return [word]
         if "." in word and (match := _MISSING_SPACE.fullmatch(word)):
             left, right = match.groups()
-            if left.lower() in LINKS | TITLES and right[0].isupper():  # "Mr.Smith"
+            if (
+                left.lower() in self._lists.links | self._lists.titles and right[0].isupper()
+            ):  # "Mr.Smith"
                 return [left + ".", *self._split_clitics(word[len(left) + 1 :])]
             uses = max(self.count(right), self.count(right.lower()))
             if self.count(left) and uses >= (2 if right[0].isupper() else 50):
@@ -191,14 +207,18 @@ class WordSplitter:
         # Models of format version 1 list French "du" here, to be looked up as "de".
         if parts := self._conventions.fused.get(fold_case(key)):
             return key if "".join(parts) == fold_case(key) else parts[0]
-        return key[:-1] + "g" if self._drops_its_g(key) else _STAND_INS.get(key, key)
+        return _STAND_INS.get(key) or self._unclipped(key)
 
     def _keys(self, words: list[str]) -> list[str]:
         """Keys, with quotes told apart by the side on which they touch a word."""
         keys = [self._key(word) for word in words]
-        if len(keys) == 1 or _QUOTES.isdisjoint(keys):
+        if _QUOTES.isdisjoint(keys):
             return keys
         has_letters = [key[-1].isalnum() or key[0].isalnum() for key in keys]
+        if self._conventions.is_unspaced and not any(has_letters):
+            return [_BY_CURVE.get(word, key) for word, key in zip(words, keys, strict=True)]
+        if len(keys) == 1:
+            return keys
         first = has_letters.index(True) if any(has_letters) else 1
         for i, key in enumerate(keys):
             if key not in _QUOTES:
@@ -210,11 +230,14 @@ class WordSplitter:
                 opens = i < first or (before_word and not has_letters[i - 1])
             if key != "'":
                 keys[i] = OPENING_QUOTE if opens else CLOSING_QUOTE
-            elif not opens and keys[i - 1][-1] in "sSxXzZ" and key_of(words[0]) != "'":
-                continue  # perhaps a possessive
+            elif not opens and self._may_take_possessive(keys[i - 1]) and key_of(words[0]) != "'":
+                continue
             elif not (opens and words[i] == "’"):  # which stands for lost letters: "’cause"
                 keys[i] = self._single_quotes[not opens]
         return keys
+
+    def _may_take_possessive(self, key: str) -> bool:
+        return key[-1].lower() in self._lists.before_possessive
 
 
 def _cut(text: str, cuts: list[int]) -> list[str]:

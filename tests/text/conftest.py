@@ -4,13 +4,14 @@ import pytest
 
 import tagger
 from tagger.text.conventions import Conventions
+from tagger.text.lists import default_lists
 from tagger.text.tokenizer import Tokenizer
 from tests.text.helpers import as_written, from_tokens, from_written, tokenizer_for
 
 
 @pytest.fixture(scope="session")
 def plain():
-    return Tokenizer(Conventions(), {})
+    return Tokenizer(Conventions(default_lists()), {})
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import pytest
 
 from tagger.system.errors import TaggerError
 from tagger.text.conventions import Conventions
+from tagger.text.lists import NAMES
 from tagger.text.tokenizer import Tokenizer
 
 ODD_VALUES = [None, True, -1, 2**70, 0.5, "", "ab", [], {}, [""], ["a"], ["ab", "c"], [1], [[]]]
@@ -18,7 +19,13 @@ def test_json_round_trip(splitting, classifying, chinese, french, plain):
 
 def test_the_fields_of_version_1_are_enough(splitting):
     stored = splitting.conventions.to_json()
-    for name in ("has_straight_quotes", "junctions", "contractions", "contraction_weights"):
+    for name in (
+        "has_straight_quotes",
+        "junctions",
+        "contractions",
+        "contraction_weights",
+        "lists",
+    ):
         del stored[name]
     assert Conventions.from_json(stored) == splitting.conventions
 
@@ -61,6 +68,8 @@ def test_valid_nonsense_loses_no_text():
 
     for _ in range(40):
         data = {name: entries() for name in Conventions().to_json()} | {
+            "lists": {name: entries() for name in sorted(NAMES)},
+            "is_unspaced": rng.random() < 0.5,
             "splits_final_stop": rng.random() < 0.5,
             "has_straight_quotes": rng.random() < 0.5,
             "joints": {context: rng.random() < 0.5 for context in [*entries(), "A-A", "'A", "9A"]},

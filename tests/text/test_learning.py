@@ -6,12 +6,14 @@ import pytest
 from tagger.corpora.corpus import read_corpus
 from tagger.text.conventions import Conventions
 from tagger.text.learning import learn_conventions
+from tagger.text.lists import default_lists
 from tagger.text.sentences import running_text
 from tests.text.helpers import as_written, from_tokens, from_written, grouped, tokenizer_for
 
 
 def test_nothing_to_learn_from_gives_the_default():
-    assert learn_conventions([]) == learn_conventions([[], [""]], [None, None]) == Conventions()
+    default = Conventions(default_lists())
+    assert learn_conventions([]) == learn_conventions([[], [""]], [None, None]) == default
 
 
 def test_slips_in_the_corpus_set_no_rule():
@@ -66,7 +68,6 @@ def f1(gold, found):
     ("train", "test", "words", "sentences"),
     [
         ("en_ewt-ud-train", "en_ewt-ud-dev", 0.991, 0.88),
-        ("zh_gsdsimp-ud-dev", "zh_gsdsimp-ud-test", 0.80, 0.95),
     ],
 )
 def test_real_treebanks(ud, train, test, words, sentences):

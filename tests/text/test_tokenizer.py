@@ -13,6 +13,7 @@ from tagger.text.chunks import ChunkAnalyser
 from tagger.text.keys import MARKUP
 from tagger.text.shortcuts import QuickAnalyser
 from tagger.text.tokenizer import LONGEST_SENTENCE, Tokenizer
+from tagger.text.whole_words import WholeWords
 from tests.text.helpers import grouped
 
 FRAGMENTS = [
@@ -105,7 +106,7 @@ def test_paragraphs_do_not_affect_each_other(any_tokenizer):
 
 
 def test_shortcuts_change_nothing(any_tokenizer):
-    arguments = any_tokenizer.conventions, any_tokenizer.vocabulary
+    arguments = any_tokenizer.conventions, any_tokenizer.vocabulary, WholeWords()
     quick, full = QuickAnalyser(*arguments), ChunkAnalyser(*arguments)
     words = [
         "cat",
