@@ -50,6 +50,13 @@ def train(
             help="Also learn from this text, which another tagger labelled. May be repeated.",
         ),
     ] = None,
+    dictionary: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Lemmas, in a table headed word, lemma, and upos, xpos or tag. May be repeated.",
+        ),
+    ] = None,
     preset: Annotated[
         str, typer.Option(metavar="NAME", help="counts, fast or accurate.")
     ] = "accurate",
@@ -84,6 +91,7 @@ def train(
       tagger train treebank --smoothing add-k -k 0.1 -o textbook.tagger
     """
     from tagger.corpora.corpus import Corpus, read_corpus
+    from tagger.corpora.dictionary import as_dictionary
     from tagger.corpora.held_out import occurs_in, without_seen
     from tagger.evaluation import evaluate
     from tagger.files.shards import unlabeled_shards
@@ -98,8 +106,8 @@ def train(
             "--input, --text-column and --report are about untagged text; add --unlabeled FILE"
         )
     k = 1.0 if k is None else k
-    supervised.check_options(preset, seed, smoothing, k)
-    inputs = [*sources, *(silver or []), *(unlabeled or []), dev]
+    supervised.Options(preset, seed, smoothing, k)  # checks them before the corpora are read
+    inputs = [*sources, *(silver or []), *(dictionary or []), *(unlabeled or []), dev]
     check_outputs(output, report, inputs, overwrite=overwrite)
 
     def read(names: list[str], part: str) -> Corpus:
@@ -111,6 +119,7 @@ def train(
                 default_part=part,
                 word_column=word_column,
                 tag_column=tag_column,
+                allow_untagged=names is sources and len(sources) > 1,
             )
             for name in dict.fromkeys(names)
         )
@@ -123,6 +132,7 @@ def train(
     learn = partial(
         supervised.train, preset=preset, seed=seed, smoothing=smoothing, k=k, progress=True
     )
+    learn = partial(learn, dictionary=as_dictionary(dictionary, corpora[0], encoding))
     if silver:
         learn = partial(learn, silver=corpora[1])
     if not unlabeled:

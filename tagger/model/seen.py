@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger.jit import Bools, Ints
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, keys_of
-from tagger.text.privacy import looks_private
+from tagger.text.privacy import without_secrets
 
 MOST_HASHES = 500_000
 
@@ -36,10 +36,11 @@ class Met(NamedTuple):
     def among(self, sentences: Iterable[Sequence[str]]) -> Seen:
         sentences, unlabeled = list(sentences), self.unlabeled
         hashes = public = sentence_hashes(sentences)
-        if len(unlabeled):  # Refinement leaves private words out, as a hash can be searched for.
-            public = sentence_hashes([w for w in s if not looks_private(w)] for s in sentences)
+        if len(unlabeled):
+            public = sentence_hashes(without_secrets(sentences))
         highest = unlabeled[-1] if len(unlabeled) == MOST_HASHES else np.iinfo(np.int64).max
-        is_met = _among(public, unlabeled) | _among(hashes, unlabeled)  # Version 1 kept them in.
+        # Older releases hashed some sentences with their private words.
+        is_met = _among(public, unlabeled) | _among(hashes, unlabeled)
         return Seen(_among(hashes, self.labeled), is_met, public <= highest)
 
 

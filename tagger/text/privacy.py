@@ -1,11 +1,16 @@
-"""Which words of a text a model may keep, when nobody has read that text to label it.
+"""The privacy rule: which words of a text a model may keep.
 
-Such text can hold passwords, card numbers and addresses, and models get passed around.
+Text can hold passwords, card numbers and addresses, and models get passed around. So a model keeps
+a word only if a person tagged it, or if it is in two different sentences and does not look private.
+The rule decides the words of the lexicon, and no other part of a model may keep any but those.
 """
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+
+from tagger.text.keys import key_of
 
 LONGEST_WORD = 50  # characters
 LONGEST_WITH_DIGIT = 3  # "2nd" and "mp3" pass; a PIN, or one group of a card number, does not
@@ -30,12 +35,23 @@ def looks_private(word: str) -> bool:
     return bool(_ADDRESS.search(word) or (len(word) > LONGEST_WITH_DIGIT and _DIGIT.search(word)))
 
 
-def storable_words(sentences: Iterable[Sequence[str]]) -> set[str]:
-    """The words that are in two different sentences and do not look private."""
+def storable_words(sentences: Iterable[Sequence[str]], tagged: Iterable[str] = ()) -> set[str]:
+    """The rule itself. `tagged` are the words that a person has tagged."""
     sightings = Sightings()
     for words in sentences:
         sightings.add(words, hash(tuple(words)))
-    return sightings.storable()
+    return sightings.storable().union(tagged)
+
+
+def without_secrets(
+    sentences: Iterable[Sequence[str]], stored: Container[str] = ()
+) -> Iterator[list[str]]:
+    """What to hash in place of these sentences, for a PIN can be found by trying every hash.
+
+    A word that looks private becomes empty, unless the model has `stored` it anyway.
+    """
+    public = cache(lambda word: "" if looks_private(word) and key_of(word) not in stored else word)
+    return (list(map(public, words)) for words in sentences)
 
 
 @dataclass

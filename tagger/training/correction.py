@@ -5,7 +5,8 @@ folds, and each is decoded by a model from which that fold's counts have been ta
 """
 
 import math
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,19 +30,20 @@ from tagger.model.record import Detail
 from tagger.training.baum_welch import SubstateLearner
 from tagger.training.copies import with_copies
 from tagger.training.counts import UNTAGGED, Tokens, count_entries
-from tagger.training.features import OF_WORDS
-from tagger.training.silver import Mixture
+from tagger.training.mixture import Mixture
 
 LEAST_TOKENS = 80_000  # With fewer, the correction learns as many accidents as rules.
 FOLDS = 6
 RUNS_PER_FOLD = 5  # of neighbouring gold sentences, so that a fold has topics of its own
 COPIED_SILVER = 0.3  # the share of its sentences that get a copy; all gold ones do
 RATE_BY_TOKENS = (100_000, 200_000), (0.04, 0.07)  # of AdaGrad; less text is sooner overfitted
-DAMPING = 3  # what its sums of squared gradients start from
+INITIAL_ACCUMULATOR = 3  # what its sums of squared gradients start from
 
 _SLOT_BITS = 16, 22  # the least and the most
 _BATCH_TOKENS = 10_000
 _LEAST_GRADIENT = 0.003
+# Brown has tags of their own for the forms of "be", "have" and "do", such as BEZ, HVD and DO*.
+_VERB_TAG = re.compile(r"^(V|AUX|MD)|(^|\+)(BE|HV|DO)(DZ|[DGMNRZ])?(?![A-Z])", re.IGNORECASE)
 _LEAST_LEFT = 0.05  # of any count in A, so that no fold's model loses a sub-state
 
 
@@ -60,7 +62,7 @@ class Ascent:
     def __init__(self, start: Correction, rate: float) -> None:
         self._start, self._rate = start, rate
         self._weights = start.weights.astype(np.float32)
-        self._squares = np.full_like(self._weights, DAMPING)
+        self._squares = np.full_like(self._weights, INITIAL_ACCUMULATOR)
 
     def learn(self, examples: Examples) -> None:
         nodes, edges = len(examples.lattice.states), len(examples.steps)
@@ -76,27 +78,26 @@ def fit_correction(
     parameters: Parameters,
     mixture: Mixture,
     learner: SubstateLearner,
+    features: Sequence[str],
     seed: int,
     on_fold: Callable[[], object],
 ) -> Correction:
     """`parameters` are what `learner` made of the mixture, before any word was dropped."""
-    tokens, chance = mixture.tokens, np.random.default_rng(seed)
-    parameters = replace(parameters, correction=blank_correction(parameters, len(tokens.words)))
-    ascent = Ascent(parameters.correction, float(np.interp(len(tokens.words), *RATE_BY_TOKENS)))
+    tokens, size, chance = mixture.tokens, len(mixture.counted.words), np.random.default_rng(seed)
+    parameters = replace(parameters, correction=blank_correction(parameters, size, features))
+    ascent = Ascent(parameters.correction, float(np.interp(size, *RATE_BY_TOKENS)))
 
-    gold, silver = np.arange(mixture.gold_sentences), mixture.silver_sentences
-    folds = np.append(
-        np.tile(folds_of(tokens.take(gold)), mixture.gold_weight),
-        chance.integers(FOLDS, size=len(silver)),
-    )
+    is_gold = np.arange(len(tokens.lengths)) < mixture.gold_sentences
+    folds = np.append(folds_of(mixture.gold), chance.integers(FOLDS, size=np.sum(~is_gold)))
     kept: list[Examples] = []
     for fold in range(FOLDS):
-        decoder = _decoder_without(np.flatnonzero(folds == fold), parameters, mixture, learner)
-        some_silver = tokens.take(silver[folds[silver] == fold])
-        for examples in examples_of(decoder, with_copies(some_silver, COPIED_SILVER, chance)):
+        counted = np.flatnonzero((folds == fold).repeat(mixture.weights))
+        decoder = _decoder_without(counted, parameters, mixture, learner)
+        silver = tokens.take(np.flatnonzero((folds == fold) & ~is_gold))
+        for examples in examples_of(decoder, with_copies(silver, COPIED_SILVER, chance)):
             ascent.learn(examples)
-        some_gold = tokens.take(gold[folds[gold] == fold])
-        for examples in examples_of(decoder, with_copies(some_gold, 1, chance)):
+        gold = tokens.take(np.flatnonzero((folds == fold) & is_gold))
+        for examples in examples_of(decoder, with_copies(gold, 1, chance)):
             ascent.learn(examples)
             kept.append(examples)
         on_fold()
@@ -105,14 +106,14 @@ def fit_correction(
     return ascent.correction
 
 
-def blank_correction(parameters: Parameters, tokens: int) -> Correction:
-    """With room for what so many tokens teach. If the model has one, with its size and ranks."""
+def blank_correction(parameters: Parameters, tokens: int, features: Sequence[str]) -> Correction:
+    """With room for what so many tokens teach. If the model has one, with its shape."""
     old, counts = parameters.correction, parameters.transitions.state_counts
     size = len(old.weights) or 2 ** int(np.clip(tokens.bit_length() + 2, *_SLOT_BITS))
     later = np.argsort(-counts[len(old.ranks) :], kind="stable").argsort()
     ranks = np.append(old.ranks, len(old.ranks) + later)
     return Correction(
-        old.features or OF_WORDS, np.zeros(size, np.int8), ranks, _verbs(parameters.labels)
+        old.features or features, np.zeros(size, np.int8), ranks, _verbs(parameters.labels)
     )
 
 
@@ -124,9 +125,9 @@ def folds_of(tokens: Tokens) -> Ints:
 
 
 def _verbs(labels: Labels) -> Bools:
-    """By their tags' names in Universal Dependencies and most other tagsets."""
+    """By their tags' names in Universal Dependencies, Brown and most other tagsets."""
     tags = labels.columns.get("upos", labels.state_tags)
-    return np.array([tag.upper().startswith(("V", "AUX", "MD")) for tag in tags])
+    return np.array([bool(_VERB_TAG.search(tag)) for tag in tags])
 
 
 def _decoder_without(
@@ -137,7 +138,7 @@ def _decoder_without(
     counts = learner.count(sentences, lexicon.substates, transitions)
     lexicon = replace(
         lexicon,
-        labeled=lexicon.labeled - count_entries(lexicon, mixture.tokens.take(sentences)),
+        labeled=lexicon.labeled - count_entries(lexicon, mixture.counted.take(sentences)),
         substates=np.maximum(lexicon.substates - counts.emissions[:-1], 0),
     )
     is_met = lexicon.frequencies[lexicon.word_of] > 0

@@ -16,7 +16,6 @@ from tagger.model.labels import TAG_COLUMNS, Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.transitions import TransitionCounts
-from tagger.system.errors import TaggerError
 
 UNTAGGED = -1
 _SENTENCES_AT_ONCE = 10_000
@@ -47,13 +46,24 @@ class Tokens:
             [other] = set(TAG_COLUMNS) - {column}
             columns[other] = list(chain.from_iterable(corpus.column(other) or ()))
         names = sorted(filter(all, set(zip(*columns.values(), strict=True))))
-        if not names:
-            raise TaggerError("there is nothing to train on: the corpus has no tagged word")
         numbers = defaultdict(lambda: UNTAGGED, zip(names, count()))
         states = np.fromiter(map(numbers.__getitem__, zip(*columns.values(), strict=True)), int)
         values = {name: [str(each[i]) for each in names] for i, name in enumerate(columns)}
         keys, words, lengths = number_words(corpus)
         return Tokens(keys, Labels(values, column), words, states, lengths)
+
+    @staticmethod
+    def join(parts: Sequence["Tokens"]) -> "Tokens":
+        """The parts must have the same labels."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        words = [np.array([numbers[key] for key in part.keys])[part.words] for part in parts]
+        return Tokens(
+            list(numbers),
+            parts[0].labels,
+            np.concatenate(words),
+            np.concatenate([part.states for part in parts]),
+            np.concatenate([part.lengths for part in parts]),
+        )
 
     def take(self, sentences: Ints) -> "Tokens":
         _, tokens = take_ranges(offsets_of(self.lengths), sentences)

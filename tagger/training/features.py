@@ -29,4 +29,13 @@ OF_WORDS = (
     "verb_state_before state[-1]", "verb_state_before word", "verb_state_after state[+1]",
     "verb_state_after word",
 )
+
+# For the segmenter, whose "words" are characters and whose states are B, M, E and S.
+OF_CHARACTERS = (
+    "word[-1]", "word", "word[+1]",
+    "word[-2] word[-1]", "word[-1] word", "word word[+1]", "word[+1] word[+2]", "word[-1] word[+1]",
+    "word[-2] word[-1] word", "word[-1] word word[+1]", "word word[+1] word[+2]",
+    "state[-1] state state[+1] second_state", "state[-2] state[-1] word",
+    "word state[+1] state[+2]",
+)
 # fmt: on

@@ -1,20 +1,15 @@
-"""Training on tagged sentences: counts, the guesser, sub-states, then the correction."""
+"""Training: an HMM, a tokeniser and a morphology, each from the sources that may teach it."""
 
-import os
-import threading
-from collections.abc import Iterable
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from tagger.api import Tagger
 from tagger.corpora.corpus import as_corpus
-from tagger.jit import Floats, Ints
-from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
+from tagger.corpora.dictionary import DictionaryRow, as_dictionary
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met, lowest_hashes, sentence_hashes
 from tagger.model.settings import (
@@ -25,37 +20,54 @@ from tagger.model.settings import (
     DecoderSettings,
     Smoothing,
 )
-from tagger.model.transitions import TransitionCounts
 from tagger.system.errors import TaggerError
 from tagger.text.learning import learn_conventions
-from tagger.training.baum_welch import STEPS, SubstateLearner
-from tagger.training.correction import FOLDS, LEAST_TOKENS, fit_correction
-from tagger.training.counts import (
-    UNTAGGED,
-    Tokens,
-    compact,
-    count_pairs,
-    count_words,
-    plain_transitions,
-)
-from tagger.training.guesser import fit_guesser
+from tagger.text.lists import WordLists
+from tagger.text.privacy import without_secrets
+from tagger.training.correction import LEAST_TOKENS
+from tagger.training.counts import UNTAGGED
+from tagger.training.estimation import Plan, estimate
+from tagger.training.features import OF_WORDS
+from tagger.training.mixture import Mixture
 from tagger.training.morphology import learn_morphology
-from tagger.training.partial import best_states, fill_in
-from tagger.training.silver import Mixture
-from tagger.words.guesser import NO_GUESSER
+from tagger.training.partial import best_states
+from tagger.training.segmenter import learn_segmenter, needs_segmenter
+from tagger.training.sources import Source, Teaches, joined, sources_of, teaching
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
 # With silver text, members × tokens stays under this. Past it, a member adds little but its cost.
 MEMBER_TOKENS = 6_000_000
 MANY_TOKENS = 2_000_000  # from which the decoder takes short cuts
-TOGETHER = 2  # members in one loop, so that the processor has work while it waits for one
 SMOOTHINGS = ("spelling", "add-k", "none")
+
+
+@dataclass(frozen=True)
+class Options:
+    preset: str = "accurate"
+    seed: int = 0
+    smoothing: str = "spelling"
+    k: float = 1.0
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        preset, seed, smoothing, k = self.preset, self.seed, self.smoothing, self.k
+        if preset not in MEMBERS:
+            raise TaggerError(f"unknown preset {preset!r}; choose from {', '.join(MEMBERS)}")
+        if smoothing not in SMOOTHINGS:
+            choices = ", ".join(SMOOTHINGS)
+            raise TaggerError(f"unknown smoothing {smoothing!r}; choose from {choices}")
+        if not (isinstance(k, Real) and VANISHING_K <= k <= 1 / VANISHING_K):
+            cure = "give a value from 1e-9 to 1e9, or the smoothing `none` for 0"
+            raise TaggerError(f"k is {k}; {cure}")
+        if not isinstance(seed, Integral) or seed < 0:
+            raise TaggerError(f"the seed is {seed!r}; give a whole number from 0 up")
 
 
 def train(
     sentences: Iterable[Any],
     *,
     silver: Iterable[Any] | None = None,
+    dictionary: Any = None,
     preset: str = "accurate",
     seed: int = 0,
     smoothing: str = "spelling",
@@ -65,134 +77,104 @@ def train(
     """A tagger from (words, tags) pairs or lists of (word, tag). A tag of None is left open.
 
     `silver` is more of the same, tagged by another model. It weighs less, and has no say in the
-    tagset, the tokeniser, the lemmas or which words are known.
+    tagset, the lemmas or which words are known. `dictionary` gives lemmas: it is a path, or a list
+    of paths or of (word, lemma, tag).
 
     The smoothings "add-k" and "none" give the textbook's model, which has no sub-states.
     """
-    check_options(preset, seed, smoothing, k)
-    constants = Smoothing(add_k={"add-k": float(k), "none": VANISHING_K}.get(smoothing))
-    preset = preset if smoothing == "spelling" else "counts"
-    corpus, silver = as_corpus(sentences), None if silver is None else as_corpus(silver)
-    mixture = Mixture.of(corpus, silver)
-    history = {
-        "preset": preset,
-        "smoothing": f"add-k, k = {k:g}" if smoothing == "add-k" else smoothing,
-        "seed": int(seed),
-        "trained_on": list(corpus.sources),
-        "sentences": mixture.gold_sentences,
-        "tokens": mixture.gold_tokens,
-        "refined": [],
-    }
-    words, members = [sentence.words for sentence in corpus], MEMBERS[preset]
-    met = Met(np.unique(sentence_hashes(words)))
-    if silver:
-        history |= {"silver": list(silver.sources), "silver_tokens": mixture.silver_tokens}
-        members = min(members, max(1, MEMBER_TOKENS // len(mixture.tokens.words)))
-        # No person labelled these, so `update` may still correct them.
-        met = met._replace(unlabeled=lowest_hashes(sentence_hashes(each.words for each in silver)))
-    tagged = int(np.count_nonzero(mixture.tokens.states != UNTAGGED))
-    is_corrected = preset == "accurate" and tagged >= LEAST_TOKENS
-    mixture = mixture.in_short_sentences() if is_corrected else mixture
-    tokens = mixture.tokens
-
-    steps = 2 + members * sum(STEPS) + FOLDS * is_corrected
-    hidden = None if progress else True  # None shows the bar on a terminal
-    with tqdm(total=steps, desc="training", disable=hidden, leave=False) as bar:
-        lexicon, entry_of = count_words(tokens)
-        if smoothing != "spelling":
-            guesser = NO_GUESSER
-        elif silver or is_corrected:
-            guesser = mixture.guesser(lexicon, constants)
-        else:
-            guesser = fit_guesser(lexicon, constants.rare)
-        bar.update()
-        parameters = Parameters(
-            tokens.labels,
-            corpus.tagset,
-            lexicon,
-            guesser,
-            plain_transitions(count_pairs(tokens)),
-            constants,
-            _settings_for(smoothing, is_corrected, len(tokens.words)),
-            learn_conventions(words, corpus.written),
-            history,
-            met,
-        )
-        bar.update()
-
-        parameters, learner = _ready_to_split(parameters, tokens, entry_of)
-        if members:
-            seeds = np.random.SeedSequence(seed).spawn(members)
-            parameters = _with_members(parameters, learner, seeds, bar)
-        if is_corrected:
-            correction = fit_correction(parameters, mixture, learner, int(seed), bar.update)
-            parameters = replace(parameters, correction=correction)
-
-    lexicon = mixture.storable(parameters.lexicon)
-    parameters = compact(replace(parameters, lexicon=lexicon, silver=mixture.silver(lexicon)))
-    gold = tokens.take(np.arange(mixture.gold_sentences))
-    del mixture, tokens, entry_of, learner  # With much silver text, the next stage needs the room.
-    states = best_states(gold, parameters) if UNTAGGED in gold.states else None
-    morphology = learn_morphology(corpus, gold.labels.columns, silver, states=states, seed=seed)
-    return Tagger(replace(parameters, morphology=morphology))
+    options = Options(preset, seed, smoothing, k, progress)
+    corpus = as_corpus(sentences)
+    sources = sources_of(corpus, None if silver is None else as_corpus(silver))
+    return Tagger(train_on(sources, options, as_dictionary(dictionary, corpus)))
 
 
-def check_options(preset: str, seed: int, smoothing: str, k: float) -> None:
-    if preset not in MEMBERS:
-        raise TaggerError(f"unknown preset {preset!r}; choose from {', '.join(MEMBERS)}")
-    if smoothing not in SMOOTHINGS:
-        raise TaggerError(f"unknown smoothing {smoothing!r}; choose from {', '.join(SMOOTHINGS)}")
-    if not (isinstance(k, Real) and VANISHING_K <= k <= 1 / VANISHING_K):
-        raise TaggerError(f"k is {k}; give a value from 1e-9 to 1e9, or the smoothing `none` for 0")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise TaggerError(f"the seed is {seed!r}; give a whole number from 0 up")
-
-
-def _settings_for(smoothing: str, is_corrected: bool, tokens: int) -> DecoderSettings:
-    if is_corrected:
-        return LARGE if tokens >= MANY_TOKENS else CORRECTED
-    return DecoderSettings() if smoothing == "spelling" else TEXTBOOK
-
-
-def _ready_to_split(
-    counted: Parameters, tokens: Tokens, entry_of: Ints
-) -> tuple[Parameters, SubstateLearner]:
-    """The model without sub-states, with any open tags filled in, and what learns sub-states."""
-    if UNTAGGED in tokens.states:
-        learner = fill_in(tokens, counted)
-        transitions = plain_transitions(learner.pairs)
-        return replace(counted, lexicon=learner.lexicon, transitions=transitions), learner
-    lexicon, pairs = counted.lexicon, counted.transitions.pairs
-    states = add_boundaries(tokens.states, tokens.lengths, len(tokens.labels))
-    rows = add_boundaries(entry_of, tokens.lengths, len(lexicon.states))
-    lattice = make_lattice(np.arange(len(states) + 1), states, rows)
-    spans, weights = spans_of(tokens.lengths), np.ones(len(lexicon.states))
-    return counted, SubstateLearner(lattice, spans, lexicon, weights, pairs, counted.smoothing)
-
-
-def _with_members(
-    parameters: Parameters, learner: SubstateLearner, seeds: list[np.random.SeedSequence], bar: Any
+def train_on(
+    sources: Sequence[Source],
+    options: Options,
+    dictionary: Sequence[DictionaryRow] = (),
+    lists: WordLists | None = None,
 ) -> Parameters:
-    # Kernels release the GIL, and members share nothing that changes.
-    groups = [seeds[start : start + TOGETHER] for start in range(0, len(seeds), TOGETHER)]
-    abandoned = threading.Event()
+    """The first source is the gold one. `lists` are the language's own, for the tokeniser."""
+    gold, seed = sources[0].corpus, int(options.seed)
+    mixture = Mixture.of(teaching(sources, Teaches.TAGS))
+    parameters = estimate(mixture, _plan(mixture, options), seed, options.progress)
+    history, gold_tokens = _history(sources, mixture, options), mixture.gold
+    del mixture  # With much silver text, the next stages need the room.
 
-    def learn(group: list[np.random.SeedSequence]) -> tuple[Floats, TransitionCounts]:
-        def on_step() -> None:
-            if abandoned.is_set():  # Otherwise Ctrl-C would wait for the members to finish.
-                raise CancelledError
-            bar.update(len(group))
+    # The privacy rule has chosen the lexicon's words, and the other parts may keep only those.
+    storable = frozenset(parameters.lexicon.words)
+    segmented = teaching(sources, Teaches.WORD_BOUNDARIES)
+    more = joined(segmented[1:])
+    conventions = learn_conventions(
+        [sentence.words for sentence in gold],
+        gold.written,
+        silver=[sentence.words for sentence in more or ()],
+        silver_written=more.written if more else None,
+        storable=storable,
+        dictionary=[(row.word, row.tag) for row in dictionary],
+        lists=lists,
+    )
+    segmenter = None
+    if needs_segmenter(gold):
+        segmenter = learn_segmenter(segmented, seed, options.progress)
 
-        return learner.learn(group, on_step)
-
-    with ThreadPoolExecutor(min(len(groups), os.cpu_count() or 1)) as pool:
-        try:
-            entries, transitions = zip(*pool.map(learn, groups), strict=True)
-        finally:
-            abandoned.set()
-    blocks = np.concatenate([group.blocks for group in transitions], axis=1)
+    with_features = teaching(sources, Teaches.FEATURES)
+    morphology = learn_morphology(
+        gold,
+        parameters.labels.columns,
+        joined(with_features[1:]),
+        dictionary=dictionary,
+        storable=storable,
+        states=best_states(gold_tokens, parameters) if UNTAGGED in gold_tokens.states else None,
+        seed=seed,
+    )
     return replace(
         parameters,
-        lexicon=replace(parameters.lexicon, substates=np.concatenate(entries, axis=1)),
-        transitions=replace(transitions[0], blocks=blocks),
+        tagset=gold.tagset,
+        conventions=conventions,
+        segmenter=segmenter,
+        morphology=morphology,
+        history=history,
+        met=_sentences_met(sources, storable),
+    )
+
+
+def _plan(mixture: Mixture, options: Options) -> Plan:
+    if options.smoothing != "spelling":
+        k = float(options.k) if options.smoothing == "add-k" else VANISHING_K
+        return Plan(Smoothing(add_k=k), TEXTBOOK, 0, ())
+    tagged = int(np.count_nonzero(mixture.counted.states != UNTAGGED))
+    members = MEMBERS[options.preset]
+    if mixture.silver_tokens:
+        members = min(members, max(1, MEMBER_TOKENS // tagged))
+    if options.preset != "accurate" or tagged < LEAST_TOKENS:
+        return Plan(Smoothing(), DecoderSettings(), members, ())
+    return Plan(Smoothing(), LARGE if tagged >= MANY_TOKENS else CORRECTED, members, OF_WORDS)
+
+
+def _history(sources: Sequence[Source], mixture: Mixture, options: Options) -> dict[str, Any]:
+    gold, *silver = teaching(sources, Teaches.TAGS)
+    smoothing = options.smoothing
+    history = {
+        "preset": options.preset if smoothing == "spelling" else "counts",
+        "smoothing": f"add-k, k = {options.k:g}" if smoothing == "add-k" else smoothing,
+        "seed": int(options.seed),
+        "trained_on": list(gold.corpus.sources),
+        "sentences": mixture.gold_sentences,
+        "tokens": len(mixture.gold.words),
+        "refined": [],
+    }
+    if silver:
+        names = [name for source in silver for name in source.corpus.sources]
+        history |= {"silver": names, "silver_tokens": mixture.silver_tokens}
+    return history
+
+
+def _sentences_met(sources: Sequence[Source], stored: frozenset[str]) -> Met:
+    """No person labelled any but the gold sentences, so `update` may still correct the others."""
+    gold = (sentence.words for sentence in sources[0].corpus)
+    others = (sentence.words for source in sources[1:] for sentence in source.corpus)
+    return Met(
+        labeled=np.unique(sentence_hashes(without_secrets(gold, stored))),
+        unlabeled=lowest_hashes(sentence_hashes(without_secrets(others))),
     )

@@ -52,8 +52,8 @@ def test_silver_sentences_are_not_held_out(model):
 
 
 def test_silver_text_in_another_tagset_is_refused():
-    with pytest.raises(tagger.TaggerError, match=r"50% of its tags \(NN\) are not in the gold"):
-        tagger.train(GOLD, silver=sentences("the/D dog/NN | the/D cat/NN"))
+    with pytest.raises(tagger.TaggerError, match=r"lacks the tags of 100% of its tokens \(DT NN\)"):
+        tagger.train(GOLD, silver=sentences("the/DT dog/NN | the/DT cat/NN"))
 
 
 @pytest.mark.parametrize("silver", [[], [[("dogs", None)]]])

@@ -13,7 +13,7 @@ from tagger.files.workers import Workers
 from tagger.jit import Bools, Ints
 from tagger.model.seen import lowest_hashes, sentence_hashes
 from tagger.text.keys import QUOTE, keys_of
-from tagger.text.privacy import LONGEST_WORD, Sightings, looks_private
+from tagger.text.privacy import LONGEST_WORD, Sightings, looks_private, without_secrets
 from tagger.training.refine.selection import Selection
 
 MOST_NEW_WORDS = 60_000  # that one refinement adds to a model
@@ -69,13 +69,9 @@ def _count(model: Tagger, shard: Shard) -> _ShardCensus:
         sightings.add(words, sentence_hash)
     is_unseen = ~np.isin(hashes, model.parameters.met.labeled)
 
-    # The model keeps these hashes, and a PIN could be found from one by trying them all.
     private = set(filter(looks_private, counts))
     has_private = np.array([not private.isdisjoint(words) for words in sentences], bool)
-    hashes[has_private] = sentence_hashes(
-        [word for word in words if word not in private]
-        for words in compress(sentences, has_private)
-    )
+    hashes[has_private] = sentence_hashes(without_secrets(compress(sentences, has_private)))
     kept = {w: n for w, n in counts.items() if 0 < len(w) <= LONGEST_WORD and w != QUOTE}
     sightings.forget_all_but(kept)
     return _ShardCensus(kept, sightings, counts.total(), hashes, is_unseen)

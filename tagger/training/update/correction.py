@@ -19,6 +19,7 @@ from tagger.training.correction import (
     folds_of,
 )
 from tagger.training.counts import UNTAGGED, Tokens
+from tagger.training.features import OF_WORDS
 from tagger.training.update.addition import add_counts, with_guesser_refitted
 
 RATE = 0.04  # of AdaGrad; a higher one would forget the old corpus
@@ -33,7 +34,7 @@ def with_correction_fitted(
         return parameters
     tokens = replace(tokens, lengths=cut_lengths(tokens.lengths.tolist()))
     gold = replace(tokens, states=np.where(tagged, tokens.states, UNTAGGED))
-    blank = blank_correction(parameters, int(parameters.transitions.state_counts.sum()))
+    blank = blank_correction(parameters, int(parameters.transitions.state_counts.sum()), OF_WORDS)
     if not old:
         parameters = replace(parameters, settings=CORRECTED)
     uncorrected = replace(parameters, correction=blank, guesser=before.guesser)

@@ -7,14 +7,13 @@ import numpy as np
 
 from tagger.api import Tagger
 from tagger.corpora.corpus import Corpus
+from tagger.corpora.other_tagset import Reference, refuse_another_tagset
 from tagger.jit import Bools
 from tagger.model.labels import MAX_STATES, Labels
 from tagger.system.errors import TaggerError
 from tagger.training.counts import Tokens, number_words
 
 logger = logging.getLogger(__name__)
-
-_FOREIGN_TAGS, _FOREIGN_SHARE = 4, 0.2  # So many new tags on known words mean another tagset.
 
 
 def in_states_of(model: Tagger, corpus: Corpus) -> tuple[Tokens, Bools]:
@@ -25,7 +24,9 @@ def in_states_of(model: Tagger, corpus: Corpus) -> tuple[Tokens, Bools]:
     labels, (keys, words, lengths) = model.parameters.labels, number_words(corpus)
     tags = list(chain.from_iterable(sentence.tags for sentence in corpus))
     text = [keys[word] for word in words.tolist()]
-    _refuse_another_tagset(model, text, tags)
+    reference = Reference(model.name, model.tags, model.vocabulary)
+    cure = "give the model that they are for with -m"
+    refuse_another_tagset("these sentences", corpus, reference, cure=cure, may_add_tags=True)
     other = next((name for name in labels.columns if name != labels.tag_column), "")
     values = labels.columns.get(other, [None] * len(labels))
     given = list(chain.from_iterable(corpus.column(other) or [[None] * len(tags)]))
@@ -56,13 +57,3 @@ def in_states_of(model: Tagger, corpus: Corpus) -> tuple[Tokens, Bools]:
     columns = zip((labels.tag_column, other), zip(*numbers, strict=True), strict=True)
     labels = Labels({name: list(column) for name, column in columns if name}, labels.tag_column)
     return Tokens(keys, labels, words, states, lengths), np.array([tag is not None for tag in tags])
-
-
-def _refuse_another_tagset(model: Tagger, keys: list[str], tags: list[str | None]) -> None:
-    of_known = [tag for key, tag in zip(keys, tags, strict=True) if tag and key in model.vocabulary]
-    new = [tag for tag in of_known if tag not in model.tags]
-    if len(set(new)) >= _FOREIGN_TAGS and len(new) > _FOREIGN_SHARE * len(of_known):
-        raise TaggerError(
-            f"these sentences are in another tagset: the model {model.name} lacks "
-            f"{', '.join(list(dict.fromkeys(new))[:8])}; give the model that they are for with -m"
-        )

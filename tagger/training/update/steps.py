@@ -15,6 +15,8 @@ from tagger.lattice.arrays import offsets_of, row_indices, take_ranges
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met, sentence_hashes
 from tagger.system.errors import TaggerError
+from tagger.text.keys import key_of
+from tagger.text.privacy import without_secrets
 from tagger.training.counts import Tokens
 from tagger.training.morphology import update_morphology
 from tagger.training.update.addition import add_counts, with_guesser_refitted
@@ -30,10 +32,13 @@ def update(model: Tagger, corrections: Iterable[Any]) -> Tagger:
 
     A sentence counts once, and each of its words has the tag that it was given last.
     """
-    corpus = _latest(as_corpus(corrections))
+    corpus = as_corpus(corrections)
+    tagged_words = (word for each in corpus for word, tag in zip(*each, strict=True) if tag)
+    stored = {*model.parameters.lexicon.words, *map(key_of, tagged_words)}
+    corpus = _latest(corpus, stored)
     tokens, tagged = in_states_of(model, corpus)
     before, words = model.parameters, [sentence.words for sentence in corpus]
-    hashes, sentence_of = sentence_hashes(words, "\0"), row_indices(offsets_of(tokens.lengths))
+    hashes, sentence_of = _hashes(corpus, stored), row_indices(offsets_of(tokens.lengths))
 
     # A token is recorded as its state, or as ~state if its tag was left open.
     earlier, old = _earlier(before.met, hashes, tokens.lengths)
@@ -58,7 +63,8 @@ def update(model: Tagger, corrections: Iterable[Any]) -> Tagger:
         parameters = made_to_stick(parameters, before, added, new >= 0)
 
         met = _recorded(before.met, earlier[is_replaced], hashes[is_counted], added.lengths, new)
-        labeled = np.union1d(met.labeled, sentence_hashes(compress(words, is_counted)))
+        public = without_secrets(compress(words, is_counted), stored)
+        labeled = np.union1d(met.labeled, sentence_hashes(public))
         step = {
             "corpus": list(corpus.sources),
             "sentences": int(is_counted.sum()),
@@ -70,11 +76,17 @@ def update(model: Tagger, corrections: Iterable[Any]) -> Tagger:
     return replace(model, parameters=_with_morphology(parameters, corpus, tokens), name="unsaved")
 
 
-def _latest(corpus: Corpus) -> Corpus:
+def _hashes(corpus: Corpus, stored: set[str]) -> Ints:
+    """These tell tokenisations apart."""
+    words = (sentence.words for sentence in corpus)
+    return sentence_hashes(without_secrets(words, stored), "\0")
+
+
+def _latest(corpus: Corpus, stored: set[str]) -> Corpus:
     """Of sentences with the same words, only the last."""
     if not any(any(sentence.tags) for sentence in corpus):
         raise TaggerError("no word has a tag; a model learns from such text with `refine`")
-    hashes = sentence_hashes((sentence.words for sentence in corpus), "\0").tolist()
+    hashes = _hashes(corpus, stored).tolist()
     last = {each: i for i, each in enumerate(hashes) if corpus[i].words}
     return corpus.select(sorted(last.values()))
 
@@ -115,6 +127,10 @@ def _with_morphology(parameters: Parameters, corpus: Corpus, tokens: Tokens) -> 
     kept = np.flatnonzero(highest < len(parameters.labels))
     columns, states = parameters.labels.columns, tokens.take(kept).states
     morphology = update_morphology(
-        parameters.morphology, corpus.select(kept), columns, states=states
+        parameters.morphology,
+        corpus.select(kept),
+        columns,
+        storable=set(parameters.lexicon.words),
+        states=states,
     )
     return replace(parameters, morphology=morphology)
