@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tagger.api import Tagger as Tagger
     from tagger.api import Token as Token
     from tagger.api import load as load
+    from tagger.api.detection import detect_language as detect_language
     from tagger.api.pos_tag import pos_tag as pos_tag
     from tagger.api.pos_tag import pos_tag_sents as pos_tag_sents
     from tagger.api.spans import Span as Span
@@ -27,6 +28,7 @@ _HOMES = {
     "Tagger": "tagger.api",
     "TaggerError": "tagger.system.errors",
     "Token": "tagger.api",
+    "detect_language": "tagger.api.detection",
     "evaluate": "tagger.evaluation",
     "load": "tagger.api",
     "pos_tag": "tagger.api.pos_tag",

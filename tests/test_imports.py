@@ -9,8 +9,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1] / "tagger"
 LAYERS = [
     "system", "jit", "hmm", "lattice", "text", "words", "morphology", "model", "modelfile",
-    "formats", "corpora", "api", "files", "evaluation", "training", "the package", "integrations",
-    "cli", "__main__",
+    "pages", "formats", "corpora", "patterns", "api", "files", "evaluation", "training",
+    "the package", "integrations", "cli", "__main__",
 ]  # fmt: skip
 
 
@@ -59,4 +59,5 @@ def test_tagging_a_file_loads_no_slow_library():
         )
     loaded = set(done.stdout.decode().splitlines()[-1].split())
     assert "tagger.model.decode" in loaded
+    assert "py3langid" not in loaded
     assert not loaded & {"nltk", "sklearn", "scipy.sparse", "scipy.linalg", "pandas", "jinja2"}
