@@ -1,14 +1,13 @@
 """What tagging returns."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, groupby, pairwise, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from tagger.api.columns import Annotator
-from tagger.api.objects import seal
 from tagger.jit import Ints
 from tagger.model.decoding import Decoding, Ranking
 from tagger.morphology.stored import COLUMNS
@@ -26,11 +25,14 @@ class _Fields(NamedTuple):
 
 
 class _Columns(dict[str, Sequence[str] | None]):
-    """The columns of some decoded words, which are worked out only once one is asked for."""
+    """The columns of some decoded words, by name. They are worked out when first asked for.
+
+    Lemmas and features take as long again as tags, and many callers never look at them.
+    """
 
     __slots__ = ("source",)
-    # The words, their packed keys, the sentences' lengths and the states. Only what is needed is
-    # kept, for a million results may each hold one of these.
+    # The annotator, the words, their packed keys, the sentences' lengths and the states. The rest
+    # of the decoding is let go, since a million short texts would each keep theirs.
     source: tuple[Annotator, Sequence[str], bytes, Sequence[int], Ints]
 
     def __missing__(self, name: str) -> Sequence[str] | None:
@@ -45,10 +47,9 @@ class _Columns(dict[str, Sequence[str] | None]):
 class Token(_Fields):
     """A tuple of six fields. CoNLL-U's columns are attributes, and None if the model lacks them."""
 
-    # The tokens of a sentence share these, in one `__dict__`. Its rows are `_first` to `_last`.
     _columns: Mapping[str, Sequence[str | None] | None] = dict.fromkeys(COLUMNS)
-    _starts: Sequence[int] = ()
-    _first = _last = 0
+    _row = 0  # this token's place in each of `_columns`
+    _words: Sequence["Token"] = ()  # only a contraction has any
 
     @property
     def lemma(self) -> str | None:
@@ -68,8 +69,16 @@ class Token(_Fields):
         return self._column("feats")
 
     @property
-    def _row(self) -> int:
-        return bisect_left(self._starts, self.start, self._first, self._last)
+    def words(self) -> list["Token"]:
+        """A contraction's words, such as "de" and "le" for "du". Any other token is its own."""
+        return list(self._words or [self])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The six fields and the four columns. A contraction also has its `words`."""
+        values = self._asdict() | {name: self._column(name) for name in COLUMNS}
+        if self._words:
+            values["words"] = [word.to_dict() for word in self._words]
+        return values
 
     def _column(self, name: str) -> str | None:
         values = self._columns[name]
@@ -77,17 +86,19 @@ class Token(_Fields):
 
     def _replace(self, **changes: Any) -> Self:
         token = super()._replace(**changes)
-        vars(token).update(_columns=self._columns, _first=self._row, _last=self._row)
+        vars(token).update(vars(self))
         return token
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_columns": {name: [self._column(name)] for name in COLUMNS}}
+        """A pickle holds this token's values, and not the model that they come from."""
+        columns = {name: [self._column(name)] for name in COLUMNS}
+        return {"_columns": columns, "_words": self._words}
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        raise AttributeError(f"a Token never changes, so it cannot take {name}")
-
-
-_NO_EXTRAS: tuple[Iterable[Any], ...] = repeat(None), repeat(())  # confidence and alternatives
+    def __repr__(self) -> str:
+        shown = {"text": self.text, "tag": self.tag, "lemma": self.lemma} | self._asdict()
+        shown["words"] = self.words if self._words else None
+        listed = (f"{name}={value!r}" for name, value in shown.items() if value not in (None, ()))
+        return f"Token({', '.join(listed)})"
 
 
 class TaggedText(list[list[Token]]):
@@ -116,26 +127,42 @@ class Evidence(NamedTuple):
 
 
 def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) -> list[list[Token]]:
-    # What is kept is in tuples, which the garbage collector soon stops looking at.
-    words, keys = tuple(pack(sentences.words).strings), pack(sentences.keys).data.tobytes()
-    starts, lengths = _numbers(sentences.starts), _numbers(sentences.lengths)
+    """Each sentence's tokens, with a contraction as one."""
+    words, keys = pack(sentences.words).strings, pack(sentences.keys).data.tobytes()
+    starts, ends = _as_list(sentences.starts), _as_list(sentences.ends)
+    lengths = _as_list(sentences.lengths)
     columns = _Columns()
     columns.source = annotator, words, keys, lengths, decoding.states
-    extras = _NO_EXTRAS
-    if decoding.record is not None and (confidence := decoding.confidence) is not None:
-        extras = confidence.tolist(), map(decoding.alternatives, range(len(confidence)))
-    fields = zip(words, decoding.tags, starts, _numbers(sentences.ends), *extras)  # noqa: B905
-    result, first = [], 0
-    for length in lengths:
-        last = first + length - 1
-        shared = {"_columns": columns, "_starts": starts, "_first": first, "_last": last}
-        # This loop runs in C, and passes by the Python of Token's own constructor.
-        tokens: list[Token] = list(map(tuple.__new__, repeat(Token, length), fields))
-        seal(tokens, shared)
-        result.append(tokens)
-        first += length
-    return result
+    confidences: Iterable[float | None] = repeat(None)
+    alternatives: Iterable[Ranking] = repeat(())
+    if decoding.record is not None and decoding.confidence is not None:
+        confidences = decoding.confidence.tolist()
+        alternatives = map(decoding.alternatives, range(len(words)))
+    rows = zip(words, decoding.tags, starts, ends, confidences, alternatives, strict=False)
+    # This is what `Token._make` does, without a call of Python code for each token.
+    tokens: list[Token] = list(map(tuple.__new__, repeat(Token), rows))
+    for row, token in enumerate(tokens):
+        token._columns = columns
+        token._row = row
+    tagged = [tokens[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+    if sentences.contractions:
+        written = iter(sentences.contractions)
+        return [_with_contractions(sentence, written) for sentence in tagged]
+    return tagged
 
 
-def _numbers(numbers: Numbers) -> tuple[int, ...]:
-    return tuple(np.asarray(numbers).tolist())
+def _with_contractions(words: list[Token], written: Iterator[str]) -> list[Token]:
+    """Words that start at one place become one token, with the values of the first."""
+    tokens = []
+    for _, group in groupby(words, attrgetter("start")):
+        token, *others = group
+        if others:
+            first, token = token, token._replace(text=next(written))
+            token._words = (first, *others)
+        tokens.append(token)
+    return tokens
+
+
+def _as_list(numbers: Numbers) -> list[int]:
+    values: list[int] = np.asarray(numbers).tolist()
+    return values

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import accumulate, starmap
+from itertools import accumulate, pairwise, starmap
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from tagger.api import texts
+from tagger.api.batches import as_sentence, in_batches
 from tagger.api.columns import Annotator
 from tagger.api.description import commonest_tags, describe, evidence
-from tagger.api.objects import Pairs
 from tagger.api.results import Evidence, TaggedText, Token, tokens_of
 from tagger.jit import Ints
 from tagger.model.constraints import Allowed
@@ -23,7 +23,7 @@ from tagger.model.parameters import Parameters
 from tagger.model.record import Detail
 from tagger.model.seen import Seen
 from tagger.model.settings import Pruning
-from tagger.modelfile import archive, version2
+from tagger.modelfile import archive, version3
 from tagger.system.errors import TaggerError
 from tagger.system.replacing import check_model_output
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
@@ -35,8 +35,8 @@ if TYPE_CHECKING:
     from tagger.hmm import HMM
     from tagger.model.plain import PlainModel
 
-Constraint = str | Collection[str]
-BATCH_TOKENS = 10_000  # enough to hide the cost of a call, and few enough to stay in the cache
+Constraint = str | Collection[str]  # the tag or tags that a word may have
+Lemma = str | Mapping[str, str]  # a word's lemma, or its lemma under each of some tags
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,28 +45,32 @@ class Tagger:
 
     parameters: Parameters
     name: str = "unsaved"
-    pruning: Pruning = field(default_factory=Pruning)
-    user_lexicon: Mapping[str, Allowed] = field(default_factory=dict)
+    pruning: Pruning | None = None  # in place of the model's own
+    # These three are set by `with_lexicon`.
+    user_lexicon: Mapping[str, Allowed] = field(default_factory=dict)  # by look-up key
+    user_lemmas: Mapping[tuple[str, int], str] = field(default_factory=dict)  # by key and state
+    whole_words: tuple[str, ...] = ()  # which the tokeniser must not cut
 
     def tag(
         self, words: Iterable[str], fixed: Sequence[Constraint | None] | None = None
     ) -> list[tuple[str, str]]:
         """(word, tag) pairs for one sentence. `fixed` has each word's allowed tags, or None."""
-        words = _as_sentence(words)
+        words = as_sentence(words)
         return list(zip(words, self._decode_one(words, fixed).tags, strict=True))
 
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Like `tag` for each sentence, and faster."""
-        pairs = Pairs(self.parameters.labels.tag_objects.tolist())
-        for words, lengths in _batches(sentences):
-            pairs.add(words, lengths, self.decode(words, lengths))
-        return pairs.sentences
+        tagged = []
+        for words, lengths in in_batches(sentences):
+            pairs = list(zip(words, self.decode(words, lengths).tags, strict=True))
+            tagged += [pairs[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+        return tagged
 
     def tag_tokens(
         self, words: Iterable[str], fixed: Sequence[Constraint | None] | None = None
     ) -> list[Token]:
         """One sentence with confidences and all columns. Offsets count as if joined by spaces."""
-        words = _as_sentence(words)
+        words = as_sentence(words)
         decoding = self._decode_one(words, fixed, Detail.POSTERIORS)
         starts = list(accumulate((len(word) + 1 for word in words), initial=0))
         ends = [start - 1 for start in starts[1:]]
@@ -103,11 +107,7 @@ class Tagger:
     ) -> dict[str, Packed]:
         """A value for each decoded word under each of these `columns`."""
         names = list(names)
-        if missing := set(names).difference(self.columns):
-            raise TaggerError(
-                f"the model {self.name} has no {min(missing)}, only {', '.join(self.columns)}; "
-                "train one on a corpus that has that column"
-            )
+        self._require_columns(names)
         return self._annotator.annotate(sentences, decoding.states, names)
 
     def n_best(
@@ -116,7 +116,7 @@ class Tagger:
         """Up to n tag sequences for one sentence, best first, with their probabilities."""
         if n < 1:
             raise TaggerError(f"cannot list {n} best sequences: ask for at least 1")
-        return self._decode_one(_as_sentence(words), fixed, Detail.STEPS).n_best(n)
+        return self._decode_one(as_sentence(words), fixed, Detail.STEPS).n_best(n)
 
     def to_hmm(self) -> "HMM":
         """A, B and π over the tags, and a last state for the end of the sentence.
@@ -128,19 +128,33 @@ class Tagger:
 
     def observations(self, words: Iterable[str]) -> list[str]:
         """A sentence as symbols of `to_hmm()`. Unknown words share one, and one more ends it."""
-        return [self._plain.symbols[i] for i in self._plain.observed(_as_sentence(words))]
+        return [self._plain.symbols[i] for i in self._plain.observed(as_sentence(words))]
 
     def log_likelihood(self, words: Iterable[str]) -> float:
         """log P(sentence) under `to_hmm()`, summed over all tag sequences."""
-        return self._plain.log_likelihood(_as_sentence(words))
+        return self._plain.log_likelihood(as_sentence(words))
 
-    def with_lexicon(self, entries: Mapping[str, Constraint]) -> "Tagger":
-        """The same model, but each of these words takes one of its listed tags."""
-        added = {key_of(word): self._allowed(tags) for word, tags in entries.items()}
-        if QUOTE in added:
-            added = dict.fromkeys([OPENING_QUOTE, CLOSING_QUOTE], added[QUOTE]) | added
-        steered = replace(self, user_lexicon={**self.user_lexicon, **added})
-        vars(steered).update(decoder=self.decoder, _annotator=self._annotator)  # slow to build
+    def with_lexicon(
+        self, entries: Mapping[str, Constraint | None], lemmas: Mapping[str, Lemma] | None = None
+    ) -> "Tagger":
+        """The same model, but each of these words is one token, and takes one of its listed tags.
+
+        None leaves a word's tag to the model. `lemmas` take the place of the model's own.
+        """
+        allowed = {
+            key_of(w): self._allowed(tags) for w, tags in entries.items() if tags is not None
+        }
+        if QUOTE in allowed:  # A straight quote is looked up as an opening or a closing one.
+            allowed = dict.fromkeys([OPENING_QUOTE, CLOSING_QUOTE], allowed[QUOTE]) | allowed
+        steered = replace(
+            self,
+            user_lexicon={**self.user_lexicon, **allowed},
+            user_lemmas={**self.user_lemmas, **self._lemmas_by_state(lemmas or {})},
+            whole_words=tuple(sorted({*self.whole_words, *entries})),
+        )
+        # These are slow to build, so the copy starts with ours.
+        annotator = self._annotator.with_lemmas(steered.user_lemmas)
+        vars(steered).update(decoder=self.decoder, _annotator=annotator)
         return steered
 
     def evidence(self, word: str) -> Evidence:
@@ -193,7 +207,7 @@ class Tagger:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.parameters.conventions, self.vocabulary)
+        return Tokenizer(self.parameters.conventions, self.vocabulary, whole_words=self.whole_words)
 
     @cached_property
     def decoder(self) -> Decoder:
@@ -202,15 +216,17 @@ class Tagger:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for two taggers only if they tag alike."""
-        metadata, arrays = version2.contents(self.parameters)
-        digest = sha256(repr((metadata, self.pruning, sorted(self.user_lexicon.items()))).encode())
+        metadata, arrays = version3.contents(self.parameters)
+        added = sorted(self.user_lexicon.items()), sorted(self.user_lemmas.items())
+        digest = sha256(repr((metadata, self.pruning, added, self.whole_words)).encode())
         for array in arrays.values():
             digest.update(array.data)
         return digest.hexdigest()
 
     @cached_property
     def _annotator(self) -> Annotator:
-        return Annotator(self.parameters.labels.columns, self.parameters.morphology)
+        annotator = Annotator(self.parameters.labels.columns, self.parameters.morphology)
+        return annotator.with_lemmas(self.user_lemmas)
 
     @cached_property
     def _plain(self) -> "PlainModel":
@@ -240,6 +256,23 @@ class Tagger:
         decoding = self.decode(split.keys, split.lengths, confidence=confidence)
         return tokens_of(split, decoding, self._annotator)
 
+    def _lemmas_by_state(self, lemmas: Mapping[str, Lemma]) -> dict[tuple[str, int], str]:
+        if lemmas:
+            self._require_columns(["lemma"])
+        by_state = {}
+        for word, entry in lemmas.items():
+            by_tag = dict.fromkeys(self.tags, entry) if isinstance(entry, str) else entry
+            for tag, lemma in by_tag.items():
+                by_state |= {(key_of(word), state): lemma for state in self._allowed(tag)}
+        return by_state
+
+    def _require_columns(self, names: Iterable[str]) -> None:
+        if missing := set(names).difference(self.columns):
+            raise TaggerError(
+                f"the model {self.name} has no {min(missing)}, only {', '.join(self.columns)}; "
+                "train one on a corpus that has that column"
+            )
+
     def _allowed(self, constraint: Constraint) -> Allowed:
         tags = {constraint} if isinstance(constraint, str) else set(constraint)
         if not tags:
@@ -256,24 +289,3 @@ class Tagger:
 
     def __repr__(self) -> str:
         return f"<Tagger {self.name}: {len(self.tags)} tags, {len(self.vocabulary):,} words>"
-
-
-def _as_sentence(words: Iterable[str]) -> list[str]:
-    if isinstance(words, str | bytes):
-        raise TypeError("a sentence is a list of words; for a string use tag_text")
-    return words if type(words) is list else list(words)
-
-
-def _batches(sentences: Iterable[Iterable[str]]) -> Iterator[tuple[list[str], list[int]]]:
-    """Tokens laid end to end, and the length of each sentence."""
-    tokens: list[str] = []
-    lengths = []
-    for sentence in sentences:
-        words = sentence if type(sentence) is list else _as_sentence(sentence)
-        tokens += words
-        lengths.append(len(words))
-        if len(tokens) >= BATCH_TOKENS:
-            yield tokens, lengths
-            tokens, lengths = [], []
-    if lengths:
-        yield tokens, lengths

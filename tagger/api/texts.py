@@ -10,7 +10,7 @@ from tagger.api.results import Token
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
-Tag = Callable[[Sentences], list[list[Token]]]  # gives a Token for each word
+Tag = Callable[[Sentences], list[list[Token]]]
 
 _MOST_RECORDS = 1024
 _MOST_CHARACTERS = 200_000
@@ -21,7 +21,7 @@ def tag_text(tokenizer: Tokenizer, text: str, tag: Tag) -> list[list[Token]]:
     if not isinstance(text, str):
         raise TypeError(_not_text("tag_text takes one string", text))
     if len(text) <= _MOST_CHARACTERS:
-        return _as_written(tokenizer.split(text), tag)
+        return tag(tokenizer.split(text))
     tagged: list[list[Token]] = []
     start = 0
     while start < len(text):
@@ -29,7 +29,7 @@ def tag_text(tokenizer: Tokenizer, text: str, tag: Tag) -> list[list[Token]]:
         end = match.end() if match else len(text)
         part = tokenizer.split(text[start:end])
         starts, ends = np.add(part.starts, start), np.add(part.ends, start)
-        tagged += _as_written(part._replace(starts=starts, ends=ends), tag)
+        tagged += tag(part._replace(starts=starts, ends=ends))
         start = end
     return tagged
 
@@ -49,7 +49,7 @@ def _tag_group(
     if len(records) == 1:
         return [(records[0], tag_text(tokenizer, records[0], tag))]
     split, counts = tokenizer.split_records(records)
-    sentences = iter(_as_written(split, tag))
+    sentences = iter(tag(split))
     return [(text, list(islice(sentences, n))) for text, n in zip(records, counts, strict=True)]
 
 
@@ -70,23 +70,6 @@ def _groups_of(records: Iterable[str]) -> Iterator[list[str]]:
             group, size, most = [], 0, min(2 * most, _MOST_RECORDS)
     if group:
         yield group
-
-
-def _as_written(split: Sentences, tag: Tag) -> list[list[Token]]:
-    """A contraction is one token, with what the model says of its first word."""
-    tagged = tag(split)
-    if not split.contractions:
-        return tagged
-    written = iter(split.contractions)
-    merged = []
-    for words in tagged:
-        tokens: list[Token] = []
-        for i, word in enumerate(words):
-            if not tokens or word.start != tokens[-1].start:
-                is_contraction = i + 1 < len(words) and words[i + 1].start == word.start
-                tokens.append(word._replace(text=next(written)) if is_contraction else word)
-        merged.append(tokens)
-    return merged
 
 
 def _not_text(rule: str, value: object) -> str:

@@ -77,7 +77,7 @@ def test_a_generator_may_fill_one_list_again_and_again(toy):
 def test_batches_keep_the_sentences_in_order(invented, monkeypatch):
     sentences = [[], *language.untagged(language.sentences(50, seed=2)), []]
     expected = invented.tag_sents(sentences)
-    monkeypatch.setattr("tagger.api.tagger.BATCH_TOKENS", 20)
+    monkeypatch.setattr("tagger.api.batches.BATCH_TOKENS", 20)
     assert invented.tag_sents(sentences) == expected
 
 
