@@ -15,9 +15,21 @@ from tagger.system.errors import TaggerError
 if TYPE_CHECKING:
     from tagger.api import Tagger
 
+_MODEL_HELP = "A model file, or a bundled model such as en-upos or de (see `tagger models`)."
+
 ModelOption = Annotated[
     str,
-    typer.Option("--model", "-m", metavar="MODEL", help="A model file, or en-penn or en-upos."),
+    typer.Option("--model", "-m", metavar="MODEL", help=_MODEL_HELP),
+]
+TagModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="MODEL",
+        help=f"{_MODEL_HELP} auto chooses one for each file or record. By default en-penn, and "
+        "text that is plainly in another language is refused.",
+    ),
 ]
 OverwriteOption = Annotated[
     bool, typer.Option("--overwrite", help="Replace files that would otherwise be kept safe.")

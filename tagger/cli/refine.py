@@ -89,7 +89,12 @@ def refine(
             tag_column=tag_column,
         )
     text = unlabeled_shards(
-        sources, kind=kind, encoding=encoding, word_column=word_column, text_column=text_column
+        sources,
+        kind=kind,
+        encoding=encoding,
+        word_column=word_column,
+        text_column=text_column,
+        protected=None if overwrite else output,
     )
     # Files that cannot be read are named on leaving `text`, once the model is saved.
     with open_workers(jobs, scheduler) as workers, text as shards:

@@ -11,7 +11,7 @@ import typer
 from tagger.cli.options import files_read
 from tagger.system.atomic import atomic_write
 from tagger.system.errors import TaggerError
-from tagger.system.replacing import PAGE, check_model_output, check_report_output
+from tagger.system.replacing import check_model_output, check_report_output
 
 if TYPE_CHECKING:
     from tagger.files.shards import Shard
@@ -49,7 +49,8 @@ def check_outputs(
 ) -> None:
     inputs = list(files_read(sources))
     check_model_output(output, inputs, overwrite=overwrite)
-    check_report_output(report, inputs, begins=(PAGE, _JSON_REPORT), overwrite=overwrite)
+    begins = None if report and _is_page(report) else _JSON_REPORT
+    check_report_output(report, inputs, begins=begins, overwrite=overwrite)
     if report and report.resolve() == output.resolve():
         raise TaggerError(f"{report}: -o and --report name the same file; choose another name")
 
@@ -92,9 +93,12 @@ def conclude(refinement: "Refinement", report: Path | None) -> None:
     else:
         print(f"Kept step {kept}, which has {(after - before) / (1 - before):.1%} fewer errors.")
     if report:
-        is_page = report.suffix.lower() in (".html", ".htm")
         with atomic_write(report) as file:
-            file.write((_as_page if is_page else _as_json)(refinement).encode())
+            file.write((_as_page if _is_page(report) else _as_json)(refinement).encode())
+
+
+def _is_page(report: Path) -> bool:
+    return report.suffix.lower() in (".html", ".htm")
 
 
 def _as_page(refinement: "Refinement") -> str:

@@ -15,10 +15,10 @@ from tagger.cli.options import (
     InputOption,
     JobsOption,
     LexiconOption,
-    ModelOption,
     OverwriteOption,
     SchedulerOption,
     TagColumnOption,
+    TagModelOption,
     TextColumnOption,
     WordColumnOption,
     load_model,
@@ -29,6 +29,7 @@ from tagger.system.replacing import check_output
 
 if TYPE_CHECKING:
     from tagger.files.inputs import Input
+    from tagger.files.job import Options
     from tagger.files.tagging import Progress
 
 logger = logging.getLogger(__name__)
@@ -45,7 +46,7 @@ def tag(
             show_default=False,
         ),
     ] = None,
-    model: ModelOption = "en-penn",
+    model: TagModelOption = None,
     output: Annotated[
         str | None,
         typer.Option(
@@ -61,8 +62,8 @@ def tag(
         typer.Option(
             "--format",
             metavar="FORMAT",
-            help="slash, underscore, tsv, csv, conllu, vertical, jsonl or html. By default it "
-            "follows OUT, or the input.",
+            help="slash, underscore, tsv, csv, conllu, vertical, jsonl, html, or tokens (the words "
+            "alone). By default it follows OUT, or the input.",
         ),
     ] = None,
     fields: Annotated[
@@ -96,11 +97,8 @@ def tag(
       tagger tag draft.conllu -m en-upos --keep-tags -o filled.conllu
       tagger tag articles/ --format jsonl --jobs 4 -o tagged/
     """
-    from tagger.files.destinations import Destination, OneFile, Stream
     from tagger.files.inputs import find_inputs
     from tagger.files.job import Options
-    from tagger.files.result_folder import ResultFolder
-    from tagger.files.tagging import tag_files
     from tagger.formats.kinds import format_by_suffix
 
     inputs = find_inputs(
@@ -111,19 +109,11 @@ def tag(
         tag_column=tag_column,
         text_column=text_column,
     )
-    path = None if output in (None, "-") else Path(output)
-    destination: Destination
-    if path is None:
-        inputs = _without_standard_output(inputs)
-        destination = Stream(sys.stdout.buffer)
-    elif _is_folder(str(output), inputs):
-        destination = ResultFolder(path, overwrite)
-    else:
-        check_output(path, [model, lexicon, *(each.source for each in inputs)], overwrite=overwrite)
-        destination = OneFile(path, [Path(each) for each in files or [] if Path(each).is_dir()])
+    if output not in (None, "-") and not _is_folder(output, inputs):
         # With --format, .xml is the user's name for a vertical file.
-        named = None if format_ and path.suffix.lower() == ".xml" else format_by_suffix(path)
-        format_ = format_ or named
+        is_xml = format_ and Path(output).suffix.lower() == ".xml"
+        by_suffix = None if is_xml else format_by_suffix(output)
+        format_ = format_ or by_suffix
     names = (name.strip().lower() for name in (fields or "").split(","))
     options = Options(
         format=format_,
@@ -132,7 +122,53 @@ def tag(
         fields=tuple(dict.fromkeys(filter(None, names))),
         least_sure=least_sure,
     )
-    tagger = load_model(model, lexicon, encoding)
+    run_job(
+        files,
+        inputs,
+        options,
+        model=model,
+        lexicon=lexicon,
+        encoding=encoding,
+        output=output,
+        jobs=jobs,
+        scheduler=scheduler,
+        overwrite=overwrite,
+    )
+
+
+def run_job(
+    files: Sequence[str] | None,
+    inputs: Sequence["Input"],
+    options: "Options",
+    *,
+    model: str | None,
+    lexicon: Path | None,
+    encoding: str,
+    output: str | None,
+    jobs: int,
+    scheduler: str | None,
+    overwrite: bool,
+) -> None:
+    """Tag the `inputs`, which were found from the arguments `files`. `tagger find` shares this."""
+    from tagger.api import model_path
+    from tagger.api.bundled import DEFAULT
+    from tagger.files.destinations import Destination, OneFile, Stream
+    from tagger.files.result_folder import ResultFolder
+    from tagger.files.tagging import tag_files
+
+    path = None if output in (None, "-") else Path(output)
+    destination: Destination
+    if path is None:
+        inputs = _without_standard_output(inputs)
+        destination = Stream(sys.stdout.buffer)
+    elif _is_folder(str(output), inputs):
+        destination = ResultFolder(path, overwrite)
+    else:
+        read = [model_path(model or DEFAULT), lexicon, *(each.source for each in inputs)]
+        check_output(path, read, options.replaceable(inputs), overwrite=overwrite)
+        folders = [Path(each) for each in files or [] if Path(each).is_dir()]
+        destination = OneFile(path, folders, overwrite)
+    tagger = load_model(model or DEFAULT, lexicon, encoding)
     with (
         open_workers(jobs, scheduler, may_fork=True) as workers,
         _progress_bar(inputs, path) as progress,

@@ -1,5 +1,6 @@
-"""Where tagged blocks go: into one stream or one file. folder.py has the third way."""
+"""Where tagged blocks go: into one stream or one file. result_folder.py has the third way."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +13,9 @@ from tagger.formats.compression import compressed
 from tagger.system.atomic import atomic_write
 from tagger.system.errors import raise_all
 from tagger.system.journal import Entry, Journal
-from tagger.system.replacing import digest
+from tagger.system.replacing import digest, has_content, kept_from_partial, would_be_lost
+
+logger = logging.getLogger(__name__)
 
 Results = Callable[[Iterable[Input]], Iterator[Result]]  # tags these inputs
 Problems = dict[Input, str]
@@ -74,7 +77,9 @@ class Stream:
     @staticmethod
     def job_for(model: Tagger, options: Options, inputs: Sequence[Input]) -> Job:
         names_files = len(inputs) > 1 or any(each.is_in_folder for each in inputs)
-        return Job(model, replace(options, format=options.writer_for(inputs).name), names_files)
+        if not options.writer:  # Inputs of several kinds get one format.
+            options = replace(options, format=options.writer_for(inputs).name)
+        return Job(model, options, names_files)
 
     def fill(self, job: Job, inputs: Sequence[Input], tag: Results, problems: Problems) -> None:
         output = Output(self.file, job, inputs)
@@ -96,6 +101,7 @@ class OneFile:
 
     path: Path
     input_folders: Sequence[Path] = ()
+    overwrite: bool = False
     job_for = staticmethod(Stream.job_for)
 
     @property
@@ -103,9 +109,22 @@ class OneFile:
         return self.path.exists() and not self.path.is_file()
 
     def fill(self, job: Job, inputs: Sequence[Input], tag: Results, problems: Problems) -> None:
-        with atomic_write(self.path) as packed, compressed(packed, self.path) as file:
-            Stream(file, self.is_live).fill(job, inputs, tag, problems)
+        with atomic_write(self.path) as draft:
+            with compressed(draft, self.path) as file:
+                Stream(file, self.is_live).fill(job, inputs, tag, problems)
+            if job.options.least_sure and self._would_change(draft):
+                raise would_be_lost(self.path, "may hold corrections")
+            if problems and self._would_change(draft):
+                logger.warning(kept_from_partial(self.path))
+                raise_all(list(problems.values()))
         place = self.path.resolve()
         if place.is_file() and any(place.is_relative_to(f.resolve()) for f in self.input_folders):
             # The next run on that folder must not take this result for input.
             Journal(place.parent).add(Entry(place.name, digest(place), "."))
+
+    def _would_change(self, draft: BinaryIO) -> bool:
+        """Whether the old file is protected, and differs from the draft."""
+        if self.overwrite or not has_content(self.path):
+            return False
+        draft.flush()
+        return digest(Path(draft.name)) != digest(self.path)

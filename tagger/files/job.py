@@ -2,25 +2,63 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from tagger.api import Tagger
 from tagger.files.inputs import CORPUS, Input
-from tagger.formats.format import Format, Style, Written
+from tagger.formats.earlier_output import reads_as
+from tagger.formats.format import Format, Joiner, Style, Written
 from tagger.formats.kinds import READERS, WRITERS
 from tagger.formats.parsed import ANNOTATIONS
+from tagger.formats.passage import Tagged
 from tagger.system.errors import TaggerError
+from tagger.system.replacing import Replaceable
 
 logger = logging.getLogger(__name__)
 
 _KEPT_FORMATS = ("conllu", "vertical", "jsonl", "csv", "tsv")  # No other would hold all they have.
 
 
+class Writer(Protocol):
+    """What turns tagged blocks into output. Each `Format` class is one, and explains the parts.
+
+    It is pickled for workers, and its `repr` tells a rerun whether the settings have changed.
+    """
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def suffixes(self) -> tuple[str, ...]: ...
+    @property
+    def needs_offsets(self) -> bool: ...
+    @property
+    def needs_confidence(self) -> bool: ...
+    @property
+    def is_nested(self) -> bool: ...
+    @property
+    def joiner(self) -> Callable[[str], Joiner]: ...
+    def fields(
+        self, asked: Sequence[str], available: Sequence[str], source: Format
+    ) -> list[str]: ...
+    def check(self, tags: Iterable[str], confidence: bool, fields: Sequence[str]) -> None: ...
+    def write(self, tagged: Tagged, style: Style, source: Format) -> Written: ...
+
+
+class CustomWriter(Writer, Protocol):
+    """A writer of something other than tagged text, such as a concordance."""
+
+    def wrote(self, path: Path) -> bool:
+        """Whether this file is an earlier output, which a new one may replace."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     format: str | None = None  # None follows the input
+    writer: CustomWriter | None = None  # in place of a format
     confidence: bool = False
     keep_tags: bool = False
     fields: tuple[str, ...] = ()
@@ -32,13 +70,23 @@ class Options:
         if unknown := [name for name in self.fields if name not in ANNOTATIONS]:
             raise TaggerError(f"unknown field {unknown[0]!r}; choose from {', '.join(ANNOTATIONS)}")
 
-    def writer_for(self, inputs: Sequence[Input]) -> type[Format]:
+    def writer_for(self, inputs: Sequence[Input]) -> Writer:
+        if self.writer:
+            return self.writer
         kinds = {each.kind for each in inputs}
         if self.least_sure:  # They are to be corrected, so each token needs a row.
             kinds -= {"jsonl", "csv"}
         needs_columns = self.confidence or self.fields or self.least_sure
         plain = "tsv" if needs_columns else "underscore" if kinds == {"underscore"} else "slash"
         return WRITERS[self.format or next((k for k in _KEPT_FORMATS if k in kinds), plain)]
+
+    def replaceable(self, inputs: Sequence[Input]) -> Replaceable:
+        """The files that one file of results for these inputs may replace."""
+        if self.writer:
+            return Replaceable("an earlier result of this kind", self.writer.wrote)
+        name = self.writer_for(inputs).name
+        includes = partial(reads_as, format_name=name, choice=inputs[0].choice)
+        return Replaceable(f"an earlier result in the format {name}", includes)
 
 
 class Job(NamedTuple):
@@ -57,10 +105,11 @@ class Job(NamedTuple):
                 f"the model {model.name} has no {missing[0]}, only {', '.join(model.columns)}; "
                 "train one on a corpus that has that column"
             )
-        for writer in {options.writer_for([each]) for each in inputs}:
-            writer.check(model.tags, options.confidence, options.fields)
+        for each in {each.kind: each for each in inputs}.values():
+            options.writer_for([each]).check(model.tags, options.confidence, options.fields)
         kinds = {each.kind or "text" for each in inputs}
-        if options.keep_tags and not any(k == CORPUS or READERS[k].has_tags for k in kinds):
+        has_tags = any(kind == CORPUS or READERS[kind].has_tags for kind in kinds)
+        if options.keep_tags and not (has_tags or options.writer):
             raise TaggerError("--keep-tags needs input with tags; give it CoNLL-U or a .tsv file")
 
     def style_for(self, input_: Input) -> Style:

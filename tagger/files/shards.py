@@ -1,5 +1,6 @@
 """Unlabelled text in pieces that any worker can read, as often as it needs to."""
 
+import logging
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,8 +15,11 @@ from tagger.formats.decoding import marked_encoding
 from tagger.formats.format import Format
 from tagger.formats.passage import Block
 from tagger.system.errors import TaggerError, message_of, raise_all
+from tagger.system.replacing import has_content, kept_from_partial
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
+
+logger = logging.getLogger(__name__)
 
 SHARD_BLOCKS = 16
 
@@ -61,10 +65,12 @@ def unlabeled_shards(
     encoding: str = "utf-8",
     word_column: str | None = None,
     text_column: str | None = None,
+    protected: Path | None = None,
 ) -> Iterator[list[Shard]]:
     """Shards of files, folders, corpus names and "-".
 
-    A file that cannot be read is left out. Its error is raised once the `with` has done its work.
+    A file that cannot be read is left out. Its error is raised once the `with` has done its work,
+    or at once if that work would replace an earlier result at `protected`.
     """
     inputs = find_inputs(
         sources, kind=kind, encoding=encoding, word_column=word_column, text_column=text_column
@@ -79,7 +85,9 @@ def unlabeled_shards(
                 yield each
 
     with _stored(sound_blocks()) as shards:
-        if len(problems) < len(inputs):
+        if problems and protected and has_content(protected):
+            logger.warning(kept_from_partial(protected))
+        elif len(problems) < len(inputs):
             kept = (tuple(b for b in shard.blocks if b.input not in problems) for shard in shards)
             yield [Shard(blocks) for blocks in kept if blocks]
     raise_all(list(problems.values()))

@@ -1,12 +1,19 @@
-"""Writing a file so that it is either whole or as it was before."""
+"""Writing a file so that it is either whole or as it was before.
+
+The text goes into a hidden draft beside the file, which is then renamed. A process holds a lock on
+its draft, so a draft without one was left by a process that was killed, and can be removed.
+"""
 
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_DRAFT_SUFFIX = ".tagger.tmp"
 
 
 @contextmanager
@@ -17,19 +24,21 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         with path.open("wb") as file:
             yield file
         return
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    check_writable(path)
 
     target = path.resolve()  # A symbolic link stays a link.
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+    _remove_abandoned_drafts(target.parent)
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}{_DRAFT_SUFFIX}")
     try:
-        with draft.open("xb") as file:
+        with _new_locked(draft) as file:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+            if sys.platform == "win32":  # which cannot rename an open file
+                file.close()
+            draft.replace(target)
     except OSError as error:
         if error.errno and error.filename in (None, str(draft)):
             error.filename = str(path)
@@ -37,3 +46,36 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """Renaming would replace even a file that its owner has made read-only."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+
+
+def _new_locked(draft: Path) -> BinaryIO:
+    while True:
+        file = draft.open("xb")
+        with suppress(OSError):  # Where there are no locks, no draft is ever removed either.
+            _lock(file, wait=True)
+        if draft.exists():  # Another process may have removed it just before it was locked.
+            return file
+        file.close()
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    for draft in folder.glob(f".*{_DRAFT_SUFFIX}"):
+        with suppress(OSError), draft.open("r+b") as file:
+            _lock(file, wait=False)
+            if sys.platform == "win32":
+                file.close()
+            draft.unlink()
+
+
+def _lock(file: BinaryIO, *, wait: bool) -> None:
+    """Until the file is closed. Windows needs no lock, as it never removes an open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -1,58 +1,98 @@
 """The one rule for what our output may replace. `atomic.py` does the writing.
 
-| output                   | may replace                                |
-|--------------------------|--------------------------------------------|
-| a model                  | a model                                    |
-| a report or a page       | an earlier one of its kind                 |
-| tagged text, by -o FILE  | anything but a model                       |
-| a result in a folder     | our own untouched result of the same input |
+| output                                        | may replace an empty file, or              |
+|-----------------------------------------------|--------------------------------------------|
+| a model                                       | a model                                    |
+| a page                                        | a page with our mark                       |
+| tagged text, a table or a report              | a file that reads as the same format       |
+| a draft for correcting                        | nothing                                    |
+| a result from which a bad input was left out  | nothing                                    |
+
+In a folder of results, a file replaces only our own untouched result of the same input.
 
 `overwrite` lifts these limits. Nothing ever replaces an input.
 
-The shell turns `-o *.conllu`, with the name forgotten, into an output that is the user's first
-corpus. That is why naming a file is not always enough.
+Naming a file is not enough, because the shell turns `-o *.txt`, with the name forgotten, into an
+output that is the user's first text.
 """
 
 import codecs
 import hashlib
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from tagger.system.errors import TaggerError
 
 StrPath = str | os.PathLike[str]
 Inputs = Iterable[StrPath | None]  # the files that are read; "-" is standard input
 
-PAGE = b"<!doctype html"
+PAGE_MARK = '<meta name="generator" content="hmm-tagger">'  # in the head of each of our pages
+# Pages from before there was a mark all begin so.
+_OLD_PAGE_START = (
+    '<!DOCTYPE html>\n<html>\n<head>\n<meta charset="utf-8">\n'
+    '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+    '<meta http-equiv="Content-Security-Policy"'
+    " content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>"
+)
+_HEAD_BYTES = 1024
 
 
-def check_output(path: StrPath | None, inputs: Inputs = (), *, overwrite: bool = False) -> None:
-    """Refuse a name for tagged text or a table. Like the other checks, call it before the work."""
-    if (file := _file_at_risk(path, inputs)) and not overwrite and is_model(file):
-        raise _would_be_lost(file, "is a model")
+class Replaceable(NamedTuple):
+    """The files that an output may replace."""
+
+    description: str  # completes "notes.txt is not ..."
+    includes: Callable[[Path], bool]
+
+
+def check_output(
+    path: StrPath | None,
+    inputs: Inputs = (),
+    replaceable: Replaceable | None = None,
+    *,
+    overwrite: bool = False,
+) -> None:
+    """Refuse a name for an output. Call it before the work, so that none is wasted."""
+    if path is None:
+        return
+    path = Path(path)
+    if path.is_dir():
+        raise TaggerError(f"{path} is a folder; name a file to write")
+    if not path.absolute().parent.is_dir():
+        raise TaggerError(f"{path}: there is no folder {path.parent}; make it first")
+    if path.is_file() and _is_among(path, inputs):
+        raise TaggerError(f"{path} is an input and would be overwritten; choose another name")
+    if overwrite or not has_content(path):
+        return
+    if replaceable is None:
+        raise would_be_lost(path, "exists")
+    if not replaceable.includes(path):
+        raise would_be_lost(path, f"is not {replaceable.description}")
 
 
 def check_model_output(
     path: StrPath | None, inputs: Inputs = (), *, overwrite: bool = False
 ) -> None:
-    if (file := _file_at_risk(path, inputs)) and not overwrite and not is_model(file):
-        raise _would_be_lost(file, "is not a model")
+    check_output(path, inputs, Replaceable("a model", is_model), overwrite=overwrite)
 
 
 def check_report_output(
     path: StrPath | None,
     inputs: Inputs = (),
     *,
-    begins: bytes | tuple[bytes, ...] = PAGE,
+    begins: bytes | tuple[bytes, ...] | None = None,
     overwrite: bool = False,
 ) -> None:
-    """`begins` is how every report of this kind begins, in lower case."""
-    if (file := _file_at_risk(path, inputs)) and not overwrite:
-        start = _first_bytes(file).removeprefix(codecs.BOM_UTF8).lower()
-        if not start.startswith(begins):
-            raise _would_be_lost(file, "is not an earlier report")
+    """A report is a page, unless `begins` gives its first bytes, in lower case."""
+    if begins is None:
+        replaceable = Replaceable("a page that hmm-tagger wrote", is_our_page)
+    else:
+        replaceable = Replaceable(
+            "an earlier report", lambda file: _head(file).lower().startswith(begins)
+        )
+    check_output(path, inputs, replaceable, overwrite=overwrite)
 
 
 def may_replace_result(path: Path, recorded: str | None, *, overwrite: bool = False) -> bool:
@@ -62,16 +102,35 @@ def may_replace_result(path: Path, recorded: str | None, *, overwrite: bool = Fa
     return recorded is not None and path.is_file() and digest(path) == recorded
 
 
+def has_content(path: Path) -> bool:
+    """Whether replacing it would lose anything."""
+    return path.is_file() and path.stat().st_size > 0
+
+
+def would_be_lost(path: Path, fact: str) -> TaggerError:
+    return TaggerError(f"{path} {fact}, and would be lost; choose another name, or add --overwrite")
+
+
+def kept_from_partial(path: Path) -> str:
+    """The notice that goes before the list of the inputs that failed."""
+    return f"{path} is kept, since the new one would lack some input; --overwrite replaces it"
+
+
 def digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def is_our_page(path: Path) -> bool:
+    head = _head(path)
+    return PAGE_MARK.encode() in head or head.startswith(_OLD_PAGE_START.encode())
 
 
 def is_model(path: Path) -> bool:
     """Whether this is a model file of any version. One that is cut short counts too."""
     import zipfile
 
-    start = _first_bytes(path)
+    start = _head(path)
     if not start.startswith(b"PK\x03\x04"):
         return False
     try:
@@ -81,22 +140,10 @@ def is_model(path: Path) -> bool:
         return start.startswith(b"metadata.npy", 30)
 
 
-def _file_at_risk(output: StrPath | None, inputs: Inputs) -> Path | None:
-    """The file whose content the output would replace, once it is known to be no input."""
-    if output is None:
-        return None
-    path = Path(output)
-    if path.is_dir():
-        raise TaggerError(f"{path} is a folder; name a file to write")
-    if not path.absolute().parent.is_dir():
-        raise TaggerError(f"{path}: there is no folder {path.parent}; make it first")
-    if not path.is_file():
-        return None
+def _is_among(path: Path, inputs: Inputs) -> bool:
     status = path.stat()
-    for source in (os.fspath(each) for each in inputs if each):
-        if (other := _status_of(source)) and os.path.samestat(status, other):
-            raise TaggerError(f"{path} is an input and would be overwritten; choose another name")
-    return path if status.st_size else None
+    others = (_status_of(os.fspath(each)) for each in inputs if each)
+    return any(other and os.path.samestat(status, other) for other in others)
 
 
 def _status_of(source: str) -> os.stat_result | None:
@@ -106,10 +153,6 @@ def _status_of(source: str) -> os.stat_result | None:
         return None
 
 
-def _first_bytes(path: Path) -> bytes:
+def _head(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(256)
-
-
-def _would_be_lost(path: Path, fact: str) -> TaggerError:
-    return TaggerError(f"{path} {fact}, and would be lost; choose another name, or add --overwrite")
+        return file.read(_HEAD_BYTES).removeprefix(codecs.BOM_UTF8)

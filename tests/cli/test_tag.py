@@ -259,9 +259,9 @@ def test_the_input_is_never_overwritten(tag_file, tmp_path, output):
 
 def test_a_late_error_leaves_the_old_output(tag_file, tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 1000)
-    (tmp_path / "out.txt").write_text("old")
+    (tmp_path / "out.txt").write_text("old/JJ")
     assert "0xff" in refusal(tag_file("a.txt", TEXT.encode() * 2000 + b"\xff", "-o", "out.txt"))
-    assert (tmp_path / "out.txt").read_text() == "old"
+    assert (tmp_path / "out.txt").read_text() == "old/JJ"
 
 
 def test_a_sentence_past_the_limit(tag_file, monkeypatch):

@@ -60,20 +60,24 @@ def test_a_reader_that_leaves_causes_no_traceback(tmp_path):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_signal_while_writing_leaves_the_old_file(tmp_path, number):
+def test_a_signal_while_writing_leaves_the_old_file(tmp_path, run, number):
     def obey_ctrl_c():  # A shell's background jobs inherit SIG_IGN.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    (tmp_path / "out.txt").write_text("old")
+    (tmp_path / "out.txt").write_text("old/JJ")
     with started("-o", tmp_path / "out.txt", preexec_fn=obey_ctrl_c) as process:
         process.stdin.write(PARAGRAPH * 20_000)
         while not any(path.stat().st_size for path in tmp_path.glob(".*.tmp")):
             assert process.poll() is None
             time.sleep(0.02)
+        run("tag", "-o", tmp_path / "other.txt", stdin="Hi")
+        assert len(list(tmp_path.glob(".*.tmp"))) == 1  # The draft of a live run stays.
         process.send_signal(number)
         assert ending(process) == (-number if number == signal.SIGKILL else 128 + number, "")
-    assert (tmp_path / "out.txt").read_text() == "old"
-    assert len(list(tmp_path.iterdir())) == 1 + (number == signal.SIGKILL)
+    assert (tmp_path / "out.txt").read_text() == "old/JJ"
+    assert any(tmp_path.glob(".*")) == (number == signal.SIGKILL)
+    run("tag", "-o", tmp_path / "out.txt", stdin="Hi")
+    assert not any(tmp_path.glob(".*"))
 
 
 @pytest.mark.parametrize("options", [["-o", "out.txt"], []])
@@ -83,7 +87,7 @@ def test_a_full_disk_is_an_error(tmp_path, run, options):
 
     run("tag", stdin=PARAGRAPH)  # The limit would also hit Numba's cache, so fill that first.
     (tmp_path / "a.txt").write_bytes(PARAGRAPH * 100)
-    (tmp_path / "out.txt").write_text("old")
+    (tmp_path / "out.txt").write_text("old/JJ")
     environment = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
     settings = {"cwd": tmp_path, "env": environment, "preexec_fn": limit}
     with (
@@ -92,7 +96,7 @@ def test_a_full_disk_is_an_error(tmp_path, run, options):
     ):
         status, message = ending(process)
     assert (status, message) == (1, f"tagger: {'out.txt: ' * bool(options)}File too large\n")
-    assert (tmp_path / "out.txt").read_text() == "old"
+    assert (tmp_path / "out.txt").read_text() == "old/JJ"
 
 
 @pytest.mark.parametrize(("descriptor", "name"), [(0, "input"), (1, "output")])

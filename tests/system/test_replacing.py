@@ -46,11 +46,25 @@ def test_nothing_else_replaces_a_model(toy, path, check):
     check(path, overwrite=True)
 
 
-def test_a_report_replaces_only_one_of_its_kind(path):
-    path.write_bytes(codecs.BOM_UTF8 + b"<!DOCTYPE html>")
+def test_a_page_replaces_only_one_with_our_mark(path):
+    path.write_bytes(codecs.BOM_UTF8 + f"<!DOCTYPE html>{replacing.PAGE_MARK}".encode())
     replacing.check_report_output(path)
     with pytest.raises(TaggerError, match="not an earlier report"):
         replacing.check_report_output(path, begins=b"file,line,")
+    path.write_text('<!DOCTYPE html><meta name="generator" content="Hugo"><title>hmm-tagger')
+    with pytest.raises(TaggerError, match="not a page that hmm-tagger wrote"):
+        replacing.check_report_output(path)
+
+
+def test_a_page_from_before_the_mark_is_ours(path):
+    path.write_bytes(b"""<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Tagged text</title>""")
+    assert replacing.is_our_page(path)
 
 
 @pytest.mark.parametrize(
