@@ -1,36 +1,60 @@
-"""Arguments that a kernel gets again and again, passed by their address.
+"""Calls that cost little, however many arrays they pass.
 
-Numba reads each array of a tuple anew on every call. For the decoder's hundred arrays, that takes
-as long as tagging a short sentence, and seconds to compile.
+An ordinary call works out the type of each array in each tuple, and unpacks it. For the decoder's
+hundred arrays that takes longer than tagging a sentence, and seconds to compile. A `Pinned` tuple
+is typed and unpacked once, and then passed by its address.
 """
 
 import ctypes
-from typing import Any, Generic, TypeVar
+import zlib
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Generic, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.datamodel import default_manager
 from numba.core.typing.templates import AttributeTemplate
 
 Value = TypeVar("Value")
+Result = TypeVar("Result")
+
+_ARRAY_FIELDS = ("meminfo", "parent", "nitems", "itemsize", "data", "shape", "strides")
+
+
+def unchecked(function: Callable[..., Result], *arguments: Any) -> Callable[..., Result]:
+    """A kernel compiled for the types of these arguments, which later calls must keep to.
+
+    A pinned argument of another type is refused. Any other would be misread.
+    """
+    dispatcher: Any = function
+    return cast(Callable[..., Result], dispatcher.compile(tuple(map(numba.typeof, arguments))))
 
 
 class Pinned(Generic[Value]):
-    """A named tuple of arrays, numbers and tuples, for an `unchecked` kernel to read by name."""
+    """A named tuple of arrays, numbers and tuples. A kernel reads its fields by name."""
 
     def __init__(self, value: Value) -> None:
         self.value = value
+        self._numba_type_ = _PinnedType(numba.typeof(value))  # where `numba.typeof` looks
         self._struct = _as_struct(value)
-        self._address = ctypes.addressof(self._struct)
+
+    def address(self, expected_checksum: int) -> int:
+        if expected_checksum != self._numba_type_.checksum:
+            raise TypeError(f"this kernel was not compiled for {self._numba_type_}")
+        return ctypes.addressof(self._struct)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Pinned, (self.value,)  # A copy's arrays lie elsewhere.
 
 
 def _as_struct(value: Any) -> Any:
-    """In C's layout, which is Numba's too."""
-    if isinstance(value, np.ndarray):  # as in Numba's _arraystruct.h, with no owner
+    """The value as compiled code holds it, which is as C would."""
+    if isinstance(value, np.ndarray):
+        _check_array_layout()
         words = 0, 0, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides
         return (ctypes.c_ssize_t * len(words))(*words)
     if isinstance(value, tuple):
@@ -40,10 +64,16 @@ def _as_struct(value: Any) -> Any:
     return np.ctypeslib.as_ctypes_type(np.dtype(str(numba.typeof(value))))(value)
 
 
+@cache
+def _check_array_layout() -> None:
+    if default_manager[types.float64[:]]._fields != _ARRAY_FIELDS:
+        raise RuntimeError(f"Numba {numba.__version__} lays arrays out anew; use an older one")
+
+
 class _PinnedType(types.Type):  # type: ignore[misc]
     def __init__(self, of: Any) -> None:
-        self.of = of
         super().__init__(f"Pinned({of})")
+        self.of, self.checksum = of, zlib.crc32(self.name.encode())
 
 
 class _Fields(AttributeTemplate):  # type: ignore[misc]
@@ -53,21 +83,28 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
         return kind.of[kind.of.fields.index(name)]
 
 
-def _field(context: Any, builder: Any, kind: _PinnedType, address: Any, name: str) -> Any:
-    struct = builder.bitcast(address, context.get_value_type(kind.of).as_pointer())
-    return builder.load(cgutils.gep_inbounds(builder, struct, 0, kind.of.fields.index(name)))
+def _read_field(context: Any, builder: Any, kind: _PinnedType, address: Any, name: str) -> Any:
+    index, struct = kind.of.fields.index(name), context.get_value_type(kind.of)
+    path = [ir.IntType(32)(0), ir.IntType(32)(index)]
+    field = builder.gep(address, path, source_etype=struct)
+    return builder.load(field, typ=context.get_value_type(kind.of[index]))
 
 
-def _unbox(_: _PinnedType, pinned: Any, call: Any) -> Any:
-    number = call.pyapi.object_getattr_string(pinned, "_address")
-    address = call.pyapi.long_as_voidptr(number)
-    call.pyapi.decref(number)
+def _unbox(kind: _PinnedType, pinned: Any, call: Any) -> Any:
+    """What a kernel does with a pinned argument: it calls `address`."""
+    python = call.pyapi
+    checksum = python.long_from_longlong(ir.IntType(64)(kind.checksum))
+    number = python.call_method(pinned, "address", [checksum])
+    python.decref(checksum)
+    with call.builder.if_then(cgutils.is_null(call.builder, number), likely=False):
+        call.builder.ret(python.get_null_object())  # raises the TypeError
+    address = python.long_as_voidptr(number)
+    python.decref(number)
     return extending.NativeValue(address)
 
 
 _numba: Any = extending
-_numba.typeof_impl.register(Pinned)(lambda pinned, _: _PinnedType(numba.typeof(pinned.value)))
 _numba.register_model(_PinnedType)(extending.models.OpaqueModel)
 _numba.infer_getattr(_Fields)
-_numba.lower_getattr_generic(_PinnedType)(_field)
+_numba.lower_getattr_generic(_PinnedType)(_read_field)
 _numba.unbox(_PinnedType)(_unbox)

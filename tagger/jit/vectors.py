@@ -1,8 +1,9 @@
-"""Sixteen floats as one value inside a kernel: the sub-states of one state.
+"""Sixteen floats as one value inside a kernel, such as the sub-states of one state.
 
-Numba leaves loops of fixed length slow, so these helpers emit LLVM's portable `<16 x float>`,
-which LLVM lowers to whatever the processor has. Vectors take `+` and `*`, with each other or
-with a number on the right. An index is a tuple that names all but the vector's own axes.
+Numba leaves loops of fixed length slow, so these operations emit LLVM's portable vectors, which
+LLVM lowers to whatever the processor has. Vectors take `+` and `*`, with each other or with a
+number on the right. An index is a tuple: `load(alpha, (node, member))` is alpha[node, member, :].
+If it names every axis, the vector starts at that number.
 """
 
 import math
@@ -14,40 +15,49 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numpy.typing import DTypeLike, NDArray
 
-from tagger.jit import Floats, intrinsic
-
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-type_callable: Callable[..., Decorator] = extending.type_callable
-lower_builtin: Callable[..., Decorator] = extending.lower_builtin
+from tagger.jit.instructions import intrinsic
 
 LANES = 16
-_CACHE_LINE = 64
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
-_FUSABLE = ("contract",)
+_CACHE_LINE = 64  # bytes
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+_FUSABLE = ("contract",)  # a * b + c may become one instruction
+_numba: Any = extending
 
 
-def aligned_empty(*shape: int) -> Floats:
-    """Room for vectors, none of which straddles two cache lines."""
-    size = math.prod(shape)
-    spare = np.empty(size + LANES, np.float32)
-    skip = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
-    return spare[skip : skip + size].reshape(shape)
+def aligned_empty(*shape: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    """Room for vectors that starts on a line of the processor's cache, so that loads are quick."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    spare = np.empty(size + _CACHE_LINE, np.uint8)
+    skip = -spare.ctypes.data % _CACHE_LINE
+    return spare[skip : skip + size].view(dtype).reshape(shape)
 
 
-def aligned_zeros(*shape: int) -> Floats:
+def aligned_zeros(*shape: int) -> NDArray[np.float32]:
     array = aligned_empty(*shape)
     array.fill(0)
     return array
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
-    pass
+def aligned_copy(array: NDArray[Any]) -> NDArray[Any]:
+    copy = aligned_empty(*array.shape, dtype=array.dtype)
+    copy[...] = array
+    return copy
 
 
-_vector = _VectorType("float32x16")
-extending.register_model(_VectorType)(
-    lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _VECTOR)
+class _Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, of: Any) -> None:
+        """In float64 if that array, vector or number is, and otherwise in float32."""
+        is_double = getattr(of, "dtype", of) == types.float64
+        self.dtype = types.float64 if is_double else types.float32
+        super().__init__(f"{self.dtype}x{LANES}")
+
+
+_numba.register_model(_Vector)(
+    lambda manager, kind: extending.models.PrimitiveModel(
+        manager, kind, ir.VectorType(manager[kind.dtype].get_value_type(), LANES)
+    )
 )
 
 
@@ -56,48 +66,57 @@ class _Emitter:
 
     def __init__(self, context: Any, builder: Any, kinds: Any, values: Any) -> None:
         self.context, self.builder, self.kinds, self.values = context, builder, kinds, values
+        self.kind = _Vector(kinds[0])
+        self.type = context.get_value_type(self.kind)
 
-    def pointer(self, row: int = 0, position: int = 0) -> Any:
-        """The address of a vector: the arguments from `position` on are its array and index."""
+    def address(self, position: int) -> Any:
+        """Of array[index], which are the arguments at `position` and after it."""
         context, builder = self.context, self.builder
         (kind, index_kind, *_), values = self.kinds[position:], self.values[position:]
         array = context.make_array(kind)(context, builder, values[0])
         index = zip(cgutils.unpack_tuple(builder, values[1]), index_kind, strict=True)
-        indices = [context.cast(builder, value, of, types.intp) for value, of in index]
-        shape = cgutils.unpack_tuple(builder, array.shape)[: len(indices)]
-        offset = indices[0]
-        for value, size in zip(indices[1:], shape[1:], strict=True):
+        indices = [context.cast(builder, value, of, types.int64) for value, of in index]
+        offset = _INT64(0)
+        for value, size in zip(indices, cgutils.unpack_tuple(builder, array.shape), strict=False):
+            if context.enable_boundscheck:
+                cgutils.do_boundscheck(context, builder, value, size)
             offset = builder.add(builder.mul(offset, size), value)
-        rows = LANES ** (kind.ndim - len(indices) - 1)
-        offset = builder.add(builder.mul(offset, offset.type(rows)), offset.type(row))
-        return builder.gep(builder.bitcast(array.data, _VECTOR.as_pointer()), [offset])
+        offset = builder.mul(offset, _INT64(LANES ** (kind.ndim - len(indices))))
+        start = builder.inttoptr(builder.ptrtoint(array.data, _INT64), ir.PointerType())  # untyped
+        return builder.gep(start, [offset], source_etype=self.type.element)
 
-    def read(self, row: int = 0) -> Any:
-        return self.builder.load(self.pointer(row), align=4, typ=_VECTOR)
+    def addresses(self, position: int, step: Any) -> list[Any]:
+        """Of the 16 numbers or vectors, as `step` says, that lie from that address on."""
+        first = self.address(position)
+        return [self.builder.gep(first, [_INT32(i)], source_etype=step) for i in range(LANES)]
 
-    def write(self, vector: Any, row: int = 0) -> None:
-        self.builder.store(vector, self.pointer(row), align=4)
+    def read(self, address: Any) -> Any:
+        return self.builder.load(address, align=4, typ=self.type)
+
+    def write(self, address: Any, vector: Any) -> None:
+        self.builder.store(vector, address, align=4)
 
     def pick(self, first: Any, second: Any, lanes: Any) -> Any:
-        mask = ir.Constant(ir.VectorType(ir.IntType(32), LANES), list(lanes))
+        """These lanes of the two vectors, whose lanes are numbered on from one to the other."""
+        mask = ir.Constant(ir.VectorType(_INT32, LANES), list(lanes))
         return self.builder.shuffle_vector(first, second, mask)
 
     def fill(self, number: Any) -> Any:
-        vector = self.builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
+        vector = self.builder.insert_element(self.type(None), number, _INT32(0))
         return self.pick(vector, vector, [0] * LANES)
 
     def spread(self, position: int) -> list[Any]:
         """Each number of a stored vector in every lane. Loading does that faster than shuffling."""
-        numbers = self.builder.bitcast(self.pointer(0, position), ir.FloatType().as_pointer())
-        addresses = (self.builder.gep(numbers, [ir.IntType(32)(lane)]) for lane in range(LANES))
-        return [self.fill(self.builder.load(address, typ=ir.FloatType())) for address in addresses]
+        number = self.type.element
+        addresses = self.addresses(position, number)
+        return [self.fill(self.builder.load(address, typ=number)) for address in addresses]
 
     def argument(self, position: int) -> Any:
         """That argument as a vector: a number fills every lane."""
         kind, value = self.kinds[position], self.values[position]
-        if kind == _vector:
+        if kind == self.kind:
             return value
-        return self.fill(self.context.cast(self.builder, value, kind, types.float32))
+        return self.fill(self.context.cast(self.builder, value, kind, self.kind.dtype))
 
     def add(self, left: Any, right: Any) -> Any:
         return self.builder.fadd(left, right, flags=_FUSABLE)
@@ -107,10 +126,9 @@ class _Emitter:
 
 
 def _emits(result: Any, arguments: tuple[Any, ...], body: Callable[[_Emitter], Any]) -> Any:
-    if any(
-        isinstance(a, types.Array) and (a.dtype, a.layout) != (types.float32, "C")
-        for a in arguments
-    ):
+    """What an intrinsic returns: its signature and its code, or None if the types are wrong."""
+    dtype = _Vector(arguments[0]).dtype
+    if any(isinstance(a, types.Array) and (a.dtype, a.layout) != (dtype, "C") for a in arguments):
         return None
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -122,17 +140,31 @@ def _emits(result: Any, arguments: tuple[Any, ...], body: Callable[[_Emitter], A
 @intrinsic
 def splat(_: Any, number: Any) -> Any:
     """The number in every lane."""
-    return _emits(_vector, (number,), lambda emit: emit.argument(0))
+    return _emits(_Vector(number), (number,), lambda emit: emit.argument(0))
 
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    return _emits(_vector, (array, index), lambda emit: emit.read())
+    return _emits(_Vector(array), (array, index), lambda emit: emit.read(emit.address(0)))
 
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
-    return _emits(types.void, (array, index, vector), lambda emit: emit.write(emit.argument(2)))
+    def body(emit: _Emitter) -> None:
+        emit.write(emit.address(0), emit.argument(2))
+
+    return _emits(types.void, (array, index, vector), body)
+
+
+@intrinsic
+def larger(_: Any, first: Any, second: Any) -> Any:
+    """The larger number in each lane."""
+
+    def body(emit: _Emitter) -> Any:
+        a, b = emit.argument(0), emit.argument(1)
+        return emit.builder.select(emit.builder.fcmp_ordered(">", a, b), a, b)
+
+    return _emits(first, (first, second), body)
 
 
 @intrinsic
@@ -143,9 +175,9 @@ def total(_: Any, vector: Any) -> Any:
         sums = emit.argument(0)
         for step in (8, 4, 2, 1):
             sums = emit.add(sums, emit.pick(sums, sums, (lane ^ step for lane in range(LANES))))
-        return emit.builder.extract_element(sums, ir.IntType(32)(0))
+        return emit.builder.extract_element(sums, _INT32(0))
 
-    return _emits(types.float32, (vector,), body)
+    return _emits(vector.dtype, (vector,), body)
 
 
 @intrinsic
@@ -154,31 +186,37 @@ def mix_rows(_: Any, blocks: Any, index: Any, vectors: Any, which: Any) -> Any:
 
     def body(emit: _Emitter) -> Any:
         sums: list[Any] = []  # Four running sums, so that no addition waits for the last.
-        for s, weight in enumerate(emit.spread(2)):
-            term = emit.multiply(emit.read(s), weight)
-            sums.append(term if s < 4 else emit.add(sums.pop(0), term))
+        for row, weight in zip(emit.addresses(0, emit.type), emit.spread(2), strict=True):
+            term = emit.multiply(emit.read(row), weight)
+            sums.append(term if len(sums) < 4 else emit.add(sums.pop(0), term))
         return emit.add(emit.add(sums[0], sums[1]), emit.add(sums[2], sums[3]))
 
-    return _emits(_vector, (blocks, index, vectors, which), body)
+    return _emits(_Vector(blocks), (blocks, index, vectors, which), body)
 
 
 @intrinsic
 def mix_columns(_: Any, blocks: Any, index: Any, weights: Any) -> Any:
-    """blocks[index] @ weights"""
+    """blocks[index] @ weights
+
+    Lane s of the result is the sum of the lanes of row s times the weights. All 16 sums are made
+    at once: each step merges two vectors into one that holds half as many partial sums of each.
+    """
 
     def body(emit: _Emitter) -> Any:
-        def packed(row: int, bits: tuple[int, ...]) -> Any:
-            """Partial sums of the rows that differ from `row` in `bits`, each in its own lanes."""
+        rows = emit.addresses(0, emit.type)
+
+        def merged(row: int, bits: tuple[int, ...]) -> Any:
+            """Partial sums of the rows whose numbers differ from `row` only in `bits`."""
             if not bits:
-                return emit.multiply(emit.read(row), emit.argument(2))
+                return emit.multiply(emit.read(rows[row]), emit.argument(2))
             *rest, bit = bits
-            x, y = packed(row, tuple(rest)), packed(row + bit, tuple(rest))
-            lanes = [lane + LANES * bool(lane & bit) for lane in range(LANES)]
+            x, y = merged(row, tuple(rest)), merged(row + bit, tuple(rest))
+            lanes = [lane + LANES if lane & bit else lane for lane in range(LANES)]
             return emit.add(emit.pick(x, y, lanes), emit.pick(x, y, (i ^ bit for i in lanes)))
 
-        return packed(0, (8, 2, 1, 4))  # The cheapest shuffles first, as they are the most.
+        return merged(0, (8, 2, 1, 4))  # The first merges are the most, so they get cheap shuffles.
 
-    return _emits(_vector, (blocks, index, weights), body)
+    return _emits(_Vector(blocks), (blocks, index, weights), body)
 
 
 @intrinsic
@@ -186,21 +224,22 @@ def add_outer(_: Any, blocks: Any, index: Any, vectors: Any, which: Any, right: 
     """blocks[index] += outer(vectors[which], right)"""
 
     def body(emit: _Emitter) -> None:
-        for s, left in enumerate(emit.spread(2)):
-            emit.write(emit.add(emit.read(s), emit.multiply(left, emit.argument(4))), s)
+        for row, left in zip(emit.addresses(0, emit.type), emit.spread(2), strict=True):
+            emit.write(row, emit.add(emit.read(row), emit.multiply(left, emit.argument(4))))
 
     return _emits(types.void, (blocks, index, vectors, which, right), body)
 
 
 def _define(symbol: Any, instruction: Callable[[_Emitter, Any, Any], Any]) -> None:
-    @type_callable(symbol)
     def result_type(_: Any) -> Any:
-        return lambda left, right: _vector if left == _vector else None
+        return lambda left, right: left if isinstance(left, _Vector) else None
 
-    @lower_builtin(symbol, _VectorType, types.Any)
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         emit = _Emitter(context, builder, signature.args, values)
         return instruction(emit, emit.argument(0), emit.argument(1))
+
+    _numba.type_callable(symbol)(result_type)
+    _numba.lower_builtin(symbol, _Vector, types.Any)(generate)
 
 
 _define(operator.add, _Emitter.add)

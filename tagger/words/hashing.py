@@ -6,27 +6,13 @@ Model files store hashes of spelling features, so `mix` and `SEED` are part of t
 from typing import Any
 
 import numpy as np
-from numba import types
 
-from tagger.jit import Ints, helper, intrinsic, kernel
+from tagger.jit import Ints, helper, kernel
+from tagger.jit.instructions import mix as mix
 from tagger.jit.memory import hot_empty, prefetch
 
 SEED = 0x2545F4914F6CDD1D
 EMPTY = -1  # a slot
-
-
-@intrinsic
-def mix(_: Any, state: Any, value: Any) -> Any:
-    """Extend a hash by one number: x = (state ^ value) · φ, then x ^ (x >> 29).
-
-    As a function it would be compiled anew for each pair of integer types.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        x = builder.mul(builder.xor(*values), values[0].type(0x9E3779B97F4A7C15))
-        return builder.xor(x, builder.lshr(x, x.type(29)))
-
-    return types.int64(types.int64, types.int64), generate
 
 
 @helper

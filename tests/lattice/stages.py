@@ -1,26 +1,23 @@
 """The decoder's stages one at a time, which otherwise only `decode` can call."""
 
-import numba
 import numpy as np
 
-from tagger.jit.pipelines import KernelCompiler
+from tagger.jit import kernel
 from tagger.lattice.doubts import Doubts, average, find_doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis, backward, forward, read_posteriors
 from tagger.lattice.merging import merge_states
 from tagger.lattice.pruning import prune
 from tagger.lattice.viterbi import viterbi
 
-compiled = numba.njit(pipeline_class=KernelCompiler, _nrt=False, no_cfunc_wrapper=True)
 
-
-@compiled
+@kernel
 def _posteriors(lattice, last, A, B, trellis, result):
     forward(lattice, 0, last, A, B, trellis)
     backward(lattice, 0, last, A, B, trellis)
     read_posteriors(lattice, last, trellis, result)
 
 
-@compiled
+@kernel
 def _ask_others(lattice, last, A, B, trellis, result, least, margin, doubts):
     count = find_doubts(lattice, last, result.gamma, least, margin, doubts)
     for span in range(count):
@@ -31,9 +28,9 @@ def _ask_others(lattice, last, A, B, trellis, result, least, margin, doubts):
     return count
 
 
-_viterbi = compiled(lambda a, b, c, d, e, f: viterbi(a, b, c, d, e, f))
-_merge = compiled(lambda a, b, c, d, e, f: merge_states(a, b, c, d, e, f))
-_prune = compiled(lambda a, b, c, d, e, f, g, h: prune(a, b, c, d, e, f, g, h))
+_viterbi = kernel(viterbi)
+_merge = kernel(merge_states)
+_prune = kernel(prune)
 
 
 def _sizes(lattice):

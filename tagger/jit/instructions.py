@@ -1,0 +1,43 @@
+"""Two operations for kernels that are written as LLVM instructions."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15  # 2⁶⁴ / φ
+
+
+@intrinsic
+def mix(_: Any, state: Any, value: Any) -> Any:
+    """Extend a 64-bit hash by one number: x = (state ^ value) · 2⁶⁴/φ, then x ^ (x >> 29).
+
+    Model files store such hashes, so this never changes. As a Python function it would be compiled
+    anew for each pair of integer types.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        x = builder.mul(builder.xor(*values), values[0].type(_GOLDEN_RATIO))
+        return builder.xor(x, builder.lshr(x, x.type(29)))
+
+    return types.int64(types.int64, types.int64), generate
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask the processor to start loading array[index] into its cache. Any index is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        fields = context.make_array(array)(context, builder, values[0])
+        offset = builder.mul(values[1], builder.extract_value(fields.strides, 0))
+        address = builder.gep(fields.data, [offset], source_etype=ir.IntType(8))
+        number = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [ir.PointerType(), number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
+
+    return types.void(array, types.int64), generate

@@ -1,0 +1,68 @@
+"""What the decorators promise, pinned arguments, and who may touch Numba's internals."""
+
+from copy import deepcopy
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from tagger import jit
+from tagger.jit.pinned import Pinned
+
+
+@jit.kernel
+def item(values, index):
+    return values[index]
+
+
+def test_a_negative_index_counts_from_the_end():
+    assert item(np.arange(10)[5:], -1) == 9
+
+
+class Pair(NamedTuple):
+    values: np.ndarray
+    factor: int
+
+
+@jit.kernel
+def scale_in_place(pair, index):
+    pair.values[index] *= pair.factor
+    return len(pair.values)
+
+
+class Mixed(NamedTuple):
+    flag: bool
+    table: np.ndarray
+    small: np.float32
+    pair: Pair
+    bounds: tuple
+    byte: np.uint8
+    column: np.ndarray
+
+
+@jit.kernel
+def read_all(m):
+    return m.flag, m.table[1, 2], m.small, m.pair.values[1], m.pair.factor, m.bounds, m.column[2]
+
+
+def test_a_kernel_reads_every_kind_of_pinned_field():
+    table, pair = np.arange(12.0).reshape(3, 4), Pair(np.array([7, 8], np.int16), -3)
+    pinned = Pinned(Mixed(True, table, np.float32(0.5), pair, (0.1, 0.2), np.uint8(9), table[:, 1]))
+    assert jit.unchecked(read_all, pinned)(pinned) == (True, 6, 0.5, 8, -3, (0.1, 0.2), 9)
+
+
+def test_a_pinned_tuple_and_its_copy_each_reach_their_own_arrays():
+    first, second = Pinned(Pair(np.arange(3), 2)), Pinned(Pair(np.arange(5), 10))
+    call = jit.unchecked(scale_in_place, first, 0)
+    assert [call(first, 1), call(second, 4), call(first, 1)] == [3, 5, 3]
+    copied = deepcopy(first)
+    call(copied, 2)
+    assert first.value.values.tolist() == [0, 4, 2]
+    assert second.value.values.tolist() == [0, 1, 2, 3, 40]
+    assert copied.value.values.tolist() == [0, 4, 4]
+
+
+def test_a_pinned_tuple_of_another_type_is_refused():
+    call = jit.unchecked(scale_in_place, Pinned(Pair(np.arange(3), 2)), 0)
+    with pytest.raises(TypeError, match=r"not compiled for .*float32"):
+        call(Pinned(Pair(np.ones(3, np.float32), 2)), 0)
