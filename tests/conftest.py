@@ -1,9 +1,13 @@
+import logging
 import os
 from pathlib import Path
 
 import pytest
 
 from tagger import TaggerError
+
+# Whether kernels compile, and say so, depends on which tests ran before.
+logging.getLogger("tagger.jit.cache").disabled = True
 
 
 @pytest.hookimpl(wrapper=True)

@@ -144,7 +144,12 @@ def train(
 
     # Files that cannot be read are named on leaving this block, once the model is saved.
     with unlabeled_shards(
-        unlabeled, kind=kind, encoding=encoding, word_column=word_column, text_column=text_column
+        unlabeled,
+        kind=kind,
+        encoding=encoding,
+        word_column=word_column,
+        text_column=text_column,
+        protected=None if overwrite else output,
     ) as shards:
         warn_of_unused_tags(shards, "to learn from those, give it as a CORPUS or with --silver")
         workers = ShowingProgress(LocalWorkers())

@@ -6,8 +6,6 @@ from tagger.model.parameters import Parameters
 from tagger.modelfile import version1, version3
 from tagger.modelfile.checks import Arrays, array
 
-contents = version3.contents
-
 # fmt: off
 _CORRECTION_FEATURES = [
     "", "cased_word", "shape", "shape_and_ending", "word[-3]", "word[-2]", "word[-1]", "word",

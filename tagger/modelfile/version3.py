@@ -28,6 +28,7 @@ from tagger.modelfile.checks import (
     strings,
 )
 from tagger.morphology import Morphology
+from tagger.morphology.stored import COLUMNS
 from tagger.system.errors import TaggerError
 from tagger.text.conventions import Conventions
 from tagger.text.packed import Packed, pack
@@ -46,6 +47,7 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         "licence": parameters.licence,
         "patterns": dict(parameters.patterns),
         "columns": {name: list(values) for name, values in parameters.labels.columns.items()},
+        "all_columns": _all_columns(parameters),  # for a list of models, which reads no arrays
         "tag_column": parameters.labels.tag_column,
         "tagset": parameters.tagset,
         "smoothing": asdict(parameters.smoothing),
@@ -87,6 +89,11 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         metadata["segmenter"], its_arrays = contents(parameters.segmenter)
         arrays |= {_SEGMENTER + name: values for name, values in its_arrays.items()}
     return metadata, arrays
+
+
+def _all_columns(parameters: Parameters) -> list[str]:
+    added = parameters.morphology.columns if parameters.morphology else ()
+    return [name for name in COLUMNS if name in parameters.labels.columns or name in added]
 
 
 def encoded(arrays: Arrays) -> Arrays:

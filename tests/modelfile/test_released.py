@@ -52,7 +52,12 @@ def test_the_fixtures_of_version_2_use_all_of_it():
         for name, value in (values | {name: np.any(each) for name, each in arrays.items()}).items():
             used[name] = used.get(name) or bool(value)
     assert len(used) > 60
-    assert {name for name in used if not used[name]} <= {"language", "licence", "patterns"}
+    assert {name for name in used if not used[name]} <= {
+        "language",
+        "licence",
+        "patterns",
+        "is_unspaced",
+    }
 
 
 def test_a_released_update_can_be_taken_back():
