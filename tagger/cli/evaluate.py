@@ -41,7 +41,7 @@ def evaluate(
             "--model",
             "-m",
             metavar="MODEL",
-            help="A model file, or en-penn (the default) or en-upos. Repeat it to compare models.",
+            help="A model file, or a bundled one such as en-penn or de. Repeat it to compare.",
         ),
     ] = None,
     folds: Annotated[
@@ -123,9 +123,7 @@ def evaluate(
         with atomic_write(errors) as file:
             file.write(report.errors_csv().encode(errors="replace"))
     if html:
-        from tagger.evaluation.report_page import report_page
-
-        page = report_page(report, errors.name if errors else None)
+        page = report.to_html(errors.name if errors else None)
         with atomic_write(html) as file:
             file.write(page.encode(errors="replace"))
     print(json.dumps(report.to_json(), indent=2) if as_json else report.to_text())
@@ -158,7 +156,8 @@ def _scored(models: Sequence["Tagger"], corpus: "Corpus", from_text: bool) -> "R
     from tagger.evaluation.report import Report
 
     text_scores = [evaluate_from_text(model, corpus) for model in models] if from_text else []
-    return Report([evaluation.evaluate(model, corpus) for model in models], text_scores)
+    scores = [evaluation.evaluate(model, corpus) for model in models]
+    return Report(scores, text_scores, language=models[0].parameters.language)
 
 
 def _cross_validated(corpus: "Corpus", folds: int, training: Mapping[str, Any]) -> "Report":

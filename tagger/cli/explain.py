@@ -47,8 +47,9 @@ def explain(
     if not explanations:
         raise TaggerError('no words to explain; give a sentence, such as "They can fish."')
     if html:
-        from tagger.evaluation.trellis_page import trellis_page
+        from tagger.pages.trellis import trellis_page
 
+        page = trellis_page(explanations, tagger.name, tagger.parameters.language)
         with atomic_write(html) as file:
-            file.write(trellis_page(explanations, tagger.name).encode(errors="replace"))
+            file.write(page.encode(errors="replace"))
     print("\n\n\n".join(sentence.to_text() for sentence in explanations))

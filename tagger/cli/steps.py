@@ -102,7 +102,7 @@ def _is_page(report: Path) -> bool:
 
 
 def _as_page(refinement: "Refinement") -> str:
-    from tagger.evaluation.steps_page import steps_page
+    from tagger.pages.steps import steps_page
 
     _, steps, kept, tokens = refinement
     return steps_page(steps, kept=kept, tokens=tokens, likelihood_is=LIKELIHOOD)

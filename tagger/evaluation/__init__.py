@@ -1,4 +1,4 @@
-"""How good a model is, and why it chose its tags: data first, then text and HTML."""
+"""How good a model is, and why it chose its tags: as data, and then as reports."""
 
 from tagger.evaluation.comparison import Comparison, compare
 from tagger.evaluation.scores import Scores, cross_validate, evaluate

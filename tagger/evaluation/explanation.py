@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from tagger.evaluation.tables import clipped, table
-from tagger.formats.html import COLUMN_LABELS
+from tagger.evaluation.tables import table
+from tagger.pages.labels import COLUMN_LABELS, clipped, probability
 from tagger.text.keys import MARKUP
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
     sentences = model.tokenizer.split(text)
     keys = sentences.keys
     decoding = model.decode(keys, sentences.lengths, confidence=True)
-    unsteered = replace(model, user_lexicon={}) if model.user_lexicon else model
+    without_lexicon = replace(model, user_lexicon={}) if model.user_lexicon else model
     names = [name for name in COLUMN_LABELS if name in model.columns]
     columns = model.annotate(sentences, decoding, names) if len(names) > 1 else {}
 
@@ -66,7 +66,7 @@ def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
         elif used == written or written in model.user_lexicon:
             evidence = model.evidence(written)
         else:  # In a headline the model looks a word up under its usual casing.
-            evidence = unsteered.evidence(used)
+            evidence = without_lexicon.evidence(used)
             if evidence.count:
                 evidence = evidence._replace(source="another casing")
         return ExplainedWord(
@@ -83,10 +83,6 @@ def explain(model: "Tagger", text: str, n_best: int = 3) -> list[Explanation]:
         Explanation(list(map(explained, range(start, end))), model.n_best(keys[start:end], n_best))
         for start, end in pairwise(accumulate(sentences.lengths, initial=0))
     ]
-
-
-def probability(p: float) -> str:
-    return "<0.1%" if p < 0.0005 else "100%" if p >= 0.9995 else f"{p:.1%}"
 
 
 def _ranking(tags: Sequence[tuple[str, float]]) -> str:

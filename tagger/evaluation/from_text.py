@@ -94,7 +94,10 @@ def score_pipeline(
     gold_words, found_words = list(chain(*gold)), list(chain(*found))
     pairs = list(_matches(gold_words, found_words))
     totals = len(found_words), len(gold_words)
-    wanted, given = ({(s[0].span[0], s[-1].span[1]) for s in side} for side in (gold, found))
+    gold_sentences, found_sentences = (
+        {(words[0].span[0], words[-1].span[1]) for words in side} for side in (gold, found)
+    )
+    same_sentences = len(gold_sentences & found_sentences)
     # A word that the corpus leaves untagged counts only as a word.
     tagged = (
         len(found_words) - sum(word.tag is None for word, _ in pairs),
@@ -104,7 +107,7 @@ def score_pipeline(
     feats = sum(_universal(word.feats) == _universal(other.feats) for word, other in pairs)
     return TextScores(
         words=_score(len(pairs), *totals),
-        sentences=_score(len(wanted & given), len(given), len(wanted)),
+        sentences=_score(same_sentences, len(found_sentences), len(gold_sentences)),
         tags=_score(sum(word.tag == other.tag for word, other in pairs), *tagged),
         lemmas=_score(lemmas, *totals) if "lemma" in columns else None,
         feats=_score(feats, *totals) if "feats" in columns else None,
@@ -139,13 +142,16 @@ def _words(
 
 
 def _matches(gold: list[Word], found: list[Word]) -> Iterator[tuple[Word, Word]]:
-    stretches: list[Span] = [(-1, -1)]  # of text under multiword tokens that overlap
+    """Each gold word that was found, with the word that it was found as."""
+    # The stretches of text that multiword tokens cover, merged where the two sides' overlap.
+    stretches: list[Span] = [(-1, -1)]
     for start, end in sorted({word.span for word in gold + found if word.in_multiword}):
         if start < stretches[-1][1]:
             stretches[-1] = stretches[-1][0], max(end, stretches[-1][1])
         else:
             stretches.append((start, end))
 
+    # Words can match only within a group: those in one stretch, or else those with one span.
     groups: defaultdict[Span, tuple[list[Word], list[Word]]] = defaultdict(lambda: ([], []))
     for side, words in enumerate([gold, found]):
         for word in words:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.api.batches import in_batches
 from tagger.corpora import other_tagset
 from tagger.corpora.corpus import Corpus
 from tagger.system.errors import TaggerError
@@ -16,8 +17,6 @@ from tagger.text.sentences import Sentences
 
 if TYPE_CHECKING:
     from tagger.api import Tagger
-
-_BATCH_SENTENCES = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +52,12 @@ class Predictions:
         return np.asarray(self.gold == self.predicted)
 
     @cached_property
+    def wrong(self) -> list[int]:
+        """The index of each token that is scored and has the wrong tag."""
+        wrong: list[int] = np.flatnonzero(self.scored & ~self.right).tolist()
+        return wrong
+
+    @cached_property
     def offsets(self) -> NDArray[np.int64]:
         """Sentence i has the tokens from offsets[i] up to offsets[i + 1]."""
         return np.concatenate([[0], np.cumsum(self.lengths)])
@@ -65,19 +70,21 @@ class Predictions:
 
 def predict(model: "Tagger", corpus: Corpus, columns: Sequence[str] = ()) -> Predictions:
     """Tag the corpus's words, and check these further columns. The model sees only the words."""
-    starts = range(0, len(corpus), _BATCH_SENTENCES)
-    batches = (corpus[start : start + _BATCH_SENTENCES] for start in starts)
-    return Predictions.join([_predict(model, batch, columns) for batch in batches])
+    parts, start = [], 0
+    for words, lengths in in_batches(sentence.words for sentence in corpus):
+        parts.append(_predict(model, corpus[start : start + len(lengths)], words, lengths, columns))
+        start += len(lengths)
+    return Predictions.join(parts)
 
 
-def _predict(model: "Tagger", corpus: Corpus, columns: Sequence[str]) -> Predictions:
-    words = [word for sentence in corpus for word in sentence.words]
+def _predict(
+    model: "Tagger", corpus: Corpus, words: list[str], lengths: list[int], columns: Sequence[str]
+) -> Predictions:
     gold = [tag for sentence in corpus for tag in sentence.tags]
-    lengths = [len(sentence.words) for sentence in corpus]
     decoding = model.decode(words, lengths, confidence=True)
     sentences = Sentences(words, words, (), (), lengths)
     annotated = model.annotate(sentences, decoding, columns) if columns else {}
-    # By sentence, since whether a quote opens or closes depends on those before it.
+    # A sentence at a time, since whether a quote opens or closes depends on those before it.
     baseline = chain.from_iterable(model.most_frequent_tags(s.words) for s in corpus)
     seen = model.has_seen(sentence.words for sentence in corpus)
     return Predictions(
@@ -94,11 +101,11 @@ def _predict(model: "Tagger", corpus: Corpus, columns: Sequence[str]) -> Predict
         checked_for_refinement=seen.checked,
         origins=_objects(corpus.origins or [None] * len(corpus)),
         written=_objects(corpus.written or [None] * len(corpus)),
-        columns={name: _marks(name, corpus, values) for name, values in annotated.items()},
+        columns={name: _right_or_wrong(name, corpus, values) for name, values in annotated.items()},
     )
 
 
-def _marks(name: str, corpus: Corpus, predicted: Sequence[str]) -> NDArray[np.float64]:
+def _right_or_wrong(name: str, corpus: Corpus, predicted: Sequence[str]) -> NDArray[np.float64]:
     """As in UD's scorer, any lemma is right for a gold `_`, but in FEATS `_` means no features."""
 
     def is_right(gold: str | None, found: str) -> bool:

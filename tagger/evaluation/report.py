@@ -1,32 +1,41 @@
-"""The scores of one or more models on a corpus, as text, JSON and CSV."""
+"""The scores of one or more models on a corpus, as text, JSON, CSV and a page."""
 
 import csv
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import Any
 
+import numpy as np
+
+from tagger.api.classic_penn import to_classic
+from tagger.evaluation import excerpts
 from tagger.evaluation.comparison import Comparison, compare
+from tagger.evaluation.from_text import TextScores
 from tagger.evaluation.scores import Scores
-from tagger.evaluation.tables import percent, points, table
+from tagger.evaluation.tables import table
 from tagger.formats.delimited import defused
-
-if TYPE_CHECKING:
-    from tagger.evaluation.from_text import TextScores
+from tagger.pages.labels import percent, points
+from tagger.pages.rendering import render
+from tagger.pages.tag_names import meaning_of
 
 CSV_START = b"file,line,sent_id,word,gold,predicted,"
 
 _TAGS_IN_TEXT = 50
 _ROWS_IN_TEXT = 10  # of confusions, and of differences between models
 _MOST_SEEN = 0.05  # of tokens. A few short sentences, such as "Thanks!", recur in any corpus.
+_MOST_CONVENTIONS = 0.1  # of errors may be due to another convention before the report says so
+_SIGNIFICANT = 0.05  # a p-value
 
 
 @dataclass(frozen=True)
 class Report:
     scores: Sequence[Scores]
-    from_text: Sequence["TextScores"] = ()  # for each model, or for none
+    from_text: Sequence[TextScores] = ()  # for each model, or for none
     lexicon: str | None = None  # the name of the file that steered the models
+    language: str | None = None
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
@@ -41,18 +50,47 @@ class Report:
         for model, text_scores in zip(models, self.from_text, strict=False):
             model["from_text"] = text_scores.to_json()
         others = zip(models[1:], self.comparisons, strict=True)
-        return models[0] | {"others": [model | asdict(versus) for model, versus in others]}
+        later = [model | asdict(comparison) for model, comparison in others]
+        return models[0] | {"notes": self.notes(), "others": later}
+
+    def to_html(self, errors_file: str | None = None) -> str:
+        """`errors_file` names the CSV file that has all the errors, if one was written."""
+        first, confusions = self.scores[0], [c for s in self.scores for c in s.confusions]
+        # All heat maps share their tags and their scale, so that they can be compared by eye.
+        mapped = excerpts.most_confused(confusions)
+        later = zip(self.scores[1:], self.comparisons, strict=True)
+        return render(
+            "report",
+            f"Evaluation on {first.corpus}",
+            language=self.language,
+            notes=self.notes(),
+            verdicts=self.verdicts(),
+            headlines=self.headlines(),
+            errors_file=errors_file,
+            folder=excerpts.common_folder(first.predictions),
+            heat_map_tags=sorted(mapped),
+            hottest=max((confusion.tokens for confusion in confusions), default=0),
+            models=[
+                excerpts.excerpt(f"model-{n}", s, mapped) for n, s in enumerate(self.scores, 1)
+            ],
+            comparisons=[excerpts.versus(first.predictions, *each) for each in later],
+            tags=sorted({r.tag for s in self.scores for r in s.per_tag if meaning_of(r.tag)}),
+        )
 
     def errors_csv(self) -> str:
-        """A row for each error of each model."""
+        """A row for each error of each model. Among several, it names those that are right."""
         names = ["file", "line", "sent_id", "word", "gold", "predicted", "confidence", "known"]
-        names += ["before", "after", "model", *["lexicon"] * bool(self.lexicon)]
+        names += ["before", "after", "model"]
+        names += ["lexicon"] if self.lexicon else []
+        names += ["right_with"] if self.comparisons else []
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(names)
         for scores in self.scores:
-            for error in scores.errors:
+            for token, error in zip(scores.predictions.wrong, scores.errors, strict=True):
                 row = vars(error) | {"model": scores.model, "lexicon": self.lexicon}
+                right = (other.model for other in self.scores if other.predictions.right[token])
+                row["right_with"] = ", ".join(right)
                 row["confidence"] = round(error.confidence, 4)
                 row["before"], row["after"] = error.before.strip(), error.after.strip()
                 cells = (row[name] for name in names)
@@ -62,7 +100,7 @@ class Report:
     def to_text(self) -> str:
         first = self.scores[0]
         size = f"{first.corpus}: {first.sentences:,} sentences, {first.tokens:,} tokens"
-        blocks = ["\n".join([size, *self.notes()]), table(self.headlines())]
+        blocks = ["\n".join([size, *self.notes(), *self.verdicts()]), table(self.headlines())]
         for scores, comparison in zip(self.scores[1:], self.comparisons, strict=True):
             if comparison.differences_by_tag:
                 differences = _difference_table(comparison)
@@ -89,7 +127,32 @@ class Report:
                     f"Not held out: {scores.model} was trained on "
                     f"{scores.sentences_seen_in_training:,} of these sentences."
                 )
+            if (classic := _classic_accuracy(scores)) is not None:
+                share = (classic - scores.accuracy) / (1 - scores.accuracy)
+                if share > _MOST_CONVENTIONS:
+                    notes.append(
+                        f"{share:.0%} of the errors are only conventions: this corpus has the "
+                        f"classic Penn tags, and {scores.model} those of English-EWT, which differ "
+                        "in TO, the tag ':' and hyphenated words. In the classic tags, which "
+                        f"tagger.pos_tag gives, it scores {percent(classic)}."
+                    )
         return notes
+
+    def verdicts(self) -> list[str]:
+        """For each later model, a sentence on whether it or the first is the better."""
+        verdicts = []
+        for scores, comparison in zip(self.scores[1:], self.comparisons, strict=True):
+            names = self.scores[0].model, scores.model
+            worse, better = names if comparison.difference > 0 else reversed(names)
+            by = f"by {100 * abs(comparison.difference):.2f} points"
+            p = _p_value(comparison.p_value)
+            if comparison.difference == 0:
+                verdicts.append(f"{better} and {worse} are equally accurate.")
+            elif comparison.p_value < _SIGNIFICANT:
+                verdicts.append(f"{better} is better than {worse}, {by} ({p}).")
+            else:
+                verdicts.append(f"{better} is ahead of {worse} {by}, which may be chance ({p}).")
+        return verdicts
 
     def headlines(self) -> list[list[str]]:
         """A header row of models, then a row for each measure."""
@@ -99,8 +162,12 @@ class Report:
 
         def shares(labels: dict[str, str]) -> list[list[str]]:
             """Rows for those of these measures that some model has."""
-            values = {k: [getattr(s, name) for s in self.scores] for k, name in labels.items()}
-            return [[k, *map(percent, v)] for k, v in values.items() if v != [None] * len(v)]
+            rows = []
+            for label, attribute in labels.items():
+                values = [getattr(scores, attribute) for scores in self.scores]
+                if any(value is not None for value in values):
+                    rows.append([label, *map(percent, values)])
+            return rows
 
         def versus(label: str, cell: Callable[[Comparison], str]) -> list[str]:
             return [label, "", *map(cell, self.comparisons)]
@@ -147,6 +214,16 @@ class Report:
                 label = f"From running text: F1 of {'features' if unit == 'feats' else unit}"
                 rows.append([label, *(percent(score and score.f1) for score in found)])
         return rows
+
+
+def _classic_accuracy(scores: Scores) -> float | None:
+    """If the bundled Penn model made errors: its accuracy once its tags are the classic ones."""
+    if scores.model != "en-penn" or not scores.confusions:
+        return None
+    tagged = scores.predictions
+    pairs = list(zip(tagged.words, tagged.predicted, strict=True))
+    classic = [tag for a, b in pairwise(tagged.offsets) for _, tag in to_classic(pairs[a:b])]
+    return float(np.mean((tagged.gold == np.array(classic, object))[tagged.scored]))
 
 
 def _tag_table(scores: Scores) -> str:

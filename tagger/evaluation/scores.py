@@ -1,7 +1,8 @@
-"""Scores as data. SciPy loads only once something is scored."""
+"""Scores as data. SciPy and scikit-learn load only once something is scored."""
 
+import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from itertools import pairwise
@@ -25,6 +26,8 @@ from tagger.system.errors import TaggerError
 if TYPE_CHECKING:
     from tagger.api import Tagger
 
+_NO_SPAN = ""  # in place of a type, on the side that lacks a span
+_BINS = 10
 _LEFT_OUT_IF_NONE = ("lemma_accuracy", "feats_accuracy", "span_precision", "span_recall", "span_f1")
 
 
@@ -55,7 +58,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class CalibrationBin:
-    """The tokens whose confidence is from `low` up to `high`."""
+    """The tokens whose confidence is over `low`, and at most `high`."""
 
     low: float
     high: float
@@ -66,7 +69,7 @@ class CalibrationBin:
 
 @dataclass(frozen=True)
 class Scores:
-    """Only tokens with a gold tag count. Shares are fractions, or None if they are of nothing."""
+    """Only tokens with a gold tag count. A share is a fraction, or None if no token counts."""
 
     model: str
     corpus: str
@@ -101,9 +104,7 @@ class Scores:
     @cached_property
     def errors(self) -> list[TagError]:
         """Every token with a wrong tag, in the corpus's order."""
-        tagged = self.predictions
-        wrong = np.flatnonzero(tagged.scored & ~tagged.right).tolist()
-        return [tag_error(tagged, token) for token in wrong]
+        return [tag_error(self.predictions, token) for token in self.predictions.wrong]
 
     def to_json(self) -> dict[str, Any]:
         plain = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
@@ -183,10 +184,10 @@ def _score(
     unseen = tagged.checked_for_refinement & ~tagged.seen_in_training & ~tagged.seen_in_refinement
     bins = _calibration(tagged)
     is_right = gold == predicted
-    by_tag = Counter(gold), Counter(predicted), Counter(gold[is_right])
-    confusions = Counter(zip(gold[~is_right], predicted[~is_right], strict=True))
-    by_type = _count_spans(tagged)
-    spans = _precision_recall_f1(*(c.total() for c in by_type)) if any(by_type) else (None,) * 3
+    tags = Counter(zip(gold, predicted, strict=True))
+    confusions = [Confusion(*pair, count) for pair, count in tags.items() if pair[0] != pair[1]]
+    spans = _count_spans(tagged)
+    [(span_precision, span_recall, span_f1)] = _per_label(spans, "micro") or [(None, None, None)]
     return Scores(
         model=model,
         corpus=corpus,
@@ -208,15 +209,12 @@ def _score(
         lexicon_words=lexicon_words,
         lemma_accuracy=accuracy_of("lemma"),
         feats_accuracy=accuracy_of("feats"),
-        span_precision=spans[0],
-        span_recall=spans[1],
-        span_f1=spans[2],
-        per_span_type=tuple(SpanTypeScore(*row) for row in _per_label(*by_type)),
-        per_tag=tuple(TagScore(*row) for row in _per_label(*by_tag)),
-        confusions=tuple(
-            Confusion(*pair, confusions[pair])
-            for pair in sorted(confusions, key=lambda pair: (-confusions[pair], pair))
-        ),
+        span_precision=span_precision,
+        span_recall=span_recall,
+        span_f1=span_f1,
+        per_span_type=tuple(SpanTypeScore(*row) for row in _per_label(spans)),
+        per_tag=tuple(TagScore(*row) for row in _per_label(tags)),
+        confusions=tuple(sorted(confusions, key=lambda c: (-c.tokens, c.gold, c.predicted))),
         calibration=bins,
         predictions=tagged,
     )
@@ -226,49 +224,58 @@ def _mean(values: NDArray[Any]) -> float | None:
     return float(values.mean()) if len(values) else None
 
 
-def _precision_recall_f1(
-    gold: int, predicted: int, right: int
-) -> tuple[float | None, float | None, float]:
-    precision = right / predicted if predicted else None
-    recall = right / gold if gold else None
-    return precision, recall, 2 * right / (gold + predicted)
+def _per_label(pairs: Counter[tuple[str, str]], average: str | None = None) -> list[Any]:
+    """From counts of (gold, predicted): each label's precision, recall, F1 and gold count.
+
+    The commonest label comes first. With `average`, one row has the three scores over all labels.
+    """
+    from sklearn.metrics import precision_recall_fscore_support
+
+    if not pairs:
+        return []
+    gold, predicted = zip(*pairs, strict=True)
+    labels = sorted({*gold, *predicted} - {_NO_SPAN})
+    # Many labels with few uses each make scikit-learn suspect that they are measurements.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        *shares, counts = precision_recall_fscore_support(
+            gold,
+            predicted,
+            labels=labels,
+            sample_weight=list(pairs.values()),
+            average=average,
+            zero_division=np.nan,
+        )
+    rows = np.where(np.isnan(shares), np.array(None), shares).T.tolist()
+    if average:
+        return [rows]
+    named = ((label, *row, int(n)) for label, row, n in zip(labels, rows, counts, strict=True))
+    return sorted(named, key=lambda row: -row[-1])
 
 
-def _per_label(
-    gold: Counter[str], predicted: Counter[str], right: Counter[str]
-) -> Iterator[tuple[str, float | None, float | None, float, int]]:
-    """The scores and the gold count of each tag or type of span, commonest first."""
-    for label in sorted(gold | predicted, key=lambda label: (-gold[label], label)):
-        yield label, *_precision_recall_f1(gold[label], predicted[label], right[label]), gold[label]
-
-
-def _count_spans(tagged: Predictions) -> tuple[Counter[str], Counter[str], Counter[str]]:
-    """The gold, predicted and right spans of each type, in sentences that are wholly tagged."""
-    gold: Counter[str] = Counter()
-    predicted: Counter[str] = Counter()
-    right: Counter[str] = Counter()
+def _count_spans(tagged: Predictions) -> Counter[tuple[str, str]]:
+    """The gold and the predicted type of each span, in the sentences that are wholly tagged."""
+    pairs: Counter[tuple[str, str]] = Counter()
     if marks_spans({*tagged.gold[tagged.scored], *tagged.predicted}):
         for start, stop in pairwise(tagged.offsets):
             if tagged.scored[start:stop].all():
-                wanted = set(find_spans(tagged.gold[start:stop]))
-                found = set(find_spans(tagged.predicted[start:stop]))
-                for counts, spans in (gold, wanted), (predicted, found), (right, wanted & found):
-                    counts.update(kind for kind, _, _ in spans)
-    return gold, predicted, right
+                gold, predicted = (
+                    {(first, last): kind for kind, first, last in find_spans(tags[start:stop])}
+                    for tags in (tagged.gold, tagged.predicted)
+                )
+                for span in gold | predicted:
+                    pairs[gold.get(span, _NO_SPAN), predicted.get(span, _NO_SPAN)] += 1
+    return pairs
 
 
 def _calibration(tagged: Predictions) -> tuple[CalibrationBin, ...]:
     """Those of ten equal bins that hold any token."""
-    confidence, right = tagged.confidence[tagged.scored], tagged.right[tagged.scored]
-    bin_of = np.minimum((confidence * 10).astype(int), 9)
-    members = ((number, bin_of == number) for number in np.unique(bin_of).tolist())
-    return tuple(
-        CalibrationBin(
-            low=number / 10,
-            high=(number + 1) / 10,
-            tokens=int(inside.sum()),
-            confidence=float(confidence[inside].mean()),
-            accuracy=float(right[inside].mean()),
-        )
-        for number, inside in members
-    )
+    from sklearn.calibration import calibration_curve
+
+    confidence = tagged.confidence[tagged.scored].clip(0, 1)
+    right = tagged.right[tagged.scored]
+    accuracies, means = calibration_curve(right, confidence, pos_label=True, n_bins=_BINS)
+    # scikit-learn does not say which bins those are, or how many tokens they hold.
+    inner_edges = np.linspace(0, 1, _BINS + 1)[1:-1]
+    bins, tokens = np.unique(inner_edges.searchsorted(confidence), return_counts=True)
+    columns = bins / _BINS, (bins + 1) / _BINS, tokens, means, accuracies
+    return tuple(map(CalibrationBin, *(column.tolist() for column in columns)))

@@ -37,7 +37,7 @@ def tag_error(tagged: Predictions, token: int) -> TagError:
     first, last = max(0, index - _CONTEXT_WORDS), min(len(words) - 1, index + _CONTEXT_WORDS)
     origin, written = tagged.origins[sentence], tagged.written[sentence]
 
-    # The "de" of French "du" is not in the text, and is quoted among the corpus's words.
+    # The "de" of French "du" is not in the text, so its sentence is quoted word by word.
     if written and written.text[slice(*written.spans[index])] == words[index]:
         before = written.text[written.spans[first][0] : written.spans[index][0]]
         after = written.text[written.spans[index][1] : written.spans[last][1]]

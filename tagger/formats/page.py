@@ -1,15 +1,16 @@
-"""The coloured page, as a format of `tagger tag`. html.py draws it."""
+"""The coloured page, as a format of `tagger tag`. The package `pages` draws it."""
 
 from collections.abc import Sequence
 
-from tagger.formats import html
 from tagger.formats.format import Format, Joiner, Style, Written
 from tagger.formats.passage import Tagged
 
 
 class _Page(Joiner):
     def __init__(self, title: str) -> None:
-        self._page = html.Page(title)
+        from tagger.pages.tagged_text import Page  # Other formats need not wait for Jinja to load.
+
+        self._page = Page(title)
 
     def start(self) -> bytes:
         return self._page.start()
@@ -36,9 +37,11 @@ class Html(Format):
 
     @classmethod
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
+        from tagger.pages import tokens
+
         passage = tagged.passage
         assert tagged.confidence is not None
-        shown = html.passage(
+        shown = tokens.passage(
             passage.sentences,
             tagged.tag_list(),
             tagged.confidence.tolist(),

@@ -113,6 +113,15 @@ def test_a_users_file_is_replaced_only_with_overwrite(run):
     assert run(*arguments, "--overwrite").status == 0
 
 
+@pytest.mark.parametrize("command", [["evaluate", "gold.txt"], ["explain", "the cat"]])
+def test_a_page_replaces_only_a_page_of_ours(run, folder, command):
+    arguments = [*command, "-m", "toy.tagger", "--html", "page.html"]
+    assert run(*arguments).status == run(*arguments).status == 0
+    (folder / "page.html").write_text("<!DOCTYPE html>\n<title>My thesis</title>")
+    assert "would be lost" in run(*arguments).err
+    assert "My thesis" in (folder / "page.html").read_text()
+
+
 def test_a_tables_columns_can_be_named(run, folder):
     (folder / "t.tsv").write_text("x\tNN\tthe\tDT\ny\tVBZ\tcat\tNN\nz\tDT\tsleeps\tVBZ\n")
     columns = ["--word-column", 3, "--tag-column", 4]
@@ -141,6 +150,13 @@ def test_a_bare_corpus_name_means_its_test_part(run, nltk_corpora):
     report = json.loads(run("evaluate", "treebank", "--json").out)
     assert report["corpus"] == "treebank:test"
     assert report["sentences"] == len(tagger.read_corpus("treebank:test"))
+
+
+def test_errors_that_are_only_conventions_are_named(run, folder, nltk_corpora):
+    [note] = json.loads(run("evaluate", "treebank", "--json").out)["notes"]
+    assert re.match(r"[2-5]\d% of the errors are only conventions.*TO.*pos_tag", note)
+    (folder / "web.txt").write_text("We/PRP went/VBD to/IN Rome/NNP ./.\nI/PRP can/NN ./.\n")
+    assert "conventions" not in run("evaluate", "web.txt").out
 
 
 def test_a_universal_model_gets_mapped_tags(run, nltk_corpora):

@@ -1,8 +1,9 @@
 import pytest
 
 import tagger
-from tagger.evaluation.explanation import explain, probability
+from tagger.evaluation.explanation import explain
 from tagger.evaluation.tables import table
+from tagger.pages.labels import probability
 
 
 def test_posteriors_are_the_sums_of_the_paths_through_them(counts):

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,8 +8,8 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.api import Seen
-from tagger.evaluation import compare, cross_validate, evaluate, predictions
+from tagger.api import Seen, batches
+from tagger.evaluation import compare, cross_validate, evaluate
 from tagger.evaluation.report import Report
 from tagger.evaluation.scores import Confusion, TagScore
 
@@ -45,17 +46,6 @@ def test_every_figure_of_a_case_small_enough_to_count(toy):
     assert scores.per_tag[0] == TagScore("DT", 1, 3 / 4, pytest.approx(6 / 7), 4)
     assert TagScore("NN", 2 / 3, 1, pytest.approx(4 / 5), 2) in scores.per_tag
     assert TagScore("VBD", None, 0, 0, 1) in scores.per_tag
-
-
-def test_scores_by_tag_equal_scikit_learns(counts, sample):
-    from sklearn.metrics import precision_recall_fscore_support
-
-    scores = evaluate(counts, sample)
-    gold, predicted = scores.predictions.gold, scores.predictions.predicted
-    labels = [row.tag for row in scores.per_tag]
-    expected = precision_recall_fscore_support(gold, predicted, labels=labels, zero_division=np.nan)
-    rows = [(row.precision, row.recall, row.f1, row.tokens) for row in scores.per_tag]
-    np.testing.assert_allclose(np.array(rows, float).T, expected)
 
 
 def test_a_tag_that_the_corpus_lacks_has_no_recall(toy):
@@ -101,7 +91,7 @@ def test_calibration_error_follows_its_definition(counts, sample):
 
 def test_scores_do_not_depend_on_the_batches(counts, sample, monkeypatch):
     whole = evaluate(counts, sample)
-    monkeypatch.setattr(predictions, "_BATCH_SENTENCES", 5)
+    monkeypatch.setattr(batches, "BATCH_TOKENS", 50)
     cut = evaluate(counts, sample)
     assert (cut.accuracy, cut.interval, cut.per_tag) == (
         whole.accuracy,
@@ -184,6 +174,8 @@ def test_the_paired_test_counts_the_sentences_that_changed(toy):
     [row] = comparison.differences_by_tag
     assert (row.tag, row.tokens, row.gain) == ("NN", 10, 6)
     assert row.f1_difference == pytest.approx(1 - 2 * 4 / (10 + 4))
+    a, b = replace(first, model="a"), replace(second, model="b")
+    assert Report([b, a]).verdicts()[0].startswith("b is better than a, by 15.00 points (p = 0.03")
     with pytest.raises(TaggerError, match="same sentences"):
         compare(first, evaluate(toy, GOLD))
 

@@ -1,14 +1,16 @@
 import csv
 import io
+from dataclasses import replace
 
 import tagger
+from tagger.api import batches
 from tagger.corpora.corpus import Corpus, Origin, TaggedSentence
-from tagger.evaluation import evaluate, predictions
+from tagger.evaluation import evaluate
 from tagger.evaluation.report import Report
 
 
 def test_every_error_can_be_found_in_its_file(ud, monkeypatch):
-    monkeypatch.setattr(predictions, "_BATCH_SENTENCES", 70)
+    monkeypatch.setattr(batches, "BATCH_TOKENS", 700)
     path = ud("en_ewt-ud-dev")
     corpus = tagger.read_corpus(path)
     scores = evaluate(tagger.train(corpus[:100], preset="counts"), corpus[-200:])
@@ -29,6 +31,22 @@ def test_a_quote_is_short_however_long_the_sentence(toy):
     assert (error.file, error.line) == (None, None)
     assert error.before == "… " + "x" * 179 + " the" * 5 + " "
     assert error.after == " the" * 15 + " …"
+
+
+def test_the_table_of_a_comparison_names_the_models_that_are_right(toy):
+    corpus = [[("the", "DT"), ("cat", "NN"), ("dog", "NN"), ("bird", "NN")]]
+    lexicons = {"a": {"cat": "DT", "bird": "DT"}, "b": {"dog": "DT", "bird": "DT"}}
+    right = dict(corpus[0])
+    models = [replace(toy.with_lexicon(right | lexicons[name]), name=name) for name in lexicons]
+    report = Report([evaluate(model, corpus) for model in models])
+    rows = csv.DictReader(io.StringIO(report.errors_csv(), newline=""))
+    assert [(row["model"], row["word"], row["right_with"]) for row in rows] == [
+        ("a", "cat", "b"),
+        ("a", "bird", ""),
+        ("b", "dog", "a"),
+        ("b", "bird", ""),
+    ]
+    assert report.verdicts() == ["a and b are equally accurate."]
 
 
 def test_the_table_has_each_models_errors_and_no_formula(toy):

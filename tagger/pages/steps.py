@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, floor, isfinite, log10
 from typing import NamedTuple
 
-from tagger.evaluation.pages import render
+from tagger.pages.rendering import render
 
 _WIDTH, _HEIGHT = 300, 200  # of the area inside a chart's axes
 
@@ -39,7 +39,7 @@ def _chart(values: Sequence[float | None], unit: str) -> Chart | None:
         return None
     least, most, last = min(drawn.values()), max(drawn.values()), max(1, len(values) - 1)
     spacing = _round_up(max(most - least, 0.004) / 5)
-    top = ceil(most / spacing)
+    top = ceil(most / spacing)  # in ticks, like `bottom`
     bottom = min(floor(least / spacing), top - 1)
     decimals = max(0, -floor(log10(spacing)))
 

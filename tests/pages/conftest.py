@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 import tagger
-from tests.evaluation.pages.looks import MARKUP
+from tests.evaluation.conftest import counts, pets, sample, treebank  # noqa: F401 (fixtures)
+from tests.pages.looks import MARKUP
 
 _QUIET = [
     "--disable-background-networking",

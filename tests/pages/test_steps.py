@@ -1,8 +1,8 @@
 import pytest
 
 from tagger.cli import main
-from tagger.evaluation.steps_page import steps_page
-from tests.evaluation.pages.looks import NARROW, boxes, cut_off, lowest_contrast
+from tagger.pages.steps import steps_page
+from tests.pages.looks import NARROW, boxes, cut_off, lowest_contrast
 
 STEPS = [("start", -0.25, 0.931), ("<b>", 0.52, 0.935), ("third", 0.561, 0.902)]
 

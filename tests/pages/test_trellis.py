@@ -3,8 +3,8 @@ from itertools import pairwise
 import pytest
 
 from tagger.evaluation.explanation import explain
-from tagger.evaluation.trellis_page import trellis_page
-from tests.evaluation.pages.looks import (
+from tagger.pages.trellis import trellis_page
+from tests.pages.looks import (
     MARKUP,
     NARROW,
     boxes,
@@ -80,6 +80,13 @@ def test_lemmas_and_features_are_shown(show, pets):
     assert rows[0] == ["word", "lemma", "UPOS", "XPOS", "features"]
     assert rows[2] == ["cats", "cat", "NOUN", "NNS", "Number=Plur"]
     assert not cut_off(page)
+
+
+def test_a_glossary_explains_the_tags_and_the_words_have_their_language(show, pets):
+    page = show(trellis_page(explain(pets, "The cats slept."), "pets", "en-GB"), width=390)
+    rows = [row.split(None, 1) for row in page.locator("#glossary tr").all_inner_texts()]
+    assert {"NOUN": "noun", "VBD": "verb, past tense"}.items() <= dict(rows).items()
+    assert page.locator(".word:lang(en-GB)").count() == 4
 
 
 def test_a_headline_shows_the_true_evidence(show, counts):

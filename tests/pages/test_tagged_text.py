@@ -5,8 +5,8 @@ import pytest
 
 import tagger
 from tagger.cli import main
-from tagger.formats.html import DOUBTFUL_BELOW
-from tests.evaluation.pages.looks import (
+from tagger.pages.tokens import DOUBTFUL_BELOW
+from tests.pages.looks import (
     MARKUP,
     NARROW,
     boxes,
@@ -97,12 +97,22 @@ def test_spacing_and_paragraphs_are_as_typed(tagged_page):
     assert box["Zorbs"]["top"] - box["nine"]["top"] > 1.2 * line > 0
 
 
+def test_words_without_spaces_are_set_apart_and_wrap(tagged_page):
+    model = tagger.train([[("猫", "NOUN"), ("睡", "VERB")]], preset="counts")
+    page = tagged_page(model, "猫睡" * 30, width=390)
+    first, second = boxes(page, TOKEN)[:2]
+    assert second["left"] > first["right"] + 2
+    assert not cut_off(page)
+
+
 def test_mixed_directions_are_in_the_order_of_plain_text(show, tagged_page):
     paragraphs = [
         "ذهب الولد إلى المدرسة صباحا\nThe boy went to school.",
         "He wrote مرحبا بالعالم الجميل on it, and שלום, עולם too.",
         "اشتريت Microsoft Windows 10 من المتجر (big shop) أمس.",
         "In عام 2020 30 يوما we left, and said “שלום עולם” (مرحبا بك).",
+        "הם ניצחו 3-1, ועוד 50% בשנים 1990-1995, ב-$5.50 או 2+2.",
+        "فازوا 3-1 و 50% في 1990-1995 ثم 12:30 مساء",
     ]
     plain = '<p style="white-space: pre; unicode-bidi: plaintext">'
     page = show('<meta charset="utf-8">' + "".join(plain + escape(p) for p in paragraphs))
@@ -112,7 +122,8 @@ def test_mixed_directions_are_in_the_order_of_plain_text(show, tagged_page):
     page = tagged_page("en-upos", "\n\n".join(paragraphs))
     assert [p.evaluate(ORDER_ON_SCREEN) for p in page.locator(".text p").all()] == expected
     # Each token is one box, so its tag is under it.
-    assert page.locator(TOKEN).evaluate_all("all => all.every(e => e.getClientRects().length == 1)")
+    words = page.locator(TOKEN, has_not_text=re.compile(r"\d\D"))
+    assert words.evaluate_all("all => all.every(e => e.getClientRects().length == 1)")
 
 
 def test_a_tap_or_the_keyboard_shows_a_tags_meaning_and_confidence(tagged_page, counts):
@@ -120,9 +131,23 @@ def test_a_tap_or_the_keyboard_shows_a_tags_meaning_and_confidence(tagged_page, 
     page = tagged_page(counts, "The library opens.", width=390)
     page.locator(TOKEN).nth(1).tap()
     sure = int(100 * tokens[1].confidence)
-    assert f"NN: noun, singular or mass ({sure}% sure)" in details_shown(page)
+    assert re.search(rf"“library” NN: noun.* \({sure}% sure\)", details_shown(page))
     page.keyboard.press("Shift+Tab")
     assert "DT: determiner" in details_shown(page)
+
+
+def test_the_details_leave_the_word_in_view_and_can_be_closed(tagged_page, pets):
+    page = tagged_page(pets, "The cats slept. " * 80, width=390)
+    lowest = max(i for i, box in enumerate(boxes(page, TOKEN)) if box["bottom"] < 800)
+    word = page.locator(TOKEN).nth(lowest)
+    close = page.get_by_role("button", name="Close")
+    for closing in close.tap, lambda: page.keyboard.press("Escape"):
+        word.tap()
+        bar = float(style(word, "height", "::after").removesuffix("px"))
+        assert boxes(page, TOKEN)[lowest]["bottom"] < 800 - bar < 750
+        closing()
+        assert page.locator(f"{TOKEN}:focus-within").count() == 0
+        assert not close.is_visible()
 
 
 def test_a_token_shows_its_lemma_and_other_columns(tagged_page, pets):
@@ -143,6 +168,14 @@ def test_doubtful_words_are_counted_and_can_be_stepped_through(tagged_page, coun
         visited.append(page.locator(":focus").inner_text())
     assert len(visited) > 3
     assert visited == doubtful
+    last = page.get_by_text("That was the last doubtful word.")
+    assert style(last, "clipPath") != "none"
+    page.set_viewport_size({"width": 390, "height": 200})
+    page.keyboard.press("Tab")
+    place = page.evaluate("document.querySelector('.text').lastChild.scrollIntoView(), scrollY")
+    page.keyboard.press("Enter")
+    assert (style(last, "clipPath"), page.evaluate("scrollY")) == ("none", place)
+    page.set_viewport_size({"width": 390, "height": 800})
 
     page.locator(".text .doubtful").first.tap()
     page.get_by_role("link", name="Next doubtful word").tap()
@@ -150,11 +183,11 @@ def test_doubtful_words_are_counted_and_can_be_stepped_through(tagged_page, coun
 
 
 def test_the_glossary_has_the_tags_used_even_if_one_is_odd(tagged_page):
-    model = tagger.train([[("a", "AT"), ("cat", "NN-TL"), ("uyur", "Vm3"), ("no", "RB")]])
+    model = tagger.train([[("a", "AT"), ("cat", "NP-TL"), ("uyur", "Vm3"), ("no", "RB")]])
     page = tagged_page(model, "a cat uyur\n\na cat")
     rows = [re.split(r"\s*\t", row) for row in page.locator("#glossary tr").all_inner_texts()]
     assert rows == [
-        ["NN-TL", "noun, singular or mass, in a title", "2"],
+        ["NP-TL", "proper noun, singular, in a title", "2"],
         ["AT", "article", "2"],
         ["These colours stand for no word class."],
         ["Vm3", "1"],

@@ -1,4 +1,4 @@
-"""The markup of tagged text. tests/evaluation/pages has how it looks in a browser."""
+"""The markup of tagged text. The other files here test how it looks in a browser."""
 
 import random
 import re
@@ -7,18 +7,20 @@ from xml.etree import ElementTree
 import pytest
 
 import tagger
-from tagger.formats.html import NOTEBOOK_TOKENS, Page, colour_of, notebook_fragment, passage
-from tagger.formats.tag_names import meaning_of
+from tagger.pages.tag_names import colour_of, meaning_of
+from tagger.pages.tagged_text import NOTEBOOK_TOKENS, Page, notebook_fragment
+from tagger.pages.tokens import passage
 from tagger.text.sentences import Sentences
 
 
-def written(text, tags, confidence=None):
+def written(text, tags, confidence=None, **model):
     """Each run of characters other than white space is a token."""
     found = list(re.finditer(r"\S+", text))
     words, starts, ends = (
         [part(m) for m in found] for part in (re.Match.group, re.Match.start, re.Match.end)
     )
-    return passage(Sentences(words, words, starts, ends, [len(words)]), tags, confidence, text=text)
+    sentences = Sentences(words, words, starts, ends, [len(words)])
+    return passage(sentences, tags, confidence, text=text, **model)
 
 
 def parsed(html):
@@ -75,6 +77,15 @@ def test_only_tokens_under_the_threshold_are_doubtful():
     assert ["doubtful" in span.get("class") for span in root[0]] == [True, True, False, False]
 
 
+def test_a_word_in_a_script_that_the_model_lacks_is_doubtful_however_sure():
+    text = "мир ｍｉｒ 1990 مرحبا 世界"
+    vocabulary = ["и", "я"] * 500 + ["a"] * 9 + ["و"]
+    spans = parsed(written(text, ["X"] * 5, [1] * 5, language="ru", vocabulary=vocabulary))[0]
+    assert ["doubtful" in span.get("class") for span in spans] == [False] * 3 + [True] * 2
+    assert [span.get("lang") for span in spans] == ["ru"] * 3 + [None] * 2
+    assert spans[3].get("title").endswith("(a guess: the model does not know this script)")
+
+
 def test_a_notebook_shows_the_start_of_a_long_text_and_counts_the_rest():
     size = NOTEBOOK_TOKENS + 1234
     many = [tagger.Token("a", "DT", 2 * i, 2 * i + 1) for i in range(size)]
@@ -92,10 +103,24 @@ def test_a_notebook_shows_the_tokens_of_a_list_that_was_changed(toy):
     assert re.findall(r">(\w+)<i ", tagged._repr_html_()) == ["the", "cat", "a", "bird"]
 
 
+def test_a_notebook_shows_a_contraction_with_the_tags_of_its_words(tmp_path):
+    rows = ["1-2 du _ _", "1 de _ ADP", "2 le _ DET", "3 pain _ NOUN"]
+    lines = "".join(f"{row} _ _ _ _ _ _\n".replace(" ", "\t") for row in rows)
+    (tmp_path / "a.conllu").write_text(f"# text = du pain\n{lines}\n" * 3)
+    model = tagger.train(tagger.read_corpus(tmp_path / "a.conllu"), preset="counts")
+    assert '>du<i data-tag="ADP + DET">' in model.tag_text("du pain")._repr_html_()
+
+
 def test_related_tags_share_a_colour():
     assert colour_of("NOUN") == colour_of("NNS") == colour_of("NN-TL") != colour_of("VBD")
     assert colour_of("Ncms") == colour_of("Ncfp")
     assert colour_of("B-NP") == colour_of("I-NP") != colour_of("B-VP")
+
+
+def test_stts_tags_take_the_colours_of_their_classes():
+    stts = ["ART", "NE", "VVFIN", "VAFIN", "APPRART", "ADJA", "$(", "$."]
+    upos = ["DET", "PROPN", "VERB", "AUX", "ADP", "ADJ", "PUNCT", "PUNCT"]
+    assert list(map(colour_of, stts)) == list(map(colour_of, upos))
 
 
 def test_browns_tags_take_the_colours_of_their_classes():

@@ -1,20 +1,26 @@
 import random
+from dataclasses import replace
 
 import pytest
 
 import tagger
 from tagger.corpora.corpus import Corpus, Origin, TaggedSentence
-from tagger.evaluation import evaluate, report_page
+from tagger.evaluation import evaluate, excerpts
 from tagger.evaluation.report import Report
-from tests.evaluation.pages.looks import MARKUP, NARROW, cut_off, lowest_contrast, style
+from tests.pages.looks import MARKUP, NARROW, cut_off, lowest_contrast, style
 
 
 def page_of(corpus, *models, **options):
-    return report_page.report_page(Report([evaluate(m, corpus) for m in models]), **options)
+    return Report([evaluate(m, corpus) for m in models]).to_html(**options)
 
 
 def cells(page, rows):
     return [row.split() for row in page.locator(rows).all_inner_texts()]
+
+
+def scrolls_and_says_so(page):
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return page.get_by_text("Scroll sideways").is_visible()
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +57,9 @@ def test_a_cell_of_the_heat_map_leads_to_its_errors(show, toy):
         ["VBZ", "as", "VBD", "1"],
     ]
 
+    assert not scrolls_and_says_so(page)
+    assert ["DT", "determiner"] in cells(page, "#glossary tr")
+
     column = page.locator(".heat-map th[scope=col]").all_inner_texts().index("NN")
     row = page.locator(".heat-map tr", has=page.locator("th[scope=row]", has_text="DT"))
     cell = row.locator("td").nth(column)
@@ -61,11 +70,19 @@ def test_a_cell_of_the_heat_map_leads_to_its_errors(show, toy):
     assert 0 <= page.locator(":target").bounding_box()["y"] < 800
 
 
+def test_a_long_list_keeps_its_heading_and_the_way_back_in_view(show, toy):
+    corpus = [[("the", "DT"), ("cat", "DT")]] * 60
+    page = show(Report([evaluate(toy, corpus)], language="en-GB").to_html(), width=390)
+    page.locator("section li").nth(40).scroll_into_view_if_needed()
+    assert 0 <= page.get_by_text("back to the confusions").bounding_box()["y"] < 50
+    assert page.locator(".quote:lang(en-GB)").count() == page.locator(".quote").count()
+
+
 def test_a_large_report_is_bounded_and_leads_to_all_the_rest(show, many_tags, monkeypatch):
-    monkeypatch.setattr(report_page, "MAX_CONFUSIONS", 490)
-    monkeypatch.setattr(report_page, "MAX_EXAMPLES", 600)
-    page = show(report_page.report_page(Report([many_tags]), "all.csv"))
-    assert page.locator(".heat-map th[scope=col]").count() == report_page.HEAT_MAP_TAGS
+    monkeypatch.setattr(excerpts, "MAX_CONFUSIONS", 490)
+    monkeypatch.setattr(excerpts, "MAX_EXAMPLES", 600)
+    page = show(Report([many_tags]).to_html("all.csv"))
+    assert page.locator(".heat-map th[scope=col]").count() == excerpts.HEAT_MAP_TAGS
     assert page.locator(".per-tag tbody tr").count() == len(many_tags.per_tag) > 100
     assert page.locator("section mark").count() == 600
     on_map = sum(map(int, page.locator(".heat-map a").all_inner_texts()))
@@ -82,8 +99,9 @@ def test_a_large_report_is_bounded_and_leads_to_all_the_rest(show, many_tags, mo
 def test_two_models_are_compared_by_tag_and_token_on_one_scale(show, toy):
     corpus = [[("the", "DT"), (word, "NN")] for word in ["cat"] * 9 + ["dog"]]
     first, second = (toy.with_lexicon({word: "VBD", "the": "DT"}) for word in ("cat", "dog"))
-    page = show(page_of(corpus, first, second))
+    page = show(page_of(corpus, replace(first, name="first"), replace(second, name="second")))
     assert page.get_by_text("Paired test").is_visible()
+    assert page.get_by_text("second is better than first, by 40.00 points").is_visible()
     assert cells(page, ".differences tbody tr") == [["NN", "10", "1", "9", "+8", "+76.56"]]
     won, lost = page.locator(".only").all()
     won.locator("summary").click()
@@ -119,10 +137,11 @@ def test_a_comparison_is_readable(show, counts, sample, window):
 
 @pytest.mark.parametrize("window", NARROW)
 def test_a_wide_map_keeps_its_labels_and_no_table_is_clipped(show, many_tags, monkeypatch, window):
-    monkeypatch.setattr(report_page, "MAX_CONFUSIONS", 60)
-    monkeypatch.setattr(report_page, "MAX_EXAMPLES", 60)
-    page = show(report_page.report_page(Report([many_tags])), **window)
+    monkeypatch.setattr(excerpts, "MAX_CONFUSIONS", 60)
+    monkeypatch.setattr(excerpts, "MAX_EXAMPLES", 60)
+    page = show(Report([many_tags]).to_html(), **window)
     assert not cut_off(page)
+    assert scrolls_and_says_so(page) == ("media" not in window)
     page.locator(".scrolls").evaluate("e => e.scrollLeft = e.scrollWidth")
     assert 0 <= page.locator(".heat-map th[scope=row]").first.bounding_box()["x"] < 20
     assert page.locator(".per-tag tr").last.is_visible() == ("media" in window)
@@ -136,7 +155,7 @@ def test_markup_stays_text(show, markup_model):
     )
     steered = markup_model.with_lexicon({MARKUP[0]: MARKUP[1]})
     scores = [evaluate(model, corpus) for model in (markup_model, steered)]
-    page = show(report_page.report_page(Report(scores, lexicon="<b>.txt"), "<b>.csv"))
+    page = show(Report(scores, lexicon="<b>.txt", language='"><b>').to_html("<b>.csv"))
     assert page.title() == "Evaluation on </title><b>"
     assert set(page.locator("section mark").all_inner_texts()) == set(MARKUP)
     assert f"<img>.conllu:1 · {MARKUP[0]}" in page.locator(".origin").all_text_contents()

@@ -4,15 +4,33 @@ Each word is a column that draws its own half of the edges on either side. The b
 size the columns and wrap them like words, and an edge goes on at the start of the next line.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from tagger.evaluation.explanation import ExplainedWord, Explanation
-from tagger.evaluation.pages import render
-from tagger.formats.html import COLUMN_LABELS
+from tagger.pages.labels import COLUMN_LABELS
+from tagger.pages.rendering import render
+from tagger.pages.tag_names import meaning_of
 
 _CANDIDATES = 5  # drawn for a word, besides any other that a listed path takes
+
+
+class ExplainedWord(Protocol):
+    """What the layout needs of the classes in evaluation/explanation.py."""
+
+    @property
+    def tag(self) -> str: ...
+    @property
+    def posteriors(self) -> Sequence[tuple[str, float]]: ...
+    @property
+    def columns(self) -> Mapping[str, str]: ...
+
+
+class Explanation(Protocol):
+    @property
+    def words(self) -> Sequence[ExplainedWord]: ...
+    @property
+    def paths(self) -> Sequence[tuple[list[str], float]]: ...
 
 
 class Edge(NamedTuple):
@@ -28,12 +46,20 @@ class Column(NamedTuple):
     outgoing: list[Edge]
 
 
-def trellis_page(explanations: Sequence[Explanation], model: str) -> str:
+def trellis_page(
+    explanations: Sequence[Explanation], model: str, language: str | None = None
+) -> str:
+    trellises = [(explanation, _columns(explanation)) for explanation in explanations]
+    columns = [column for _, trellis in trellises for column in trellis]
+    tags = {tag for column in columns for tag in column.nodes}
+    tags |= {column.word.columns.get(name, "") for column in columns for name in ("upos", "xpos")}
     return render(
         "trellis",
         f"How {model} chose its tags",
-        trellises=[(explanation, _columns(explanation)) for explanation in explanations],
+        trellises=trellises,
+        tags=sorted(filter(meaning_of, tags)),
         labels=COLUMN_LABELS,
+        language=language,
     )
 
 

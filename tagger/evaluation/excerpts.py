@@ -1,4 +1,4 @@
-"""An evaluation as one HTML page, whose size has a bound whatever the corpus."""
+"""Which errors a report quotes, so that its page has a bounded size whatever the corpus."""
 
 import os
 from collections import Counter, defaultdict
@@ -9,9 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.evaluation.comparison import Comparison
-from tagger.evaluation.pages import render
 from tagger.evaluation.predictions import Predictions
-from tagger.evaluation.report import Report
 from tagger.evaluation.scores import Confusion, Scores
 from tagger.evaluation.tag_errors import TagError, tag_error
 
@@ -30,7 +28,7 @@ class Section(NamedTuple):
     errors: list[TagError]
 
 
-class Details(NamedTuple):
+class Excerpt(NamedTuple):
     """What the page shows of one model's errors."""
 
     id: str
@@ -50,36 +48,15 @@ class Versus(NamedTuple):
     lost: list[TagError]
 
 
-def report_page(report: Report, errors_file: str | None = None) -> str:
-    """`errors_file` names the CSV file that has all the errors, if one was written."""
-    first, confusions = report.scores[0], [c for s in report.scores for c in s.confusions]
-    # All heat maps share their tags and their scale, so that they can be compared by eye.
-    mapped = _most_confused(confusions)
-    return render(
-        "report",
-        f"Evaluation on {first.corpus}",
-        notes=report.notes(),
-        headlines=report.headlines(),
-        errors_file=errors_file,
-        folder=_common_folder(first.predictions),
-        heat_map_tags=sorted(mapped),
-        hottest=max((confusion.tokens for confusion in confusions), default=0),
-        models=[_details(f"model-{n}", s, mapped) for n, s in enumerate(report.scores, 1)],
-        comparisons=[
-            _versus(first.predictions, scores, comparison)
-            for scores, comparison in zip(report.scores[1:], report.comparisons, strict=True)
-        ],
-    )
-
-
-def _common_folder(tagged: Predictions) -> str:
-    """The page leaves this out of its files' names, since pages get passed on."""
+def common_folder(tagged: Predictions) -> str:
+    """The page leaves this out of file names, since it may be shown to other people."""
     files = {origin.file for origin in tagged.origins if origin}
     start: str = os.path.commonprefix(list(files))  # noqa: RUF071
     return start[: max(start.rfind("/"), start.rfind(os.sep)) + 1]
 
 
-def _most_confused(confusions: Sequence[Confusion]) -> set[str]:
+def most_confused(confusions: Sequence[Confusion]) -> set[str]:
+    """The tags for a heat map."""
     errors_of: Counter[str] = Counter()
     for confusion in confusions:
         errors_of[confusion.gold] += confusion.tokens
@@ -87,7 +64,8 @@ def _most_confused(confusions: Sequence[Confusion]) -> set[str]:
     return {tag for tag, _ in errors_of.most_common(HEAT_MAP_TAGS)}
 
 
-def _details(id_: str, scores: Scores, mapped: set[str]) -> Details:
+def excerpt(id_: str, scores: Scores, mapped: set[str]) -> Excerpt:
+    """`mapped` has the tags of the heat map, all of whose confusions get a section."""
     tagged = scores.predictions
     wrong = _surest_first(tagged, tagged.scored & ~tagged.right)
     tokens_of = defaultdict(list)
@@ -96,7 +74,8 @@ def _details(id_: str, scores: Scores, mapped: set[str]) -> Details:
 
     mapped_first = sorted(scores.confusions, key=lambda c: not {c.gold, c.predicted} <= mapped)
     confusions = sorted(mapped_first[:MAX_CONFUSIONS], key=lambda c: -c.tokens)
-    # The rarest confusions go first, and leave the room that they do not need to the others.
+    # Each confusion gets an equal share of the room that is left. The rarest choose first, so that
+    # the commonest get what the others did not need.
     sections, room = [], MAX_EXAMPLES
     for rank in range(len(confusions), 0, -1):
         confusion = confusions[rank - 1]
@@ -104,7 +83,7 @@ def _details(id_: str, scores: Scores, mapped: set[str]) -> Details:
         errors = [tag_error(tagged, token) for token in chosen]
         sections.append(Section(f"{id_}-{rank}", confusion, errors))
         room -= len(chosen)
-    return Details(
+    return Excerpt(
         id_,
         scores,
         {(s.confusion.gold, s.confusion.predicted): s for s in reversed(sections)},
@@ -114,7 +93,7 @@ def _details(id_: str, scores: Scores, mapped: set[str]) -> Details:
     )
 
 
-def _versus(first: Predictions, scores: Scores, comparison: Comparison) -> Versus:
+def versus(first: Predictions, scores: Scores, comparison: Comparison) -> Versus:
     def errors(wrong: Predictions, right: Predictions) -> list[TagError]:
         tokens = _surest_first(wrong, right.right & ~wrong.right)
         return [tag_error(wrong, token) for token in tokens[:MAX_DIFFERENCES]]
@@ -124,7 +103,7 @@ def _versus(first: Predictions, scores: Scores, comparison: Comparison) -> Versu
 
 
 def _surest_first(tagged: Predictions, marked: NDArray[np.bool_]) -> list[int]:
-    """Of equally sure errors, those come first whose tag the corpus most often gives elsewhere."""
+    """On a tie, a word comes first if the corpus often has the model's tag for it."""
     uses = Counter(zip(tagged.words, tagged.gold, strict=True))
     return sorted(
         np.flatnonzero(marked).tolist(),
