@@ -3,14 +3,14 @@
 import logging
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, islice
+from collections.abc import Sequence
+from itertools import islice
 
 from tagger.corpora.documents import Document
+from tagger.corpora.other_tagset import refuse_mixed_tagsets
 from tagger.formats.layout import misreading
 from tagger.formats.parsed import error_at, excerpt
 from tagger.formats.tagsets import FAMILIAR_TAGS
-from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ def check_tags(documents: Sequence[Document], tags: Counter[str]) -> None:
     """Refuse tags that cannot be tags, and name a rare spelling of a common tag."""
     for document in documents:
         _refuse_misreading(document)
-    refuse_mixed_tagsets({d.name: count_tags(s.tags for s in d.sentences) for d in documents})
+    refuse_mixed_tagsets({document.name: document.sentences for document in documents})
     for tag in tags:
         if len(tag.split()) != 1 or not tag.isprintable():
             problem = f"the tag {excerpt(tag)} holds a space or an invisible character; retype it"
@@ -42,22 +42,6 @@ def check_tags(documents: Sequence[Document], tags: Counter[str]) -> None:
             raise error_at(*_first_use(tag, documents), problem)
 
 
-def refuse_mixed_tagsets(tags_by_source: Mapping[str, Counter[str]]) -> None:
-    largest = max(tags_by_source, key=lambda name: tags_by_source[name].total(), default="")
-    for name, tags in tags_by_source.items():
-        shared = sum(count for tag, count in tags.items() if tag in tags_by_source[largest])
-        if tags.total() >= 20 and 4 * shared < tags.total():
-            examples = ", ".join(tag for tag, _ in tags.most_common(5))
-            raise TaggerError(
-                f"{name}: its tags ({examples}) are not those of {largest}; "
-                "give corpora in one tagset"
-            )
-
-
-def count_tags(tagged: Iterable[Iterable[str | None]]) -> Counter[str]:
-    return Counter(filter(None, chain.from_iterable(tagged)))
-
-
 def _strays(tags: Counter[str]) -> list[str]:
     """A word or a number among well-known tags: a title, a total or a shifted cell."""
     odd = [tag for tag in tags if tag != tag.upper() or tag[0].isdigit()]
@@ -68,14 +52,7 @@ def _strays(tags: Counter[str]) -> list[str]:
 def _refuse_misreading(document: Document) -> None:
     tokens = (pair for s in document.sentences for pair in zip(s.words, s.tags, strict=True))
     pairs = [(word, tag) for word, tag in islice(tokens, _SAMPLE_TOKENS) if tag]
-    if not pairs:
-        return
-    words, tags = zip(*pairs, strict=True)
-    problem = misreading(words, tags)
-    copies = sum(len(word) > 1 and word.islower() and word == tag for word, tag in pairs)
-    if not problem and len(set(tags)) > 3 and 4 * copies > len(pairs):
-        problem = "the tags repeat the words, as lemmas do; put the tag right after the word"
-    if problem:
+    if pairs and (problem := misreading(*zip(*pairs, strict=True))):
         raise error_at(document.name, document.sentences[0].lines[0], problem)
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, overload
 
 from tagger.corpora import named
-from tagger.corpora.checks import check_tags, count_tags, refuse_mixed_tagsets
+from tagger.corpora.checks import check_tags
 from tagger.corpora.documents import Document, read_file, read_folder
 from tagger.corpora.forms import TaggedSentence as TaggedSentence
 from tagger.corpora.forms import tagged_sentences
+from tagger.corpora.other_tagset import count_tags, refuse_mixed_tagsets
 from tagger.corpora.parts import PARTS, FolderPart, cut_part
 from tagger.corpora.universal import universal_map
 from tagger.formats.format import Choice
@@ -90,10 +91,9 @@ class Corpus(Sequence[TaggedSentence]):
                 "choose one with --tagset"
             )
         sentences = [sentence for corpus in corpora for sentence in corpus]
-        tags = [_count_tags(corpus) for corpus in corpora]
-        _refuse_too_many(sum(tags, Counter()), ", ".join(sources))
+        _refuse_too_many(count_tags(sentences), ", ".join(sources))
         names = (", ".join(c.sources) or f"corpus {n}" for n, c in enumerate(corpora, 1))
-        refuse_mixed_tagsets(dict(zip(names, tags, strict=True)))
+        refuse_mixed_tagsets(dict(zip(names, corpora, strict=True)))
         beside = (
             _unless_empty([each for c in corpora for each in getattr(c, name) or [None] * len(c)])
             for name in _BESIDE_SENTENCES
@@ -160,7 +160,7 @@ def as_corpus(sentences: Iterable[Any]) -> Corpus:
             f"expected tagged sentences; to read a corpus, call read_corpus({sentences!r})"
         )
     checked = list(tagged_sentences(sentences))
-    _refuse_too_many(_count_tags(checked), "the corpus")
+    _refuse_too_many(count_tags(checked), "the corpus")
     return Corpus([sentence for sentence in checked if sentence.words])
 
 
@@ -174,7 +174,7 @@ def _place_and_part(source: str) -> tuple[str, str | None]:
 def _assemble(documents: list[Document], tagset: str | None, name: str, label: str) -> Corpus:
     parsed = [sentence for document in documents for sentence in document.sentences]
     formats = {document.format for document in documents}
-    tags = _count_tags(parsed)
+    tags = count_tags(parsed)
     if not parsed:
         raise TaggerError(f"{name}: no tagged sentences here; give a corpus with some")
     if not tags and formats != {"tokens"}:
@@ -209,14 +209,10 @@ def _unless_empty(items: list[Item]) -> list[Item] | None:
     return items if any(items) else None
 
 
-def _count_tags(sentences: Iterable[TaggedSentence | ParsedSentence]) -> Counter[str]:
-    return count_tags(sentence.tags for sentence in sentences)
-
-
 def _rename_tags(sentences: Sequence[ParsedSentence], names: Mapping[str, str]) -> Counter[str]:
     for sentence in sentences:
         sentence.tags[:] = [tag and names[tag] for tag in sentence.tags]
-    return _count_tags(sentences)
+    return count_tags(sentences)
 
 
 def _refuse_too_many(tags: Counter[str], name: str) -> None:

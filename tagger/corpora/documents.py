@@ -1,7 +1,6 @@
 """Reading a corpus file in whichever format it has, and choosing the files of a folder."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,15 +9,14 @@ from tagger.formats.conllu import Conllu
 from tagger.formats.decoding import read_text, split_lines
 from tagger.formats.format import Choice
 from tagger.formats.kinds import open_corpus
-from tagger.formats.parsed import Columns, ParsedSentence, error_at
+from tagger.formats.parsed import ParsedSentence, error_at
 from tagger.formats.table import Table
 from tagger.system.errors import TaggerError, message_of, raise_all
 from tagger.system.walking import Folder
 
-logger = logging.getLogger(__name__)
-
 _BEST_FIRST = (".conllu", ".vrt", ".mrg", ".tsv", ".csv", ".pos", ".prd", ".txt", "")
 _LONGEST_SENTENCE = 300
+_FULL_STOPS = frozenset(".。")
 
 
 class Document(NamedTuple):
@@ -33,8 +31,9 @@ def read_file(path: Path, encoding: str, choice: Choice, *, allow_untagged: bool
     first_line = len(split_lines(reader.header)) + 1
     sentences = list(reader.parse(text.removeprefix(reader.header), first_line))
     if isinstance(reader, Table):
-        return Document(name, "table", list(_with_sentence_ends(sentences, name)))
-    if isinstance(reader, Conllu) and reader.columns[reader.tag] not in ("upos", "xpos"):
+        _check_sentence_ends(sentences, name)
+        return Document(name, "table", sentences)
+    if isinstance(reader, Conllu) and reader.columns[reader.tag_column] not in ("upos", "xpos"):
         # The model is for another layer, such as entities, and UD's columns do not follow from it.
         return Document(name, "table", [s._replace(columns=None) for s in sentences])
     if isinstance(reader, Conllu) and choice.tag_column:
@@ -76,24 +75,14 @@ def _best_formats(paths: Sequence[Path], folder: Folder) -> list[Path]:
     return [path for path in paths if path not in worse]
 
 
-def _with_sentence_ends(sentences: list[ParsedSentence], name: str) -> Iterator[ParsedSentence]:
+def _check_sentence_ends(sentences: Sequence[ParsedSentence], name: str) -> None:
     """Tables lose their blank rows, or gain one after every row, on the way through editors."""
-    if len(sentences) > 10 and all(len(sentence.words) == 1 for sentence in sentences):
-        if any(sentence.words == ["."] for sentence in sentences):
-            problem = "every row is followed by a blank one; leave those only between sentences"
-            raise error_at(name, sentences[0].lines[0] + 1, problem)
-    elif len(sentences) == 1:
-        words, tags, lines, _, columns, _ = sentences[0]
-        ends = [i for i, word in enumerate(words[:-1], 1) if word in (".", "!", "?", "。")]
-        if ends and len(words) > _LONGEST_SENTENCE:
-            logger.warning(f"{name}: no blank lines, so sentences are taken to end at . ! and ?")
-            cuts = map(slice, [0, *ends], [*ends, None])
-            sentences = [
-                ParsedSentence(words[cut], tags[cut], lines[cut], None, _sliced(columns, cut))
-                for cut in cuts
-            ]
-    return iter(sentences)
-
-
-def _sliced(columns: Columns | None, cut: slice) -> Columns | None:
-    return columns and {name: values[cut] for name, values in columns.items()}
+    words = [word for sentence in sentences for word in sentence.words]
+    if _FULL_STOPS.isdisjoint(words[:-1]):
+        return
+    if len(words) == len(sentences) > 10:
+        problem = "every row is followed by a blank one; leave those only between sentences"
+        raise error_at(name, sentences[0].lines[0] + 1, problem)
+    if len(sentences) == 1 and len(words) > _LONGEST_SENTENCE:
+        cure = "put a blank row after each, or number them in a column headed `sentence`"
+        raise error_at(name, sentences[0].lines[0], f"no sentence ends are marked; {cure}")

@@ -6,7 +6,8 @@ from tagger.formats.cells import Cells, cells, decimals, numbers, to_bytes
 from tagger.formats.delimited import as_cell, csv_cells, quoted
 from tagger.formats.format import SENTENCE_NUMBER, Format, Style, Written
 from tagger.formats.passage import Tagged
-from tagger.formats.records import DelimitedRecords, RecordFormat, added_cells
+from tagger.formats.record_tables import CsvRecords
+from tagger.formats.records import RecordFormat, added_cells
 from tagger.formats.table import Table
 
 
@@ -17,39 +18,41 @@ class Csv(Table):
 
     @classmethod
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
-        if isinstance(source, Csv | CsvRecords):
+        if isinstance(source, Csv):
             return source.retag(tagged, style)
+        if tagged.passage.is_draft:  # `update` learns from a row a word.
+            return _token_rows(tagged, style)
+        if type(source) is CsvRecords:
+            return source.with_tags(tagged, style)
         if isinstance(source, RecordFormat):
-            return _records(tagged, style, source)
-        tagged = tagged.as_written()
-        starts, ends = tagged.passage.offsets()
-        columns: dict[str, Cells] = {
-            "word": csv_cells(tagged.passage.sentences.words),
-            "tag": tagged.tags(lambda tag: as_cell(tag, ",")),
-            "start": numbers(starts),
-            "end": numbers(ends),
-        }
-        if tagged.confidence is not None:
-            columns["confidence"] = decimals(tagged.confidence)
-        columns |= {name: csv_cells(values) for name, values in tagged.fields.items()}
-        opening = f"{as_cell(style.file, ',')},{SENTENCE_NUMBER}"
-        body = to_bytes(opening, *(part for each in columns.values() for part in (",", each)), "\n")
-        headings, lengths = ["file", "sentence", *columns], tagged.passage.lengths
-        numbered = np.repeat(np.arange(len(lengths)), lengths)
-        return Written(body, ",".join(headings) + "\n", headings, len(lengths), numbered)
+            return _record_rows(tagged, style, source)
+        return _token_rows(tagged.as_written(), style)
 
 
-class CsvRecords(DelimitedRecords):
-    name = "csv"
-    separators = ",;\t|"
+def _token_rows(tagged: Tagged, style: Style) -> Written:
+    passage = tagged.passage
+    starts, ends = passage.offsets()
+    columns: dict[str, Cells] = {
+        "word": csv_cells(passage.sentences.words),
+        "tag": tagged.tags(lambda tag: as_cell(tag, ",")),
+        "start": numbers(starts),
+        "end": numbers(ends),
+    }
+    if tagged.confidence is not None:
+        columns["confidence"] = decimals(tagged.confidence)
+    columns |= {name: csv_cells(values) for name, values in tagged.fields.items()}
+    columns |= tagged.origin_columns(csv_cells)
+    opening = f"{as_cell(style.file, ',')},{SENTENCE_NUMBER}"
+    body = to_bytes(opening, *(part for each in columns.values() for part in (",", each)), "\n")
+    headings, lengths = ["file", "sentence", *columns], passage.lengths
+    numbered = np.repeat(np.arange(len(lengths)), lengths)
+    return Written(body, ",".join(headings) + "\n", headings, len(lengths), numbered)
 
 
-def _records(tagged: Tagged, style: Style, source: RecordFormat) -> Written:
-    """Records of another format, as rows."""
-    records = tagged.passage.records
-    assert records
-    rows = map(source.as_row, records.fields, records.numbers.tolist())
+def _record_rows(tagged: Tagged, style: Style, source: RecordFormat) -> Written:
+    """Records that came in another format."""
+    assert tagged.passage.records
+    rows = [",".join(map(quoted, row)) for row in source.rows(tagged.passage.records)]
     names, added = added_cells(tagged, style, source.headings, ",")
-    body = to_bytes(cells([",".join(map(quoted, row)) for row in rows]), added, "\n")
     header = ",".join(map(quoted, [*source.headings, *names])) + "\n"
-    return Written(body, header, [",", *source.headings])
+    return Written(to_bytes(cells(rows), added, "\n"), header, [",", *source.headings])

@@ -99,7 +99,8 @@ def _undecodable(
         line += error.object[: error.start].decode(encoding, "replace").count("\n")
         what = f"byte 0x{error.object[error.start]:02x}"
     cure = _wide_encoding(head) or (
-        "name the file's encoding, as in --encoding cp1252, for this file alone"
+        "name the file's encoding, as in --encoding cp1252 for Western European languages, "
+        "cp1251 for Russian, gb18030 for simplified Chinese or big5 for traditional"
     )
     return TaggerError(f"{name}, line {line}: {what} is not valid {encoding}; {cure}")
 

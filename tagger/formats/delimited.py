@@ -1,11 +1,9 @@
-"""Rows of cells between tabs, commas or spaces, as people type them and spreadsheets save them.
+"""The cells of one line, between tabs, commas or spaces, and cells as we write them."""
 
-A lone quote is a word in a table of tokens, which is why those are not read by the csv module.
-"""
-
+import csv
 import re
 from collections.abc import Sequence
-from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -13,17 +11,44 @@ from tagger.formats.cells import Cells, Edit, cells, join, where
 from tagger.formats.format import on_one_line
 
 SEPARATORS = "\t,;| "
+EMPTY_IN_QUOTES = '""'
 
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w\r\n])[^\w\r\n]*(\r\n|\r|\n)', re.IGNORECASE)
+_SPACED_CELL = re.compile(r"\s*+\S++(?:\s++\Z)?")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")++"')
+_DEFUSED = re.compile(r"'+[-=+@]")
+# These three search a whole column at once, in which each cell stands between two NULs.
 _QUOTED_WORD = re.compile(r'"(?<=\0")(?:[^"\0]|"")++"(?=\0)')
 _OPENING_QUOTE = re.compile(r'"(?<=\0")[^\0]*')
-_BEFORE_FORMULA = re.compile(r"\0(?='*[-=+@\t\r])")
-_DEFUSED = re.compile(r"'+[-=+@]")
+_BEFORE_FORMULA = re.compile(r"\0(?='*[-=+@\t\r])(?!(?:-++|[=+@])\0)")
 
 
-def cell_spans(line: str, separator: str) -> list[tuple[int, int]]:
-    """Where each cell stands, with any padding and quotes."""
-    return [match.span(1) for match in _cell(separator).finditer(line.rstrip("\r\n"))]
+def stated_separator(head: str) -> tuple[str | None, str]:
+    """The separator that Excel's first line `sep=;` names, and that line. Else (None, "")."""
+    match = _SEPARATOR_LINE.match(head)
+    return (match[1], match[0]) if match else (None, "")
+
+
+def cells_as_written(line: str, separator: str) -> list[str]:
+    """Cells with their padding and quotes, and the last with the line end.
+
+    Joined by the separator they are the line again. Spaces instead stay in the cells.
+    """
+    if separator == " ":
+        return _SPACED_CELL.findall(line)
+    pieces = line.split(separator)
+    if '"' not in line:
+        return pieces
+    stripped = [piece.strip() for piece in pieces]
+    if separator == "\t" and '"' in stripped:  # A lone quote is a word or a tag.
+        return pieces
+    try:
+        [values] = csv.reader([separator.join(stripped)], delimiter=separator, strict=True)
+    except csv.Error:  # The quotes are part of the words.
+        return pieces
+    # A quoted cell was cut into one more piece for each separator in it.
+    rest = iter(pieces)
+    return [separator.join(islice(rest, value.count(separator) + 1)) for value in values]
 
 
 def split_cells(line: str, separator: str) -> list[str]:
@@ -31,13 +56,23 @@ def split_cells(line: str, separator: str) -> list[str]:
     if '"' not in line:
         row = line.split() if separator == " " else list(map(str.strip, line.split(separator)))
     else:
-        written = [line[start:end].strip() for start, end in cell_spans(line, separator)]
-        row = [_unquoted(cell) for cell in written]
-        while len(written) > 1 and row and row[-1] in ('""', ""):
-            row.pop()
+        written = [cell.strip() for cell in cells_as_written(line, separator)]
+        if len(written) > 1:
+            while written and written[-1] in (EMPTY_IN_QUOTES, ""):
+                written.pop()
+        row = list(map(unquoted, written))
     while row and not row[-1]:
         row.pop()
     return row
+
+
+def unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if _QUOTED_CELL.fullmatch(cell) else cell
+
+
+def quoted(value: str, separator: str = ",") -> str:
+    """As a cell of CSV."""
+    return _in_quotes(value) if any(mark in value for mark in f'{separator}"\r\n') else value
 
 
 def as_cell(value: str, separator: str) -> str:
@@ -47,11 +82,6 @@ def as_cell(value: str, separator: str) -> str:
     return quoted(defused(value), separator)
 
 
-def quoted(value: str, separator: str = ",") -> str:
-    """As a cell of CSV."""
-    return _in_quotes(value) if any(mark in value for mark in f'{separator}"\r\n') else value
-
-
 def tsv_cells(strings: Sequence[str]) -> Cells:
     """Only a word that starts and ends with a quote is quoted, so that it is read back whole."""
     return cells(
@@ -59,12 +89,16 @@ def tsv_cells(strings: Sequence[str]) -> Cells:
     )
 
 
-def csv_cells(strings: Sequence[str], separator: str = ",", edit: Edit = on_one_line) -> Cells:
-    """Each quoted where it has to be, and never a formula."""
+def csv_cells(
+    strings: Sequence[str], separator: str = ",", edit: Edit = on_one_line, *, quotes: bool = True
+) -> Cells:
+    """Never a formula, and quoted where they have to be, unless the file has no `quotes`."""
 
     def safe(text: str) -> str:
         return _BEFORE_FORMULA.sub("\0'", edit(text))
 
+    if not quotes:
+        return cells(strings, safe)
     if separator == "\t":  # Only a quote that opens a cell can be misread there.
         return cells(
             strings, lambda text: _OPENING_QUOTE.sub(lambda m: _in_quotes(m[0]), safe(text))
@@ -73,13 +107,16 @@ def csv_cells(strings: Sequence[str], separator: str = ",", edit: Edit = on_one_
     marks = np.flatnonzero((column.data == ord(separator)) | (column.data == ord('"')))
     is_quoted = np.zeros(len(column.starts), bool)
     is_quoted[column.ends.searchsorted(marks)] = True
-    quotes = where(is_quoted, '"')
-    return join(quotes, column, quotes)
+    quote = where(is_quoted, '"')
+    return join(quote, column, quote)
 
 
 def defused(cell: str) -> str:
-    """With an apostrophe in front, if a spreadsheet would take it for a formula."""
-    return "'" + cell if _BEFORE_FORMULA.match("\0" + cell) else cell
+    """With an apostrophe in front, if a spreadsheet would run it as a formula.
+
+    None runs a lone sign or a run of hyphens, which are common tokens, so those stay as they are.
+    """
+    return "'" + cell if _BEFORE_FORMULA.match(f"\0{cell}\0") else cell
 
 
 def restored(cell: str) -> str:
@@ -89,17 +126,3 @@ def restored(cell: str) -> str:
 
 def _in_quotes(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"'
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"').strip() if _QUOTED_CELL.fullmatch(cell) else cell
-
-
-@cache
-def _cell(separator: str) -> re.Pattern[str]:
-    if separator == " ":
-        return re.compile(r"(\S+)")
-    if separator == "\t":  # Two lone quotes in one row are two cells.
-        return re.compile(r'(?:^|\t)("[^"\t](?:[^"]|"")*+(?<!\t)"(?=\t|\s*+$)|[^\t]*+)')
-    mark = re.escape(separator)
-    return re.compile(rf'(?:^|{mark})( *+"(?:[^"]|"")*+"\s*+(?={mark}|$)|[^{mark}]*+)')

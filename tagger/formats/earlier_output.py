@@ -4,29 +4,37 @@ In doubt the answer is no: a refusal costs the user an option, and a mistake cos
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Collection
+from itertools import pairwise
 from pathlib import Path
 
 from tagger.formats.compression import decompressed
 from tagger.formats.conllu import Conllu
-from tagger.formats.csv import CsvRecords
 from tagger.formats.decoding import BYTE_ORDER_MARK, decode_stream, split_lines
-from tagger.formats.format import Choice, Format
+from tagger.formats.format import Choice
 from tagger.formats.kinds import HEAD_CHARACTERS, READERS
-from tagger.formats.tsv import TsvRecords
+from tagger.formats.layout import are_like_tags
+from tagger.formats.record_tables import CsvRecords, TsvRecords
 from tagger.formats.vertical import Vertical
 from tagger.system.errors import TaggerError
+from tagger.system.replacing import is_our_page
 
 _TOKENS_KEY = re.compile(r'"tokens(_\d+)?": \[(\]|\{"text": ".*?", "tag": )')
+_ADDED_HEADINGS = re.compile(r"(\W)tokens(_\d+)?\1tags|^file,sentence,word,tag,")
+_HEADER_LINES = 10  # A heading may have line breaks.
 _MARK_ALONE = re.compile(r"(?<!\S)[,.;:!?。，、！？](?!\S)")
-_MARK_ON_A_WORD = re.compile(r"\w(?:[,.;:!?](?!\S)|[。，、！？])")
+_MARK_ON_A_WORD = re.compile(r"\w(?:[,;:!?](?!\S)|\.$|[。，、！？])", re.MULTILINE)
 
 
-def reads_as(path: Path, format_name: str, choice: Choice | None = None) -> bool:
-    """`choice` is what the user has said of the input's columns, which a result keeps."""
+def reads_as(
+    path: Path, format_name: str, choice: Choice | None = None, tags: Collection[str] = ()
+) -> bool:
+    """`choice` names the input's columns, which a result keeps. `tags` are the model's."""
+    if format_name == "html":
+        return is_our_page(path)
     try:
         head = _head(path)
-        return not head.strip() or _TESTS[format_name](format_name, head, choice or Choice())
+        return not head.strip() or _is_output(head, format_name, choice or Choice(), tags)
     except (TaggerError, OSError):
         return False
 
@@ -43,57 +51,35 @@ def _head(path: Path) -> str:
     return text.removeprefix(BYTE_ORDER_MARK)
 
 
-def _has_tags(name: str, head: str, choice: Choice) -> bool:
-    reader: Format = READERS[name](name, head, choice._replace(needs_tags=True))
-    sentences = list(reader.parse(head.removeprefix(reader.header)))
-    return any(any(sentence.tags) for sentence in sentences)
-
-
-def _is_table(name: str, head: str, choice: Choice) -> bool:
-    """Records count only if they have our columns, since those without are someone's input."""
-    records = TsvRecords if name == "tsv" else CsvRecords
-    if choice.text_column and choice.text_column.isdecimal():  # There is no header.
-        rows = records(name, head, choice).records(head, 1)
-        sizes = [[len(str(cell).split()) for cell in row.fields] for row in rows]
-        columns = list(zip(*sizes, strict=True))[int(choice.text_column) :]
-        if any(columns[i] == columns[i + 1] for i in range(len(columns) - 1)):
-            return True
-    if re.search(rf"[{records.separators}]tokens(_\d+)?[{records.separators}]tags", head):
-        return True
-    return _has_tags(name, head, choice._replace(text_column=None))
-
-
-def _is_conllu(name: str, head: str, choice: Choice) -> bool:
-    return Conllu.looks_like([line for line in split_lines(head) if line.strip()])
-
-
-def _is_vertical(name: str, head: str, choice: Choice) -> bool:
+def _is_output(head: str, name: str, choice: Choice, model_tags: Collection[str]) -> bool:
     lines = [line for line in split_lines(head) if line.strip()]
-    return (Vertical.looks_like(lines) and "\t" in head) or _has_tags(name, head, choice)
+    if name == "conllu":
+        return Conllu.looks_like(lines)
+    if name == "jsonl":
+        return all(line.startswith("{") and _TOKENS_KEY.search(line) for line in lines)
+    if name == "tokens":  # Any text is words between spaces, but in ours the marks stand alone.
+        return len(_MARK_ALONE.findall(head)) > len(_MARK_ON_A_WORD.findall(head))
+    if name == "vertical" and all(line.startswith(("<text id=", "</text>")) for line in lines):
+        return True  # Every record was empty.
+    if name in ("tsv", "csv") and _has_our_columns(head, lines, name, choice):
+        return True
+    # A vertical file that came in as .tsv is re-tagged as one.
+    kind = Vertical if name == "tsv" and Vertical.looks_like(lines) else READERS[name]
+    reader = kind(name, head, choice._replace(needs_tags=True))
+    sentences = reader.parse(head.removeprefix(reader.header))
+    tags = [tag for sentence in sentences for tag in sentence.tags if tag]
+    return bool(tags) and (set(tags) <= set(model_tags) or are_like_tags(tags))
 
 
-def _is_jsonl(name: str, head: str, choice: Choice) -> bool:
-    lines = filter(str.strip, split_lines(head))
-    return all(line.startswith("{") and _TOKENS_KEY.search(line) for line in lines)
-
-
-def _is_tokens(name: str, head: str, choice: Choice) -> bool:
-    """Any text is words between spaces, but only in ours does punctuation stand alone."""
-    return len(_MARK_ALONE.findall(head)) > len(_MARK_ON_A_WORD.findall(head))
-
-
-def _is_page(name: str, head: str, choice: Choice) -> bool:
-    return head.startswith("<!DOCTYPE html>") and '<main class="hmm-tagger"' in head
-
-
-_TESTS: dict[str, Callable[[str, str, Choice], bool]] = {
-    "slash": _has_tags,
-    "underscore": _has_tags,
-    "tsv": _is_table,
-    "csv": _is_table,
-    "conllu": _is_conllu,
-    "vertical": _is_vertical,
-    "jsonl": _is_jsonl,
-    "tokens": _is_tokens,
-    "html": _is_page,
-}
+def _has_our_columns(head: str, lines: list[str], name: str, choice: Choice) -> bool:
+    """Records without them are someone's input."""
+    if any(map(_ADDED_HEADINGS.search, lines[:_HEADER_LINES])):
+        return True
+    if not (choice.text_column and choice.text_column.isdecimal()):
+        return False
+    # There is no header. Our two columns have, in every row, as many tags as tokens.
+    reader = (TsvRecords if name == "tsv" else CsvRecords)(name, head, choice)
+    records = reader.records(head[len(reader.header) : reader.cut(head, len(head), 1).end], 1)
+    sizes = [[len(cell.split()) for cell in record.fields] for record in records]
+    columns = list(zip(*sizes, strict=True))[int(choice.text_column) :]
+    return any(one == other for one, other in pairwise(columns))

@@ -11,6 +11,7 @@ import regex
 
 from tagger.formats.cells import cells, numbers, scatter, to_bytes
 from tagger.formats.decoding import split_lines
+from tagger.formats.given_words import with_running_keys
 from tagger.formats.parsed import ParsedSentence
 from tagger.formats.passage import Block, Passage, Tagged
 from tagger.jit import Ints
@@ -67,6 +68,7 @@ class Written(NamedTuple):
     sentences: int = 0
     numbered: Ints | None = None  # the block's sentence that each SENTENCE_NUMBER stands for
     replaced: Counter[str] | None = None  # values of the input, by column; None unless re-tagged
+    language: str = ""  # for a joiner that names it in its heading
 
 
 class Joiner:
@@ -103,6 +105,7 @@ class Format:
     joiner: ClassVar[type[Joiner]] = Joiner
     ends: ClassVar[tuple[Pattern, ...]] = PARAGRAPH_END  # of a block, best first
     has_tags: ClassVar[bool] = True
+    has_contractions: ClassVar[bool] = False  # as single tokens: "du", and not "de" and "le"
     # What `write` wants besides the tags.
     needs_offsets: ClassVar[bool] = False
     needs_confidence: ClassVar[bool] = False
@@ -117,6 +120,7 @@ class Format:
         self.choice = choice or Choice()
         self.header = ""  # the start of the file that belongs to no block
         self.mark = ""  # its byte-order mark
+        self.notice = ""  # what the user should hear about the way in which it is read
 
     def cut(self, text: str, limit: int, line: int) -> Cut:
         """Where to end a block of at most `limit` characters. `text` begins on `line`."""
@@ -135,6 +139,7 @@ class Format:
     def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
         """Words that the file gives have offsets only if those are asked for."""
         passage = end_to_end(block, self.parse(block.text, block.line))
+        passage = with_running_keys(passage, tokenizer, contractions=self.has_contractions)
         if not offsets:
             return passage
         lines = split_lines(block.text)
@@ -203,21 +208,17 @@ def end_to_end(block: Block, sentences: Iterable[ParsedSentence]) -> Passage:
     words: list[str] = []
     tags: list[str | None] = []
     lines: list[int] = []
+    joined: list[bool] = []
     lengths = []
     for sentence in sentences:
         words += sentence.words
         tags += sentence.tags
         lines += sentence.lines
+        joined += sentence.joined
         lengths.append(len(sentence.words))
-    return Passage(block, Sentences(words, words, (), (), lengths), None, tags, lines)
-
-
-def retagged_text(lines: Sequence[str], block: Block, style: Style) -> str:
-    """If another file may follow, the last sentence needs its blank line."""
-    text = "".join(lines)
-    if style.names_files and block.is_last and lines and lines[-1].strip():
-        text += "\n" if text.endswith("\n") else "\n\n"
-    return text
+    return Passage(
+        block, Sentences(words, words, (), (), lengths), None, tags, lines, joined=joined
+    )
 
 
 def has_space(text: str) -> bool:

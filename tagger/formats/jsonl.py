@@ -3,21 +3,22 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
-from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, to_bytes
+from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, scatter, to_bytes
 from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import Choice, Cut, Format, Style, Written
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import error_at, excerpt
-from tagger.formats.passage import Tagged
+from tagger.formats.passage import Records, Tagged
 from tagger.formats.records import TEXT_COLUMN, Record, RecordFormat, unused_name
 from tagger.formats.table import SAMPLE_ROWS
 from tagger.jit import Ints
 from tagger.system.errors import TaggerError
+from tagger.text.packed import pack
 
 LEAST_ALTERNATIVE = 0.001
 
@@ -26,9 +27,17 @@ _ESCAPES = {
     character: json.dumps(character)[1:-1]
     for character in ("\\", '"', *map(chr, range(1, 32)), "\x85", "\u2028", "\u2029")
 }
-_DECODER = json.JSONDecoder(strict=False)
+# A number stays the text that it was written as, so that 1.10 does not become 1.1. Python and
+# pandas write NaN for a missing value.
+_DECODER = json.JSONDecoder(
+    strict=False,
+    parse_int=str,
+    parse_float=str,
+    parse_constant=lambda name: None if name == "NaN" else name,
+)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 _NOT_CHARACTERS = re.compile("[\0\ud800-\udfff]")  # which JSON's escapes can spell
+_BEFORE_KEY_OR_VALUE = re.compile(r"\s*[{,:]\s*")
 
 
 class Jsonl(RecordFormat):
@@ -40,11 +49,12 @@ class Jsonl(RecordFormat):
     def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
         super().__init__(file, head, choice)
         sample = islice(self._objects(head, 1), SAMPLE_ROWS)
-        self.headings = list({key: None for _, _, fields in sample for key in fields})
+        self._keys = list({key: None for _, _, fields in sample for key in fields})
+        self.headings = list(map(_as_field, self._keys))
         self._key = self.choice.text_column or TEXT_COLUMN
         if head.strip():
-            self._key = self.headings[column_of(self._key, self.headings, file, 1, 0)]
-        self.has_ids = "id" in self.headings
+            self._key = self._keys[column_of(self._key, self._keys, file, 1, 0)]
+        self.has_ids = "id" in self._keys
 
     def cut(self, text: str, limit: int, line: int) -> Cut:
         end = super().cut(text, limit, line).end
@@ -56,19 +66,26 @@ class Jsonl(RecordFormat):
     def records(self, text: str, line: int) -> Iterator[Record]:
         for number, written, fields in self._objects(text, line):
             value = fields.get(self._key)
-            if not isinstance(value, str) or "\\u" in written:
-                if isinstance(value, list | dict):
-                    problem = f"{self._key!r} is not a string; name one that is with --text-column"
-                    raise error_at(self.file, number, problem)
-                value = _as_text(value)
-            yield Record(value, written, fields, _as_text(fields.get("id")))
+            if isinstance(value, list | dict):
+                problem = f"{self._key!r} is not a string; name one that is with --text-column"
+                raise error_at(self.file, number, problem)
+            if not isinstance(value, str):
+                value = _as_field(value)
+            elif "\\u" in written:
+                value = _NOT_CHARACTERS.sub("\ufffd", value)
+            yield Record(value, written, fields, _as_field(fields.get("id")))
 
-    def as_row(self, fields: Sequence[object] | Mapping[str, object], number: int) -> list[str]:
-        assert isinstance(fields, Mapping)
-        if new := fields.keys() - self.headings:
-            problem = f"record {number} has a key that the first ones lack, {min(new)!r}"
-            raise TaggerError(f"{self.file}: {problem}; use --format jsonl")
-        return [_as_text(fields.get(heading)) for heading in self.headings]
+    def rows(self, records: Records) -> Iterator[Sequence[str]]:
+        for number, written, fields in zip(
+            records.numbers, records.written, records.fields, strict=True
+        ):
+            assert isinstance(fields, dict)
+            if new := fields.keys() - self._keys:
+                problem = f"record {number} has a key that the first ones lack, {min(new)!r}"
+                raise TaggerError(f"{self.file}: {problem}; use --format jsonl")
+            if any(isinstance(value, list | dict) for value in fields.values()):
+                fields = dict(_flat_members(written))
+            yield [_as_field(fields.get(key)) for key in self._keys]
 
     def _objects(self, text: str, line: int) -> Iterator[tuple[int, str, dict[str, object]]]:
         for number, written in enumerate(map(str.strip, split_lines(text)), line):
@@ -84,32 +101,38 @@ class Jsonl(RecordFormat):
 
     @classmethod
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
-        tagged = tagged.as_written()
-        passage = tagged.passage
-        sizes = passage.words_in_records() if passage.records else passage.lengths
-        tokens = group(_tokens(tagged), sizes, trim=len(", "))
-        named = {"file": style.file} if style.names_files else {}
-        if not (passage.records and isinstance(source, RecordFormat)):
-            opening = _opened(_dumps(named)) + '"tokens": ['
-            spans = "" if tagged.spans is None else join(', "spans": ', _spans(tagged, sizes))
-            return Written(to_bytes(opening, tokens, "]", spans, "}\n"))
+        tokens, tagged = _tokens(tagged), tagged.as_written()
+        records, sizes = tagged.passage.records, tagged.passage.words_in_rows()
+        added: dict[str, Cells | str] = {}
+        if style.names_files:
+            added["file"] = _dumps(style.file)
+        if tagged.language is not None:
+            added["language"] = cells([f'"{c}"' if c else "null" for c in tagged.languages()])
+        added["tokens"] = group(tokens, sizes, trim=len(", "))
+        if tagged.spans is not None:
+            added["spans"] = _spans(tagged, sizes)
 
-        openings, span_keys = [], []
-        for written, fields in zip(passage.records.written, passage.records.fields, strict=True):
-            if not isinstance(fields, Mapping):
-                fields = dict(zip(source.headings, fields, strict=True))
-                written = _dumps(fields)
-            if named:
-                key = unused_name("file", fields, style.file)
-                written = f'{_opened(written)}"{key}": {_dumps(style.file)}}}'
-            openings.append(f'{_opened(written)}"{unused_name("tokens", fields, style.file)}": [')
-            if tagged.spans is not None:
-                span_keys.append(f', "{unused_name("spans", fields, style.file)}": ')
-        spans = "" if tagged.spans is None else join(cells(span_keys), _spans(tagged, sizes))
-        return Written(to_bytes(cells(openings), tokens, "]", spans, "}\n"))
+        columns: list[Cells | str] = ["{"]
+        keys: dict[str, Cells | str] = {name: name for name in added}
+        if records and isinstance(source, RecordFormat):
+            objects, written = records.fields, records.written
+            if not isinstance(source, Jsonl):
+                objects = [dict(zip(source.headings, row, strict=True)) for row in objects]
+                written = list(map(_dumps, objects))
+            columns = [cells(list(map(_opened, written)))]
+            keys = {
+                name: cells([unused_name(name, taken, style.file) for taken in objects])
+                for name in added
+            }
+        for name, values in added.items():
+            value = ("[", values, "]") if name == "tokens" else (values,)
+            columns += '"', keys[name], '": ', *value, ", "
+        return Written(to_bytes(*columns[:-1], "}\n"))
 
 
-def _tokens(tagged: Tagged) -> Cells:
+def _tokens(by_word: Tagged) -> Cells:
+    """An object for each token, with a comma after it."""
+    tagged = by_word.as_written()
     passage = tagged.passage
     starts, ends = passage.offsets()
     columns: list[Cells | str] = [
@@ -123,10 +146,29 @@ def _tokens(tagged: Tagged) -> Cells:
         columns += ', "sentence": ', numbers(within.repeat(passage.lengths))
     for name, values in tagged.fields.items():
         columns += f', "{name}": "', cells(values, _escaped), '"'
-    if tagged.confidence is None:
-        return join(*columns, "}, ")
-    columns += ', "confidence": ', decimals(tagged.confidence)
-    return join(*columns, ', "alternatives": [', _alternatives(tagged), "]}, ")
+    if tagged.confidence is not None:
+        columns += ', "confidence": ', decimals(tagged.confidence)
+        columns += ', "alternatives": [', _alternatives(tagged), "]"
+    if by_word.passage.sentences.contractions:
+        columns.append(_contracted_words(by_word))
+    return join(*columns, "}, ")
+
+
+def _contracted_words(tagged: Tagged) -> Cells:
+    """For each token, the key "words" if it is a contraction, and otherwise nothing."""
+    # The words of a contraction all start where it does.
+    _, counts = np.unique(tagged.passage.sentences.starts, return_counts=True)
+    tokens, words = np.flatnonzero(counts > 1), np.flatnonzero(np.repeat(counts > 1, counts))
+    columns: list[Cells | str] = [
+        '{"text": "', cells(pack(tagged.passage.sentences.words).take(words), _escaped),
+        '", "tag": ', tagged.tags(_dumps).take(words),
+    ]  # fmt: skip
+    for name, values in tagged.fields.items():
+        columns += f', "{name}": "', cells(pack(values).take(words), _escaped), '"'
+    if tagged.confidence is not None:
+        columns += ', "confidence": ', decimals(tagged.confidence[words])
+    lists = group(join(*columns, "}, "), counts[tokens], trim=len(", "))
+    return scatter(join(', "words": [', lists, "]"), tokens, len(counts))
 
 
 def _alternatives(tagged: Tagged) -> Cells:
@@ -151,7 +193,9 @@ def _spans(tagged: Tagged, sizes: Ints) -> Cells:
     found: list[list[dict[str, object]]] = [[] for _ in sizes]
     for kind, first, stop in tagged.spans or ():
         row = bisect_right(firsts, first) - 1
-        rest = (" " * (starts[i] > ends[i - 1]) + words[i] for i in range(first + 1, stop))
+        rest = (
+            f" {words[i]}" if starts[i] > ends[i - 1] else words[i] for i in range(first + 1, stop)
+        )
         found[row].append({
             "type": kind, "text": words[first] + "".join(rest),
             "start": starts[first], "end": ends[stop - 1],
@@ -181,9 +225,20 @@ def _opened(written: str) -> str:
     return body if body == "{" else body + ", "
 
 
-def _as_text(value: object) -> str:
-    if type(value) is int:
-        return str(value)
-    if value is None or value != value:  # Python and pandas write NaN for a missing value.
+def _flat_members(written: str) -> Iterator[tuple[str, object]]:
+    """The keys and values of a valid object, with a list or an object as the JSON that it was."""
+    end = 0
+    while before_key := _BEFORE_KEY_OR_VALUE.match(written, end):
+        key, end = _DECODER.raw_decode(written, before_key.end())
+        colon = _BEFORE_KEY_OR_VALUE.match(written, end)
+        assert colon
+        value, end = _DECODER.raw_decode(written, colon.end())
+        yield key, written[colon.end() : end] if isinstance(value, list | dict) else value
+
+
+def _as_field(value: object) -> str:
+    """As text for another format. What UTF-8 text cannot hold keeps its JSON escape."""
+    if value is None:
         return ""
-    return _NOT_CHARACTERS.sub("\ufffd", value if isinstance(value, str) else _dumps(value))
+    text = value if isinstance(value, str) else _dumps(value)
+    return _NOT_CHARACTERS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

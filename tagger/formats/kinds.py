@@ -1,6 +1,7 @@
 """All the formats by name, and which of them reads a given file."""
 
 import json
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
@@ -8,21 +9,24 @@ from pathlib import PurePath
 
 from tagger.formats.compression import plain_name
 from tagger.formats.conllu import Conllu
-from tagger.formats.csv import Csv, CsvRecords
+from tagger.formats.csv import Csv
 from tagger.formats.decoding import split_lines
-from tagger.formats.delimited import split_cells
+from tagger.formats.delimited import split_cells, stated_separator
 from tagger.formats.format import Choice, Format
 from tagger.formats.jsonl import Jsonl
 from tagger.formats.layout import in_capitals, is_header, not_tokens, share_of_tags
 from tagger.formats.page import Html
+from tagger.formats.record_tables import CsvRecords, TsvRecords
 from tagger.formats.records import TEXT_COLUMN
 from tagger.formats.slash import Slash, Underscore
 from tagger.formats.table import has_familiar_tags, separator_of
 from tagger.formats.text import Lines, Text, Tokens
 from tagger.formats.trees import Trees
-from tagger.formats.tsv import Tsv, TsvRecords
+from tagger.formats.tsv import Tsv
 from tagger.formats.vertical import Vertical
 from tagger.system.errors import TaggerError
+
+logger = logging.getLogger(__name__)
 
 READERS: dict[str, type[Format]] = {
     each.name: each
@@ -73,7 +77,7 @@ def open_input(kind: str | None, file: str, head: str, choice: Choice) -> Format
         kind = "vertical"
     if kind in ("tsv", "csv") and _holds_records(kind, file, lines, choice):
         return (TsvRecords if kind == "tsv" else CsvRecords)(file, head, choice)
-    return READERS[kind](file, head, choice)
+    return _announced(READERS[kind](file, head, choice))
 
 
 def open_corpus(file: str, text: str, choice: Choice, *, allow_untagged: bool = False) -> Format:
@@ -84,7 +88,7 @@ def open_corpus(file: str, text: str, choice: Choice, *, allow_untagged: bool = 
     if kind == "conllu" or Conllu.looks_like(lines):
         return Conllu(file, head, choice)
     if kind == "vertical" or Vertical.looks_like(lines):
-        return Vertical(file, head, choice)
+        return _announced(Vertical(file, head, choice))
     if kind == "trees" or Trees.looks_like(lines):
         return Trees(file, head, choice)
     separator, is_told = separator_of(head), choice.word_column or choice.tag_column
@@ -94,7 +98,7 @@ def open_corpus(file: str, text: str, choice: Choice, *, allow_untagged: bool = 
             if 2 * sum(map(bool, tags)) > len(tags):
                 return reader(file, text, choice)
     if is_told or kind in ("tsv", "csv") or not lines or _has_tags(lines, separator):
-        return Tsv(file, head, choice)
+        return _announced(Tsv(file, head, choice))
     if allow_untagged:
         return Tokens(file)
     raise TaggerError(
@@ -103,7 +107,14 @@ def open_corpus(file: str, text: str, choice: Choice, *, allow_untagged: bool = 
     )
 
 
+def _announced(reader: Format) -> Format:
+    if reader.notice:
+        logger.warning(reader.notice)
+    return reader
+
+
 def _sample(head: str) -> list[str]:
+    head = head.removeprefix(stated_separator(head)[1])
     return [line[:2000] for line in islice(filter(str.strip, split_lines(head[:40_000])), 200)]
 
 
@@ -144,18 +155,12 @@ def _holds_records(kind: str, file: str, lines: Sequence[str], choice: Choice) -
         return bool(choice.text_column)
     separators = TsvRecords.separators if kind == "tsv" else CsvRecords.separators
     rows = [max((split_cells(line, mark) for mark in separators), key=len) for line in lines]
-    for index, row in enumerate(rows[:10]):  # A reader will point to any title above its header.
-        headings = [cell.lower() for cell in row]
-        if {"word", "token", "form"} & set(headings):
+    for index, row in enumerate(rows[:10]):
+        headings = {cell.lower() for cell in row}
+        if headings & {"word", "token", "form"}:
             return False
         if TEXT_COLUMN in headings and (index == 0 or len(row) > len(rows[0])):
-            # Beside a column of tags, as spaCy has it, the text may be a word.
-            column = headings.index(TEXT_COLUMN)
-            texts = [each[column] for each in rows[index + 1 :] if column < len(each)]
-            are_words = "tokens" not in headings and not any(" " in text for text in texts)
-            return not (
-                are_words and is_header(row) and {"pos", "upos", "xpos", "tag"} & {*headings}
-            )
+            return True  # Its reader will point to any title above the header.
     if kind == "csv" and not (choice.tag_column or is_header(rows[0]) or has_familiar_tags(lines)):
         raise not_tokens(file, 1, rows[0])
     return False

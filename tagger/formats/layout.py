@@ -4,7 +4,6 @@ The user's options decide, or else a header, or else one of the two common layou
 or number, word and tag. A table that plainly has neither is refused, and never guessed at.
 """
 
-import logging
 import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -14,8 +13,6 @@ from tagger.formats.format import Choice
 from tagger.formats.parsed import NO_TAG, error_at, excerpt
 from tagger.formats.tagsets import FAMILIAR_TAGS
 from tagger.system.errors import TaggerError
-
-logger = logging.getLogger(__name__)
 
 Rows = Mapping[int, list[str]]  # the first rows that are not blank, by line number
 
@@ -30,6 +27,7 @@ _HEADINGS = {
     "sentence": "sent(ence)?(id|no|nr|num|number|idx|index)?",
 }
 _PHRASE = re.compile(r"[^\W\d][.,!?]? +\w|[\u3040-\u9fff]{8}")
+_STOPS = frozenset(".!?。")
 _NAME_THEM = "name them with --word-column and --tag-column"
 
 
@@ -40,6 +38,7 @@ class Layout(NamedTuple):
     width: int = 1
     headings: Sequence[str] = ()
     header_line: int = 0
+    notice: str = ""
 
 
 def find_layout(rows: Rows, file: str, choice: Choice, *, has_blank_rows: bool) -> Layout:
@@ -69,13 +68,13 @@ def find_layout(rows: Rows, file: str, choice: Choice, *, has_blank_rows: bool) 
     if layout.word == layout.tag or layout.word < 0:
         problem = "it is not clear which columns hold the words and the tags"
         raise error_at(file, line, f"{problem}; {_NAME_THEM}")
-    if not choice.word_column and holds_text(columns, layout.word, has_blank_rows):
+    if not choice.word_column and _holds_texts(columns, layout, has_blank_rows):
         raise not_tokens(file, line, first)
     if has_header and choice.needs_tags and layout.tag is None:
         problem = f"no column of {choice.tagset or 'tags'} among {_listed(first)}"
         raise error_at(file, line, f"{problem}; name one with --tag-column")
     if has_header and len(first) == 1:
-        logger.warning(f"{file}, line {line}: read {first[0]!r} as a header")
+        layout = layout._replace(notice=f"{file}, line {line}: read {first[0]!r} as a header")
     if has_header or choice.tag_column:
         return layout
     return _checked(layout, columns, file, line, choice)
@@ -101,17 +100,6 @@ def is_header(row: Sequence[str]) -> bool:
     return layout.word >= 0 and layout.tag is not None
 
 
-def holds_text(columns: Sequence[Sequence[str]], word: int, has_blank_rows: bool) -> bool:
-    """Whether the rows are whole texts. Words may have spaces too, as in Vietnamese."""
-    cells = columns[word]
-    has_sentences = has_blank_rows or any(cell in (".", "!", "?", "。") for cell in cells)
-    if has_sentences:
-        return sum(cell.count(" ") for cell in cells) > 3 * len(cells)
-    phrases = [sum(bool(_PHRASE.search(cell)) for cell in column) for column in columns[word:]]
-    has_only_ids_beside = word > 0 and not any(map(any, columns[word + 1 :]))
-    return 2 * max(phrases) > len(cells) or (has_only_ids_beside and phrases[0] > 0)
-
-
 def above_header(file: str, line: int, header_line: int) -> TaggerError:
     return error_at(
         file, line, f"this stands above the header row on line {header_line}; remove it"
@@ -135,6 +123,8 @@ def misreading(words: Sequence[str], tags: Sequence[str]) -> str | None:
         tag_types > word_types and (capitals or tag_types > 20) and share_of_tags(tags) < 0.3
     ):
         return f"words and tags seem to be swapped; put each word before its tag, or {_NAME_THEM}"
+    if _repeats(words, tags):
+        return "the tags repeat the words, as lemmas do; name their column with --tag-column"
     return None
 
 
@@ -142,10 +132,28 @@ def share_of_tags(cells: Sequence[str]) -> float:
     return sum(cell in FAMILIAR_TAGS for cell in cells) / max(len(cells), 1)
 
 
+def are_like_tags(cells: Sequence[str]) -> bool:
+    """They repeat, or are all in capitals, or some are well-known tags."""
+    repeat = 2 * len(set(cells)) <= len(cells)
+    return repeat or all(cell == cell.upper() for cell in cells) or share_of_tags(cells) > 0
+
+
 def in_capitals(column: Sequence[str]) -> bool:
     """As tags mostly are. Punctuation has no case, so it may pass for either."""
     capitals = sum(cell.isupper() and " " not in cell for cell in column)
     return capitals > 2 * sum(cell != cell.upper() for cell in column)
+
+
+def _holds_texts(columns: Sequence[Sequence[str]], layout: Layout, has_blank_rows: bool) -> bool:
+    """Whether the rows are records, each with a whole text."""
+    word, cells = layout.word, columns[layout.word]
+    has_sentences = has_blank_rows or "sentence" in layout.others or not _STOPS.isdisjoint(cells)
+    if has_sentences or (layout.tag and share_of_tags(columns[layout.tag]) > 0.3):
+        # Words may have a few spaces too, as in Vietnamese.
+        return sum(cell.count(" ") for cell in cells) > 3 * len(cells)
+    phrases = [sum(bool(_PHRASE.search(cell)) for cell in column) for column in columns[word:]]
+    has_only_ids_beside = word > 0 and not any(map(any, columns[word + 1 :]))
+    return 2 * max(phrases) > len(cells) or (has_only_ids_beside and phrases[0] > 0)
 
 
 def _is_likely_header(row: Sequence[str], named: Sequence[str]) -> bool:
@@ -196,9 +204,6 @@ def _checked(
     words, tags = columns[layout.word : layout.word + 2]
     if problem := any(tags) and misreading(words, tags):
         raise error_at(file, line, problem)
-    if _repeats(words, tags):
-        problem = "the tags repeat the words, as lemmas do; name their column with --tag-column"
-        raise error_at(file, line, problem)
     rest = columns[layout.word + 2 : -1]
     are_elsewhere = any(share_of_tags(each) > 0.3 + 2 * share_of_tags(tags) for each in rest)
     if are_elsewhere or (_are_numbers(tags) and (rest or not choice.needs_tags)):
@@ -209,22 +214,21 @@ def _checked(
         raise error_at(file, line, f"{excerpt(words[0])} {problem}")
     # Tagging writes over the column, and it may be the text of records.
     filled = [tag for tag in tags[len(tags) > 1 :] if tag not in ("", NO_TAG)]
-    are_tags = 2 * len(set(filled)) <= len(filled) or all(tag == tag.upper() for tag in filled)
     has_other_header = layout.word > 0 and not (columns[0][0].isdecimal() or filled)
-    if not choice.needs_tags and (has_other_header or not (are_tags or share_of_tags(filled))):
+    if not choice.needs_tags and (has_other_header or not are_like_tags(filled)):
         raise not_tokens(file, line, [column[0] for column in columns[:-1]])
     if len(rest) > len(layout.others):
-        logger.warning(
-            f"{file}: of {layout.width} columns with no header, took number {layout.word + 2} for "
-            "the tags; --tag-column names another"
+        layout = layout._replace(
+            notice=f"{file}: of {layout.width} columns with no header, took number "
+            f"{layout.word + 2} for the tags; --tag-column names another"
         )
     # A header in any language: its cell is no tag of this table, nor written like one.
     heading, others = tags[0], tags[1:]
     is_odd = heading != heading.upper() and heading.upper() not in {*FAMILIAR_TAGS, *others}
     if is_odd and len(others) > 1 and any(others) and all(tag == tag.upper() for tag in others):
         headings = [column[0] for column in columns[:-1]]
-        logger.warning(f"{file}, line {line}: read {excerpt(' '.join(headings))} as a header")
-        return layout._replace(headings=headings, header_line=line)
+        notice = f"{file}, line {line}: read {excerpt(' '.join(headings))} as a header"
+        return layout._replace(headings=headings, header_line=line, notice=notice)
     return layout
 
 

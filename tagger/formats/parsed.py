@@ -21,6 +21,7 @@ class ParsedSentence(NamedTuple):
     written: WrittenSentence | None = None
     columns: Columns | None = None
     sent_id: str | None = None
+    joined: Sequence[bool] = ()  # for each word, if the file says: no space follows it
 
 
 def error_at(name: str, line: int, problem: str) -> TaggerError:

@@ -1,13 +1,13 @@
 """What passes between reading and writing: a block of text, its sentences, and their tags."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.formats.cells import Cells, Edit, cells
+from tagger.formats.cells import Cells, Edit, cells, numbers
 from tagger.jit import Bools, Floats, Ints
 from tagger.text.packed import pack
 from tagger.text.sentences import Sentences
@@ -31,24 +31,25 @@ class Block(NamedTuple):
 
 
 class Records(NamedTuple):
-    """The records of a block: each is a text, and a rest that is only carried along."""
+    """The records of a block: a value for each in every field."""
 
     numbers: Ints
     ids: Sequence[str] | None  # from a column called id
     starts: Ints  # in the passage's text
     sizes: Ints  # in sentences
     written: Sequence[str]  # each as it stands in its file
-    fields: Sequence[Sequence[object] | Mapping[str, object]]  # as parsed
+    fields: Sequence[Sequence[str] | Mapping[str, object]]  # as parsed
 
     def of_sentences(self) -> Ints:
+        """For each sentence, the index of its record."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
     def only(self, index: int, origin: int) -> "Records":
         """One record with one of its sentences, which starts at `origin` in the text."""
         row = slice(index, index + 1)
-        numbers, starts = self.numbers[row].copy(), self.starts[row] - origin
+        number, starts = self.numbers[row].copy(), self.starts[row] - origin
         ids, sizes = self.ids and self.ids[row], np.ones(1, np.int64)
-        return Records(numbers, ids, starts, sizes, self.written[row], self.fields[row])
+        return Records(number, ids, starts, sizes, self.written[row], self.fields[row])
 
 
 class Passage(NamedTuple):
@@ -60,6 +61,8 @@ class Passage(NamedTuple):
     given: Sequence[str | None] = ()  # each word's tag in the input
     lines: Sequence[int] = ()  # the line of each word, in formats that give the words
     records: Records | None = None
+    joined: Sequence[bool] = ()  # for each word, if the file says: no space follows it
+    is_draft: bool = False  # a sentence picked out for the user to correct
 
     @property
     def lengths(self) -> Ints:
@@ -69,10 +72,21 @@ class Passage(NamedTuple):
         """Without the empty sentences that stand for blank lines."""
         return self.lengths[self.lengths > 0]
 
-    def words_in_records(self) -> Ints:
-        assert self.records
+    def words_in_rows(self) -> Ints:
+        """How many words each record has or, if there are no records, each sentence."""
+        if not self.records:
+            return self.lengths
         edges = np.concatenate([[0], np.cumsum(self.lengths)])
         return np.diff(edges[np.cumsum(self.records.sizes)], prepend=0)
+
+    def is_joined(self) -> Bools:
+        """For each word, whether the next one follows with no space."""
+        is_joined = np.zeros(len(self.sentences.words), bool)
+        if self.text:
+            is_joined[:-1] = np.equal(self.sentences.starts[1:], self.sentences.ends[:-1])
+        elif self.joined:
+            is_joined[:] = self.joined
+        return is_joined
 
     def offsets(self) -> tuple[Ints, Ints]:
         """Where each word starts and ends in its file, or in the text of its record."""
@@ -95,7 +109,7 @@ class Passage(NamedTuple):
         return np.diff(breaks_before, prepend=0) > 0
 
     def apart(self) -> list["Passage"]:
-        """Each sentence as a passage that holds on to nothing of this one."""
+        """Each sentence as a draft of its own, which does not keep this passage in memory."""
         whole, passages = self.sentences, []
         words, keys = list(whole.words), list(whole.keys)
         starts, ends = np.asarray(whole.starts, np.int64), np.asarray(whole.ends, np.int64)
@@ -117,9 +131,8 @@ class Passage(NamedTuple):
             )
             block = Block("", self.block.offset + origin, is_last=False)
             record = self.records and self.records.only(of_sentences[index], origin)
-            passages.append(
-                Passage(block, sentence, text, self.given[a:b], self.lines[a:b], record)
-            )
+            given, lines, joined = self.given[a:b], self.lines[a:b], self.joined[a:b]
+            passages.append(Passage(block, sentence, text, given, lines, record, joined, True))
         return passages
 
 
@@ -135,6 +148,10 @@ class Tagged(NamedTuple):
     # Every tag that was considered: the index of its word, its id and its probability.
     alternatives: tuple[Ints, Ints, Floats] | None = None
     spans: Sequence[tuple[str, int, int]] | None = None  # type, first word, one past the last
+    # With -m auto, the language of the whole passage or of each record; "" is none of ours.
+    language: str | Sequence[str] | None = None
+    model_language: str | None = None
+    vocabulary: Collection[str] = ()  # the model's; a page doubts words in a script that it lacks
 
     def words(self, edit: Edit | None = None) -> Cells:
         return cells(self.passage.sentences.words, edit)
@@ -144,6 +161,28 @@ class Tagged(NamedTuple):
 
     def tag_list(self) -> list[str]:
         return [self.tag_names[index] for index in self.tag_ids.tolist()]
+
+    def languages(self) -> Sequence[str]:
+        """One for each record or, if there are no records, for each sentence."""
+        assert self.language is not None
+        if isinstance(self.language, str):
+            return [self.language] * len(self.passage.words_in_rows())
+        return self.language
+
+    def origin_columns(self, as_cells: Callable[[Sequence[str]], Cells]) -> dict[str, Cells]:
+        """For each word: its record's number and id, and its language, where there are such."""
+        columns = {}
+        if records := self.passage.records:
+            columns["record"] = numbers(records.numbers)
+            if records.ids is not None:
+                columns["record_id"] = as_cells(records.ids)
+        if self.language is not None:
+            columns["language"] = as_cells(self.languages())
+        if not columns:
+            return {}
+        sizes = self.passage.words_in_rows()
+        rows = np.repeat(np.arange(len(sizes)), sizes)
+        return {name: column.take(rows) for name, column in columns.items()}
 
     def as_written(self) -> "Tagged":
         """With a contraction such as "du" as one token, which has its first word's values."""

@@ -21,8 +21,10 @@ from tagger.formats.passage import Tagged
 from tagger.system.errors import TaggerError
 
 # The People's Daily corpus numbers its paragraphs, and brackets names: [城南/ns 图书馆/n]nt
+# Its later editions have a slash before the name's tag, and may nest the names.
 _PARAGRAPH_ID = re.compile(r"^\s*\d{8}-\d\d-\d{3}-\d{3}/m\s")
-_BRACKETED_NAME = re.compile(r"(?<!\S)\[(?=[^\s/]+/)([^\[\]]+/\w+)\]\w+(?!\S)")
+_BRACKETED_NAME = re.compile(r"(?<![^\s\[])\[(?=[^\s/]+/)([^\[\]]+/\w+)\]/?\w+(?![^\s\]])")
+_DEEPEST_NAME = 3
 
 
 class Slash(Format):
@@ -50,13 +52,16 @@ class Slash(Format):
         numbers: list[int] = []
         escaped = "\\" + self.separator
         for number, row in enumerate(split_lines(text), line):
-            row = _PARAGRAPH_ID.sub("", _BRACKETED_NAME.sub(r"\1", row) if "]" in row else row)
+            if "]" in row and not row.isascii():
+                for _ in range(_DEEPEST_NAME):
+                    row = _BRACKETED_NAME.sub(r"\1", row)
+            row = _PARAGRAPH_ID.sub("", row)
             for token in row.split():
                 word, _, tag = token.rpartition(self.separator)
                 if not (word and tag):
                     if self._has_chunks and _is_layout(token):
                         continue
-                    cure = "give it a tag" + ", or _ for none" * (self.separator != NO_TAG)
+                    cure = "give it a tag" + ("" if self.separator == NO_TAG else ", or _ for none")
                     problem = f"{excerpt(token)} is not word{self.separator}tag; {cure}"
                     raise error_at(self.file, number, problem)
                 if tag != TRACE:
@@ -95,7 +100,7 @@ class Slash(Format):
         escaped = "\\" + cls.separator  # Readers drop one backslash there.
         words = tagged.words(lambda text: without_spaces(text).replace(escaped, "\\" + escaped))
         tokens = join(words, tagged.tags(lambda tag: f"{cls.separator}{tag} "))
-        sizes = passage.words_in_records() if passage.records else passage.lengths
+        sizes = passage.words_in_rows()
         return Written(to_bytes(group(tokens, sizes, trim=1), "\n"))
 
 

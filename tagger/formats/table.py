@@ -8,17 +8,27 @@ from itertools import islice, zip_longest
 
 from tagger.formats.cells import decimals, packed
 from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
-from tagger.formats.delimited import SEPARATORS, as_cell, cell_spans, restored, split_cells
-from tagger.formats.format import Choice, Cut, Format, Style, Written, on_one_line, retagged_text
+from tagger.formats.delimited import (
+    EMPTY_IN_QUOTES,
+    SEPARATORS,
+    as_cell,
+    cells_as_written,
+    restored,
+    split_cells,
+    stated_separator,
+    unquoted,
+)
+from tagger.formats.format import Choice, Cut, Style, Written, on_one_line
 from tagger.formats.layout import find_layout, not_tokens, share_of_tags
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, TRACE, ParsedSentence, error_at, excerpt
 from tagger.formats.passage import Tagged
+from tagger.formats.retagging import NewColumn, Row, TokenRows, with_content
 from tagger.formats.tagsets import FAMILIAR_TAGS
 
 SAMPLE_ROWS = 2000
 
 _DOCUMENT_MARK = re.compile(r"-DOCSTART-|#(begin|end) document")  # of CoNLL-2003 and OntoNotes
-_NO_VALUE = (NO_TAG, "", "<unknown>")  # the last is TreeTagger's
+_NO_VALUE = (NO_TAG, "", EMPTY_IN_QUOTES, "<unknown>")  # the last is TreeTagger's
 
 
 def separator_of(head: str) -> str | None:
@@ -26,7 +36,7 @@ def separator_of(head: str) -> str | None:
     lines = (line.strip() for line in split_lines(head))
     rows = list(islice((r for r in lines if r and not r.startswith(("# ", "-DOCSTART-"))), 200))
     for separator in SEPARATORS:
-        widths = Counter(len(cell_spans(row, separator)) for row in rows)
+        widths = Counter(len(cells_as_written(row, separator)) for row in rows)
         del widths[1]
         if separator == "\t" and widths and 2 * widths.total() >= len(rows):
             return separator
@@ -46,20 +56,23 @@ def has_familiar_tags(lines: Sequence[str]) -> bool:
     return is_table and any(share_of_tags(column) > 0.4 for column in columns)
 
 
-class Table(Format):
+class Table(TokenRows):
     """A blank row, or a new value in a column of sentence numbers, ends a sentence."""
 
     def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
         super().__init__(file, head, choice)
-        self.separator = self.find_separator(head)
+        stated, stating_line = stated_separator(head)
+        self.separator = stated or self.find_separator(head)
         lines = split_lines(head)
-        found = ((number, self.split(line)) for number, line in enumerate(lines, 1))
+        numbered = islice(enumerate(lines, 1), bool(stated), None)
+        found = ((number, self.split(line)) for number, line in numbered)
         sample = list(islice(((n, row) for n, row in found if row is not None), SAMPLE_ROWS))
         rows = {number: row for number, row in sample if row}
         first, last = min(rows, default=0), max(rows, default=0)
         has_blank_rows = any(not row for number, row in sample if first < number < last)
         self.layout = find_layout(rows, file, self.choice, has_blank_rows=has_blank_rows)
-        self.header = "".join(lines[: self.layout.header_line])
+        self.word_column, self.notice = self.layout.word, self.layout.notice
+        self.header = "".join(lines[: self.layout.header_line]) or stating_line
         self._ends_at_sent = not has_blank_rows  # as TreeTagger's output does
 
     def find_separator(self, head: str) -> str:
@@ -81,8 +94,16 @@ class Table(Format):
         row = split_cells(line, self.separator)
         return list(map(restored, row)) if self.separator in ",;|" and "'" in line else row
 
-    def escaped(self, value: str) -> str:
-        return as_cell(value, self.separator)
+    def row_of(self, line: str) -> Row:
+        return cells_as_written(line, self.separator)
+
+    def value_of(self, cell: str) -> str:
+        value = unquoted(cell.strip())
+        value = restored(value) if self.separator in ",;|" else value
+        return NO_TAG if value in _NO_VALUE else value
+
+    def cell_of(self, value: str) -> str:
+        return as_cell(on_one_line(value), self.separator)
 
     def cut(self, text: str, limit: int, line: int) -> Cut:
         if (cut := super().cut(text, limit, line)).end:
@@ -121,62 +142,54 @@ class Table(Format):
         if rows:
             yield self._sentence(rows, numbers)
 
-    def locate(self, word: str, line: str, start: int) -> tuple[int, int]:
-        start, end = cell_spans(line, self.separator)[self.layout.word]
-        if word in line[start:end]:
-            return super().locate(word, line, start)
-        return start, end
-
     def retag(self, tagged: Tagged, style: Style) -> Written:
-        """Put the tags into their column. What has no column yet goes after the last."""
-        layout, block = self.layout, tagged.passage.block
-        values = {"tag": tagged.tag_list()}
-        values |= {name: [on_one_line(v) for v in each] for name, each in tagged.fields.items()}
+        written, header = super().retag(tagged, style), split_lines(self.header)
+        if not self.layout.headings:
+            return written._replace(header=self.mark + self.header)
+        _, added = self._places(tagged)
+        row = self.row_of(header[-1])
+        self._make_room(row, len(added))
+        for place, heading in enumerate(added, self.layout.width):
+            row[place] = with_content(row[place], heading)
+        header[-1], headings = self.line_of(row), [*self.layout.headings, *added]
+        return written._replace(header=self.mark + "".join(header), headings=headings)
+
+    def new_columns(self, tagged: Tagged, rows: Sequence[Row]) -> list[NewColumn]:
+        places, added = self._places(tagged)
+        reach = max(places.values())
+        for row in rows:
+            if added or len(row) <= reach:
+                self._make_room(row, len(added), reach)
+        values = {"tag": tagged.tag_list(), **tagged.fields}
         if tagged.confidence is not None:
-            values["confidence"] = list(packed(decimals(tagged.confidence)))
-        columns, new_headings = self._columns_for(list(values), tagged.tag_column)
-        lines, replaced = split_lines(block.text), Counter[str]()
-        for index, number in enumerate(tagged.passage.lines):
-            line = lines[number - block.line]
-            old = self.split(line) or []
-            for name, column in columns.items():
-                new = values[name][index] or NO_TAG
-                was = old[column] if column < min(len(old), layout.width) else ""
-                is_given = was not in _NO_VALUE and name != "confidence"
-                if was != new and not (is_given and style.keep_tags):
-                    replaced[name] += is_given
-                    line = self._with_cell(line, column, self.escaped(new))
-            lines[number - block.line] = line
-        header, headings = split_lines(self.header), [*layout.headings, *new_headings]
-        for column, heading in enumerate(new_headings if header else [], layout.width):
-            header[-1] = self._with_cell(header[-1], column, heading)
-        body = retagged_text(lines, block, style).encode()
-        return Written(
-            body, self.mark + "".join(header), headings * bool(header), replaced=replaced
-        )
+            values["confidence"] = packed(decimals(tagged.confidence))
+        return [NewColumn(name, places[name], values[name]) for name in places]
 
-    def _columns_for(self, names: Sequence[str], tagset: str) -> tuple[dict[str, int], list[str]]:
-        """Where these go, and the headings of the columns that have to be added."""
-        layout, columns = self.layout, {}
-        new_headings: list[str] = []
+    def _places(self, tagged: Tagged) -> tuple[dict[str, int], list[str]]:
+        """Where each of our columns goes, and the headings of those that go after the last."""
+        layout, places = self.layout, {}
+        added: list[str] = []
+        names = ["tag", *tagged.fields, *([] if tagged.confidence is None else ["confidence"])]
         for name in names:
-            column = layout.tag if name == "tag" else layout.others.get(name)
-            if column is None or column >= layout.width:
-                column = layout.width + len(new_headings)
+            place = layout.tag if name == "tag" else layout.others.get(name)
+            if place is None or place >= layout.width:
+                place = layout.width + len(added)
                 has_other_tags = name == "tag" and {"upos", "xpos"} & set(layout.others)
-                new_headings.append(tagset if has_other_tags else name)
-            columns[name] = column
-        return columns, new_headings
+                added.append(tagged.tag_column if has_other_tags else name)
+            places[name] = place
+        return places, added
 
-    def _with_cell(self, line: str, column: int, cell: str) -> str:
-        spans = cell_spans(line, self.separator)
-        if column >= len(spans):
-            end = spans[-1][1]
-            return line[:end] + self.separator * (column + 1 - len(spans)) + cell + line[end:]
-        start, end = spans[column]
-        if column >= self.layout.width and line[start:end].strip(' "'):  # a longer row than most
-            return line[:start] + cell + self.separator + line[start:]
-        return line[:start] + cell + line[end:]
+    def _make_room(self, row: Row, added: int, reach: int = 0) -> None:
+        """Give the row an empty cell for each added column, and cells at least up to `reach`."""
+        width, blank = self.layout.width, f" {NO_TAG}" if self.separator == " " else ""
+        if any(cell.strip(' "\r\n') for cell in row[width:]):  # It is longer than the first rows.
+            row[width:width] = [blank] * added
+        size = width + added if added else reach + 1
+        if len(row) < size:
+            last = row[-1].rstrip("\r\n")
+            line_end = row[-1][len(last) :]
+            row[-1:] = [last, *[blank] * (size - len(row))]
+            row[-1] += line_end
 
     def _is_stop(self, row: Sequence[str]) -> bool:
         return self._ends_at_sent and row[self.layout.tag or 0] == "SENT"

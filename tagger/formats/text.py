@@ -94,7 +94,7 @@ class Tokens(Lines):
         """A line for each sentence, or for each record."""
         tagged = tagged.as_written()
         passage = tagged.passage
-        sizes = passage.words_in_records() if passage.records else passage.lengths
+        sizes = passage.words_in_rows()
         words = join(tagged.words(without_spaces), " ")
         return Written(to_bytes(group(words, sizes, trim=1), "\n"))
 

@@ -1,13 +1,15 @@
 """Vertical files, for CWB and Sketch Engine: word, tag and lemma, between lines of markup."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from html import unescape
+from zlib import crc32
 
 import numpy as np
 
 from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, to_bytes, where
-from tagger.formats.decoding import BYTE_ORDER_MARK
+from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import (
     PARAGRAPH_END,
     Choice,
@@ -18,8 +20,9 @@ from tagger.formats.format import (
     last,
     on_one_line,
 )
-from tagger.formats.parsed import NO_TAG
-from tagger.formats.passage import Tagged
+from tagger.formats.parsed import NO_TAG, ParsedSentence
+from tagger.formats.passage import Records, Tagged
+from tagger.formats.retagging import Row
 from tagger.formats.tsv import Tsv
 
 _MARKUP = re.compile(r"\s*<(?:/?([^\W\d][\w:.-]*)(?: [^\t]*)?/?|[?!][^\t]*)>\s*")
@@ -30,33 +33,55 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | dict.fromkeys(
     "\ufffd",  # XML has no way to write these.
 )
 _NEW_PARAGRAPH = "</p>\n<p>\n"
+_GLUE = "<g/>"  # Sketch Engine shows no space between the tokens around it.
+_TEXT_ID = re.compile(rb'(?<=<text id=")\w+')
+_NOT_IN_ID = re.compile(r"[^A-Za-z0-9_]+")  # CQPweb allows nothing else.
+_LONGEST_ID = 200
 
 
 class _Texts(Joiner):
-    """A text and its last paragraph stay open from block to block."""
+    """Gives each text an id of its own. A file's text stays open from block to block."""
 
-    _closing = b""
-    _is_at_start = False
+    def __init__(self, title: str) -> None:
+        self._closing = b""
+        self._is_at_start = False
+        self._id_uses = Counter[bytes]()
 
     def heading(self, style: Style, first: Written) -> bytes:
         closing, self._closing = self._closing, b""
         if first.replaced is not None or first.body.startswith(b"<text"):  # It has its own markup.
             return closing
         self._closing, self._is_at_start = b"</p>\n</text>\n", True
-        return closing + f'<text id="{_attribute(style.file)}">\n<p>\n'.encode()
+        language = f' language="{first.language}"' if first.language else ""
+        opening = f'<text id="{_file_id(style)}" file="{_attribute(style.file)}"{language}>\n<p>\n'
+        return closing + _TEXT_ID.sub(self._unused, opening.encode())
 
     def add(self, written: Written) -> bytes:
+        if written.replaced is not None:
+            return written.body
         is_at_start, self._is_at_start = self._is_at_start, False
+        if written.body.startswith(b"<text"):
+            return _TEXT_ID.sub(self._unused, written.body)
         return written.body.removeprefix(_NEW_PARAGRAPH.encode() if is_at_start else b"")
 
     def end(self) -> bytes:
         return self._closing
+
+    def _unused(self, wanted: re.Match[bytes]) -> bytes:
+        """The second text that wants the id 7 gets 7_2."""
+        id_ = wanted[0]
+        while self._id_uses[id_]:
+            self._id_uses[id_] += 1
+            id_ += b"_%d" % self._id_uses[id_]
+        self._id_uses[id_] = 1
+        return id_
 
 
 class Vertical(Tsv):
     name = "vertical"
     suffixes = (".vrt", ".vert")
     joiner = _Texts
+    has_contractions = True
     ends = (*last(r"</s>[ \t\r]*\n"), *PARAGRAPH_END)
 
     def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
@@ -80,47 +105,93 @@ class Vertical(Tsv):
         line = line.removeprefix(BYTE_ORDER_MARK)
         if "<" in line and (markup := _MARKUP.fullmatch(line)):
             return [] if markup[1] in _BOUNDS else None
-        if "&" in line:
-            line = _ENTITY.sub(lambda entity: on_one_line(unescape(entity[0])), line)
+        line = _unescaped(line) if "&" in line else line
         return list(map(str.strip, line.rstrip().split("\t"))) if line.strip() else []
 
-    def alone(self, lines: Sequence[str]) -> str:
-        rows = (line.rstrip("\r\n") for line in lines if not _MARKUP.fullmatch(line))
-        return "\n".join(["<s>", *rows, "</s>\n"])
+    def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
+        lines = enumerate(split_lines(text) if _GLUE in text else (), line)
+        glued = {number - 1 for number, row in lines if row.startswith(_GLUE)}
+        for sentence in super().parse(text, line):
+            yield sentence._replace(joined=[number in glued for number in sentence.lines])
 
-    def escaped(self, value: str) -> str:
+    def alone(self, lines: Sequence[str]) -> str:
+        kept = (line for line in lines if line.startswith(_GLUE) or not _MARKUP.fullmatch(line))
+        return "\n".join(["<s>", *(line.rstrip("\r\n") for line in kept), "</s>\n"])
+
+    def row_of(self, line: str) -> Row:
+        return line.split("\t")
+
+    def value_of(self, cell: str) -> str:
+        return super().value_of(_unescaped(cell))
+
+    def cell_of(self, value: str) -> str:
         return _escaped(value)
 
     @classmethod
     def fields(cls, asked: Sequence[str], available: Sequence[str], source: Format) -> list[str]:
         has_own = isinstance(source, Vertical) and source.layout.width > 2
         wants_lemma = "lemma" in asked or ("lemma" in available and not has_own)
-        return ["lemma"] * wants_lemma + [name for name in asked if name != "lemma"]
+        others = [name for name in asked if name != "lemma"]
+        return ["lemma", *others] if wants_lemma else others
 
     @classmethod
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
         if isinstance(source, Vertical):
             return source.retag(tagged, style)
-        tagged = tagged.as_written()
-        passage = tagged.passage
+        if not tagged.passage.is_draft:  # `update` learns from a row a word.
+            tagged = tagged.as_written()
+        passage, lengths = tagged.passage, tagged.passage.filled_lengths()
         fields = {name: cells(values, _escaped) for name, values in tagged.fields.items()}
         columns = [fields.pop("lemma", NO_TAG), *fields.values()]
         columns += [] if tagged.confidence is None else [decimals(tagged.confidence)]
         rest: list[Cells | str] = [part for column in columns for part in ("\t", column)]
         tags = tagged.tags(lambda tag: f"\t{_escaped(tag)}")
-        rows = group(join(tagged.words(_escaped), tags, *rest, "\n"), passage.filled_lengths())
+        is_glued = passage.is_joined()
+        is_glued[np.cumsum(lengths) - 1] = False
+        ends = cells(["\n", f"\n{_GLUE}\n"]).take(is_glued.astype(np.int64))
+        rows = group(join(tagged.words(_escaped), tags, *rest, ends), lengths)
         opens = passage.opens_paragraph()
         if not (records := passage.records):
-            return Written(to_bytes(where(opens, _NEW_PARAGRAPH), "<s>\n", rows, "</s>\n"))
+            body = to_bytes(where(opens, _NEW_PARAGRAPH), "<s>\n", rows, "</s>\n")
+            return Written(body, language=str(tagged.language or ""))
 
         has_words = records.sizes > 0
         opens[(np.cumsum(records.sizes) - records.sizes)[has_words]] = False
         texts = group(join(where(opens, _NEW_PARAGRAPH), "<s>\n", rows, "</s>\n"), records.sizes)
-        ids = numbers(records.numbers) if records.ids is None else cells(records.ids, _attribute)
-        file = f'" file="{_attribute(style.file)}">\n'
-        opening = join('<text id="', ids, '" record="', numbers(records.numbers), file)
         paragraphs = where(has_words, "<p>\n"), texts, where(has_words, "</p>\n")
-        return Written(to_bytes(opening, *paragraphs, "</text>\n"))
+        return Written(to_bytes(*_openings(tagged, records, style), *paragraphs, "</text>\n"))
+
+
+def _openings(tagged: Tagged, records: Records, style: Style) -> list[Cells | str]:
+    """Each record's <text>. Its id is the record's own, made plain, or else its number."""
+    pairs = zip(records.ids or [""] * len(records.numbers), records.numbers.tolist(), strict=True)
+    ids = cells([_plain(own) or str(number) for own, number in pairs])
+    prefix = f"{_file_id(style)}_" if style.names_files or style.id_prefix else ""
+    columns: list[Cells | str] = [
+        f'<text id="{prefix}',
+        ids,
+        '" record="',
+        numbers(records.numbers),
+    ]
+    if records.ids is not None:
+        columns += '" record_id="', cells(records.ids, _attribute)
+    if tagged.language is not None:
+        columns += '" language="', cells(tagged.languages())
+    return [*columns, f'" file="{_attribute(style.file)}">\n']
+
+
+def _file_id(style: Style) -> str:
+    """In a folder of results no joiner sees every id, so a checksum keeps similar names apart."""
+    checksum = f"_{crc32(style.file.encode()):08x}" if style.id_prefix else ""
+    return _plain(style.file) + checksum
+
+
+def _plain(name: str) -> str:
+    return _NOT_IN_ID.sub("_", name)[-_LONGEST_ID:]
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: on_one_line(unescape(entity[0])), text)
 
 
 def _escaped(text: str) -> str:

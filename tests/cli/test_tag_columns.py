@@ -61,6 +61,29 @@ def test_formats_with_offsets_keep_the_users_characters(tag):
     assert rows[3:5] == ["standard input,1,du,ADP,9,11,de", "standard input,1,chat,NOUN,12,16,chat"]
 
 
+def test_json_lines_have_the_words_of_a_contraction(tag):
+    out = tag("--format", "jsonl", "--fields", "lemma", "--confidence", stdin=f"{TEXT} {TEXT}").out
+    for line in out.splitlines():
+        tokens = json.loads(line)["tokens"]
+        assert ["words" in token for token in tokens] == [False, False, True, False, False]
+        assert tokens[2]["words"] == [
+            {"text": word, "tag": upos, "lemma": word, "confidence": pytest.approx(1, abs=0.1)}
+            for word, upos in [("de", "ADP"), ("le", "DET")]
+        ]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.vrt"])
+def test_a_draft_has_the_words_of_a_contraction(tag, name):
+    tag("--least-sure", "1", "-o", name, stdin="Il parle du chien.")
+    assert tagger.read_corpus(name)[0].words == ["Il", "parle", "de", "le", "chien", "."]
+
+
+def test_a_contraction_in_a_vertical_file_is_retagged_as_it_was(tag):
+    out = tag("--format", "vertical").out
+    assert "du\tADP" in out
+    assert tag("--input", "vertical", stdin=out) == (0, out, "")
+
+
 def test_fields_in_tables_and_records(tag):
     assert tag("--fields", "feats, lemma").out.splitlines()[1:4] == [
         "parle\tVERB\tTense=Pres\tparler", "de\tADP\t_\tde", "le\tDET\tDefinite=Def\tle",

@@ -4,6 +4,8 @@ import bz2
 import gzip
 import json
 import lzma
+import re
+import unicodedata
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -36,7 +38,7 @@ def test_pandas_reads_csv_whole(run):
     assert run("tag", "a.txt", "--input", "tokens", "--confidence", "-o", "a.csv").status == 0
     table = pandas.read_csv("a.csv")
     assert list(table) == ["file", "sentence", "word", "tag", "start", "end", "confidence"]
-    assert list(table.word) == ["He", "said", '"', "'=1+1", ",", "'@home", "'--", '"', "Hi"]
+    assert list(table.word) == ["He", "said", '"', "'=1+1", ",", "'@home", "--", '"', "Hi"]
     assert [text[a:b] for a, b in zip(table.start, table.end, strict=True)] == text.split()
     assert (set(table.file), list(table.sentence)) == ({"a.txt"}, [1] * 8 + [3])
     assert [word for s in tagger.read_corpus("a.csv") for word in s.words] == text.split()
@@ -48,7 +50,8 @@ def test_vertical_is_xml_with_a_text_for_each_file(run):
         Path("in", name).write_text(text)
     assert run("tag", "in", "-o", "all.vrt").status == 0
     texts = ElementTree.fromstring(f"<corpus>{Path('all.vrt').read_text()}</corpus>")
-    assert [text.get("id") for text in texts] == ["in/a&b.txt", "in/z.txt"]
+    assert [text.get("file") for text in texts] == ["in/a&b.txt", "in/z.txt"]
+    assert [text.get("id") for text in texts] == ["in_a_b_txt", "in_z_txt"]
     assert [[len(paragraph) for paragraph in text] for text in texts] == [[2, 1], [1]]
     rows = [row.split("\t") for row in texts[0][1][0].text.strip().splitlines()]
     assert [(row[:2], len(row)) for row in rows] == [
@@ -65,6 +68,60 @@ def test_markup_passes_through_a_vertical_file(retag, name):
     assert (status, out) == (0, content.format("PRP", "CC", "PRP"))
     assert "replaced 1 tag;" in err
     assert retag(name, content.format(*"___") * 2, "--format", "slash").out.count("\n") == 2
+
+
+def test_only_what_a_spreadsheet_would_run_gets_an_apostrophe(run):
+    words = ["-", "--", "---", "+", "=", "@", "-1+1", "--A1", "=-", "'-"]
+    run("tag", "--input", "tokens", "-o", "a.csv", stdin=" ".join(words))
+    cells = [line.split(",")[2] for line in Path("a.csv").read_text().splitlines()[1:]]
+    assert cells == words[:6] + [f"'{word}" for word in words[6:]]
+    assert tagger.read_corpus("a.csv")[0].words == words
+
+
+@pytest.mark.parametrize("output", ["all.vrt", "out/"])
+def test_vertical_ids_are_plain_and_unique(run, output):
+    Path("in").mkdir()
+    for name in "a b.txt", "a-b.txt", "語.txt", "文.txt":
+        Path("in", name).write_text("Hi")
+    Path("in/c.csv").write_text("id,text\n7,Hi\n7,Hi\n7_2,Hi\n,Hi\né-1,Hi\n", "utf-8")
+    assert run("tag", "in", "--format", "vertical", "-o", output).status == 0
+    written = "".join(path.read_text("utf-8") for path in Path().rglob("*.vrt"))
+    ids = [text.get("id") for text in ElementTree.fromstring(f"<all>{written}</all>")]
+    assert len(set(ids)) == 9
+    assert all(re.fullmatch("[A-Za-z0-9_]+", each) for each in ids)
+
+
+def test_vertical_says_where_there_was_no_space(run):
+    out = run("tag", "--format", "vertical", stdin="Don't stop, Jo").out
+    firsts = [line.split("\t")[0] for line in out.splitlines()[3:-3]]
+    assert firsts == ["Do", "<g/>", "n't", "stop", "<g/>", ",", "Jo"]
+    conllu = run("tag", "--input", "vertical", "--format", "conllu", stdin=out).out
+    assert "# text = Don't stop, Jo\n" in conllu
+    assert run("tag", "--input", "conllu", "--format", "vertical", stdin=conllu).out == out
+
+
+def test_new_conllu_has_composed_accents(run):
+    out = run("tag", "--format", "conllu", stdin="The cafe\u0301's open.").out
+    assert "# text = The café's open." in out
+    assert unicodedata.is_normalized("NFC", out)
+
+
+@pytest.mark.parametrize("suffix", ["vrt", "conllu"])
+def test_retagging_our_own_output_changes_nothing(run, suffix):
+    text = (
+        '<doc id="3">It was <i>her</i> commit-\ntee, _not_ a **big** gar\xad\nden &amp; shed.</doc>'
+        "\n\nWe don&#39;t \u200b know 2 * 3 or a _ here."
+    )
+    run("tag", "-o", f"a.{suffix}", stdin=text)
+    assert run("tag", f"a.{suffix}") == (0, Path(f"a.{suffix}").read_text("utf-8"), "")
+    assert run("tag", f"a.{suffix}", "--keep-tags").out == Path(f"a.{suffix}").read_text("utf-8")
+
+
+def test_tokens_are_words_alone(run):
+    assert run("tag", "--format", "tokens", stdin=TEXT).out == (
+        "The dog barked .\nWe left .\nGoats & sheep\n"
+    )
+    assert "no place for lemma" in run("tag", "--format", "tokens", "--fields", "lemma").err
 
 
 def test_underscore(run, retag):

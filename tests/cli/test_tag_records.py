@@ -5,12 +5,14 @@ import gzip
 import io
 import json
 import random
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import tagger
+from tagger.files import blocks
 
 TEXTS = ['We left, "slowly".\nThe café closed.', "", "=Dogs; cats", "Goats\teat\r\n\r\nroses"]
 ROWS = [["id", "review", "stars"], *([f"r{n}", text, "007"] for n, text in enumerate(TEXTS))]
@@ -58,18 +60,138 @@ def test_a_record_out_for_each_record_in(run, name, encoding, dialect):
     assert Path(f"out{name}").read_bytes().startswith(b"\xef\xbb\xbf") == (encoding != "utf-8")
 
 
-@pytest.mark.parametrize("dialect", [{"delimiter": ","}, {"delimiter": "\t"}])
-def test_any_fields_come_back(run, dialect):
-    rng = random.Random(0)
-    pieces = ["dog", " ", '"', ",", ";", "\n", "\r\n", "é", "'", "=", "\\"]
-    cells = ("".join(rng.choices(pieces, k=rng.randrange(6))) for _ in range(1500))
-    rows = [["a", "text", "c"], *map(list, zip(cells, cells, cells, strict=True))]
-    name = save("a.csv" if dialect["delimiter"] == "," else "a.tsv", rows, **dialect)
+PIECES = ["dog", "7", " ", '"', ",", ";", "|", "\t", "\n", "\r\n", "é", "'", "=", "\\", "\u2028"]
+DIALECTS = [
+    {"delimiter": delimiter, "quoting": quoting, "lineterminator": end}
+    for delimiter in ",;|\t"
+    for quoting, end in [
+        (csv.QUOTE_MINIMAL, "\r\n"),
+        (csv.QUOTE_MINIMAL, "\n"),
+        (csv.QUOTE_ALL, "\n"),
+    ]
+] + [{"delimiter": "\t", "quoting": csv.QUOTE_NONE, "quotechar": None}]
+
+
+def awkward(rng, pieces=PIECES):
+    return "".join(rng.choices(pieces, k=rng.randrange(6)))
+
+
+@pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: repr([*dialect.values()]))
+def test_any_fields_come_back(run, monkeypatch, dialect):
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 500)
+    rng, is_plain = random.Random(repr(dialect)), dialect["quoting"] == csv.QUOTE_NONE
+    pieces = [piece for piece in PIECES if not (is_plain and piece in "\t\r\n")]
+    rows = [["Name, first", "text", "c; d"]]
+    rows += [[awkward(rng, pieces) for _ in range(3)] for _ in range(200)]
+    name = save("a.tsv" if dialect["delimiter"] == "\t" else "a.csv", rows, **dialect)
     assert run("tag", name, "-o", f"out{name}").status == 0
-    assert [row[:3] for row in load(f"out{name}", **dialect)] == rows
+    found = load(f"out{name}", **dialect)
+    assert ([row[:3] for row in found], set(map(len, found))) == (rows, {5})
     assert run("tag", name, "-o", "out.jsonl").status == 0
-    found = [json.loads(line) for line in Path("out.jsonl").read_bytes().splitlines()]
-    assert [[record[key] for key in rows[0]] for record in found] == rows[1:]
+    records = [json.loads(line) for line in Path("out.jsonl").read_bytes().splitlines()]
+    assert [[record[key] for key in rows[0]] for record in records] == rows[1:]
+
+
+@pytest.mark.parametrize("ensure_ascii", [True, False])
+def test_any_json_comes_back(run, ensure_ascii):
+    rng = random.Random(0)
+    others = [1.5, 10**30, True, None, [1, "é"], {"a": {}}]
+    records = [
+        {"a, b": awkward(rng), "text": awkward(rng), "other": rng.choice(others)}
+        for _ in range(200)
+    ]
+    dumps = partial(json.dumps, ensure_ascii=ensure_ascii)
+    Path("a.jsonl").write_bytes("\n".join(map(dumps, records)).encode())
+    found = map(json.loads, run("tag", "a.jsonl").out.split("\n")[:-1])
+    assert [{key: each[key] for key in records[0]} for each in found] == records
+    assert run("tag", "a.jsonl", "-o", "a.csv").status == 0
+    assert [row[:3] for row in load("a.csv")[1:]] == [
+        [r["a, b"], r["text"], "" if r["other"] is None else dumps(r["other"])] for r in records
+    ]
+
+
+def test_json_reaches_csv_as_it_was_written(run):
+    Path("a.jsonl").write_text(
+        r'{"a": 1.10, "b": 1e400, "c": [1.10,-0], "\ud800": "\udc00", "text": 1.0}'
+    )
+    assert run("tag", "a.jsonl", "-o", "a.csv").status == 0
+    assert [row[:6] for row in load("a.csv")] == [
+        ["a", "b", "c", r"\ud800", "text", "tokens"],
+        ["1.10", "1e400", "[1.10,-0]", r"\udc00", "1.0", "1.0"],
+    ]
+
+
+def texts_in(outcome):
+    assert outcome.status == 0
+    return [json.loads(line)["text"] for line in outcome.out.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("rows", "texts"),
+    [
+        ('1\t"Dear Sir,\n\tI write."\n', ["Dear Sir,\n\tI write."]),
+        ('1\t"Steps:\n1.\tMix"\n2\t"Go"\n', ["Steps:\n1.\tMix", "Go"]),
+        ('1\t"Sums:\n2\tfour"\r\n', ["Sums:\n2\tfour"]),
+        ('1\t"Sums:\n2\tfour"\n3\t"Say ""hi"""\n', ["Sums:\n2\tfour", 'Say "hi"']),
+        ('1\t"Come\n2\tand\n3\tsee"\n4\t"Go"\n', ['"Come', "and", 'see"', '"Go"']),
+        ('1\t"Come\n\n2\n3\tsee"\n', ['"Come', "", 'see"']),
+        ('a\t"Come\nb\tsee"\nc\tSay "hi"\n', ['"Come', 'see"', 'Say "hi"']),
+        ('1\t"Go"\n2\t"Cats" sleep\n', ['"Go"', '"Cats" sleep']),
+    ],
+)
+def test_a_tsv_file_is_either_quoted_or_not(run, rows, texts):
+    Path("a.tsv").write_bytes(f"id\ttext\n{rows}".encode())
+    assert texts_in(run("tag", "a.tsv", "--format", "jsonl")) == texts
+
+
+def test_quotes_that_could_be_either_are_refused_with_both_cures(run):
+    Path("a.tsv").write_text('id\ttext\nann\t"Come\nbob\tsee"\n')
+    status, _, err = run("tag", "a.tsv")
+    assert (status, "line 2: a quote opens here" in err) == (1, True)
+    assert texts_in(run("tag", "a.tsv", "--input", "csv", "--format", "jsonl")) == [
+        "Come\nbob\tsee"
+    ]
+
+
+@pytest.mark.parametrize("every", [1, 3000])
+def test_stray_quotes_are_parsed_at_most_a_few_times(run, monkeypatch, every):
+    def counting_reader(lines, **dialect):
+        given.append(len(lines))
+        return reader(lines, **dialect)
+
+    given, reader = [], csv.reader
+    monkeypatch.setattr(csv, "reader", counting_reader)
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 5000)
+    monkeypatch.setattr(blocks, "MOST_CHARACTERS", 10_000)
+    texts = ["Go" if n % every else '"Go' for n in range(3000)]
+    rows = (f"{n}\t{text}" + "\tx" * (n % 2) for n, text in enumerate(texts, 1))
+    Path("a.tsv").write_text("\n".join(["id\ttext\tnote", *rows]))
+    assert texts_in(run("tag", "a.tsv", "--format", "jsonl")) == texts
+    assert sum(given) < 5 * len(texts)
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "ours"),
+    [
+        ("sep=;\nid;text\n1;Dogs\n", "text", "sep=;\nid;text;tokens;tags\n1;Dogs;Dogs;NNS\n"),
+        ("sep=;\nDogs;a,b,c\n", "1", "sep=;\nDogs;a,b,c;Dogs;NNS\n"),
+        ("Dogs;a,b,c\nDogs;d\n", "1", "Dogs;a,b,c;Dogs;NNS\nDogs;d;Dogs;NNS\n"),
+        ('id, text\n"1,2", "Dogs"\n', "text", 'id, text,tokens,tags\n"1,2", "Dogs",Dogs,NNS\n'),
+    ],
+)
+def test_the_separator(run, content, column, ours):
+    Path("a.csv").write_text(content)
+    assert run("tag", "a.csv", "--text-column", column).out == ours
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.jsonl"])
+@pytest.mark.parametrize("draft", ["round.csv", "round.tsv"])
+def test_a_draft_from_records_can_be_learnt_from(run, name, draft):
+    text = "Zorp blicks frell wugs"
+    contents = {"a.csv": f"id,text\nr 1,{text}", "a.tsv": f"id\ttext\nr 1\t{text}"}
+    Path(name).write_text(contents.get(name, json.dumps({"id": "r 1", "text": text})))
+    assert run("tag", name, "--least-sure", "1", "-o", draft).status == 0
+    assert [sentence.words for sentence in tagger.read_corpus(draft)] == [text.split()]
 
 
 def test_json_lines_keep_every_byte_and_gain_tokens(run):
@@ -111,12 +233,6 @@ def test_short_rows_blank_lines_and_trailing_separators(run):
     )
 
 
-def test_a_column_called_text_is_words_only_beside_their_tags(run):
-    for name, heading, added in ("a.csv", "label", ",tokens,tags"), ("b.csv", "pos", ""):
-        out = run("tag", save(name, [["text", heading], ["Great", "X"], ["Bad", "X"]])).out
-        assert out.splitlines()[0] == f"text,{heading}{added}"
-
-
 def test_the_users_own_columns_keep_their_names(run):
     _, out, err = run("tag", save("a.csv", [["text", "tags"], ["The dog slept.", "pets"]]))
     assert out.splitlines()[0] == "text,tags,tokens,tags_2"
@@ -136,7 +252,7 @@ def test_each_token_says_which_record_it_came_from(run):
         (text.get("record"), text.get("id"))
         for text in texts
         for sentence in text.iter("s")
-        for _ in sentence.text.strip().splitlines()
+        for _ in range("".join(sentence.itertext()).count("\t") // 2)
     ]
     comments = [line for line in run(*command, "conllu").out.splitlines() if "record_id" in line]
     assert [comment[-2:] for comment in comments] == ["r0", "r0", "r2", "r3", "r3"]

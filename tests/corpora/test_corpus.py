@@ -30,7 +30,7 @@ def test_every_unreadable_file_is_named(tmp_path):
 
 def test_files_in_two_tagsets_are_refused(tmp_path):
     fill(tmp_path, {"a.tsv": as_table(), "b.txt": "the/DET goat/NOUN\n" * 10})
-    with pytest.raises(TaggerError, match=r"b\.txt: its tags \(DET, NOUN\)"):
+    with pytest.raises(TaggerError, match=r"b\.txt: in another tagset.*\(DET NOUN\)"):
         read_corpus(tmp_path)
     with pytest.raises(TaggerError, match="one tagset"):
         Corpus.join(read_corpus(tmp_path / name) for name in ("a.tsv", "b.txt"))

@@ -18,6 +18,16 @@ def test_compressed_files(read, refusal, suffix, module):
     assert "not a whole" in refusal(f"a.conllu.{suffix}", as_conllu())
 
 
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_every_stream_is_read_or_none(read, refusal, suffix, module):
+    name, stream = f"a.conllu.{suffix}", module.compress(as_conllu().encode())
+    for padding in 0, 4, 200_000:
+        assert read(name, 2 * (stream + bytes(padding))) == 2 * SENTENCES
+    for rest in b"?" + stream[1:], stream[:12] + b"????" + stream[16:], stream[:3]:
+        assert "not a whole" in refusal(name, stream + rest)
+    assert "not a whole" in refusal(name, b"")
+
+
 def test_of_files_with_one_stem_only_the_best_format_is_read(tmp_path, caplog):
     (tmp_path / "raw").mkdir()
     for name, content in (FILES | {"raw/a": "The café opens.", "README": "Hi"}).items():

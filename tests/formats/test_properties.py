@@ -4,6 +4,7 @@ import csv
 import json
 import random
 from contextlib import suppress
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 import numpy as np
@@ -34,7 +35,7 @@ READ_BACK = ["slash", "underscore", "tsv", "csv", "conllu", "vertical"]
 
 def random_sentences(rng, pieces=PIECES):
     def token():
-        return "".join(rng.choices(pieces, k=rng.randint(1, 4))), rng.choice(TAGS)
+        return normalize("NFC", "".join(rng.choices(pieces, k=rng.randint(1, 4)))), rng.choice(TAGS)
 
     return [[token() for _ in range(rng.randint(1, 6))] for _ in range(rng.randint(1, 4))]
 

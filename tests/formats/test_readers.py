@@ -148,6 +148,8 @@ TABLES = {
     "comments above the header": "# checked twice\nword\ttag\n" + as_table(),
     "commas": as_table('{quoted},"{tag}"', gap=","),
     "semicolons": "word;tag\n" + as_table("{quoted};{tag}", gap=";"),
+    "Excel's first line": "sep=;\nword;tag\n" + as_table("{quoted};{tag}", gap=";"),
+    "Excel's first line alone": "sep=;\n" + as_table("{quoted};{tag}", gap=";"),
     "spaces": as_table("{word:10} {tag}"),
 }
 
@@ -263,14 +265,50 @@ def test_lemmas_are_read(tmp_path, content):
     assert list(map(list, lemmas)) == [[word.lower() for word, _ in s] for s in SENTENCES]
 
 
-def test_the_peoples_daily_corpus(read):
-    content = "19980101-01-001-001/m [城南/ns 图书馆/n]nt 今天/t"
-    assert read("a.txt", content) == [[("城南", "ns"), ("图书馆", "n"), ("今天", "t")]]
+@pytest.mark.parametrize(
+    "name", ["[城南/ns 图书馆/n]nt", "[城南/ns 图书馆/n]/nt", "[[城南/ns]/ns 图书馆/n]/nt"]
+)
+def test_the_peoples_daily_corpus(read, name):
+    content = f"19980101-01-001-001/m {name} [/w 今天/t ]/w"
+    assert as_slash(read("a.txt", content)) == "城南/ns 图书馆/n [/w 今天/t ]/w\n"
 
 
-def test_a_table_that_lost_its_blank_rows(read, caplog):
-    assert read("a.tsv", as_table(gap=None, sentences=20 * SENTENCES)) == 20 * SENTENCES
-    assert "no blank lines" in caplog.text
+def test_a_table_that_lost_its_blank_rows(refusal):
+    content = as_table(gap=None, sentences=20 * SENTENCES)
+    assert "no sentence ends are marked; put a blank row" in refusal("a.tsv", content)
+
+
+def test_the_advice_on_encodings_names_several(refusal):
+    message = refusal("a.txt", "今天/t 下雨/v".encode("gbk"))
+    assert "gb18030 for simplified Chinese" in message
+    assert "cp1251 for Russian" in message
+
+
+def test_words_without_tags_are_read_only_if_allowed(read, refusal):
+    content = "今天 下雨 。\n\n好\n"
+    expected = [[("今天", None), ("下雨", None), ("。", None)], [("好", None)]]
+    assert read("a.txt", content, allow_untagged=True) == expected
+    assert "no tags found" in refusal("a.txt", content)
+    assert read("a.txt", as_slash(), allow_untagged=True) == SENTENCES
+
+
+def test_spacing_gives_back_the_text_where_it_is_marked(tmp_path):
+    def written(*sentences):
+        rows = (row.split() for sentence in sentences for row in [*sentence.split("|"), ""])
+        lines = (
+            "\t".join([*r[:2], *"_X_____", r[2]]) if len(r) == 3 else " ".join(r) for r in rows
+        )
+        (tmp_path / "a.conllu").write_text("\n".join(lines), "utf-8")
+        return read_corpus(tmp_path / "a.conllu").written
+
+    unmarked = "1-2 du _|1 de _|2 le _|3 thé _|4 ! _"
+    marked = unmarked.replace("thé _", "thé SpaceAfter=No")
+    assert written(unmarked) is None
+    first, second = written(marked, unmarked)
+    assert (first.text, first.spans) == ("du thé!", [(0, 2), (0, 2), (3, 6), (6, 7)])
+    assert (second.text, second.multiwords, second.has_spacing) == ("du thé !", [(0, 2)], True)
+    found = written(f"# text = du thé!|{marked}", marked, unmarked)
+    assert [sentence.has_spacing for sentence in found] == [True, True, False]
 
 
 @pytest.mark.parametrize("slip", ["Noun", "NOUN.", "ＮＯＵＮ"])
