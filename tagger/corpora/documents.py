@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tagger.formats.compression import plain_name
 from tagger.formats.conllu import Conllu
-from tagger.formats.decoding import read_text, split_lines
+from tagger.formats.encodings import read_text, split_lines
 from tagger.formats.format import Choice
 from tagger.formats.kinds import open_corpus
 from tagger.formats.parsed import ParsedSentence, error_at

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tagger.formats.cells import decimals, packed
 from tagger.formats.conllu_writer import Documents, write_conllu
-from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
+from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import Choice, Format, Style, Written
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, ParsedSentence, error_at, excerpt

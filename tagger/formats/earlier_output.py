@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tagger.formats.compression import decompressed
 from tagger.formats.conllu import Conllu
-from tagger.formats.decoding import BYTE_ORDER_MARK, decode_stream, split_lines
+from tagger.formats.encodings import BYTE_ORDER_MARK, decode_stream, split_lines
 from tagger.formats.format import Choice
 from tagger.formats.kinds import HEAD_CHARACTERS, READERS
 from tagger.formats.layout import are_like_tags

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from tagger.formats.cells import cells, numbers, scatter, to_bytes
-from tagger.formats.decoding import split_lines
+from tagger.formats.encodings import split_lines
 from tagger.formats.given_words import with_running_keys
 from tagger.formats.parsed import ParsedSentence
 from tagger.formats.passage import Block, Passage, Tagged

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, scatter, to_bytes
-from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
+from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import Choice, Cut, Format, Style, Written
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import error_at, excerpt

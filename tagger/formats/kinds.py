@@ -10,8 +10,8 @@ from pathlib import PurePath
 from tagger.formats.compression import plain_name
 from tagger.formats.conllu import Conllu
 from tagger.formats.csv import Csv
-from tagger.formats.decoding import split_lines
 from tagger.formats.delimited import split_cells, stated_separator
+from tagger.formats.encodings import split_lines
 from tagger.formats.format import Choice, Format
 from tagger.formats.jsonl import Jsonl
 from tagger.formats.layout import in_capitals, is_header, not_tokens, share_of_tags

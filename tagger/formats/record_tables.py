@@ -7,8 +7,8 @@ from itertools import islice
 from typing import ClassVar
 
 from tagger.formats.cells import cells, to_bytes
-from tagger.formats.decoding import split_lines
 from tagger.formats.delimited import split_cells, stated_separator
+from tagger.formats.encodings import split_lines
 from tagger.formats.format import Choice, Cut, Style, Written
 from tagger.formats.layout import above_header, column_of
 from tagger.formats.parsed import error_at, excerpt

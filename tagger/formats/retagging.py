@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from tagger.formats.decoding import split_lines
+from tagger.formats.encodings import split_lines
 from tagger.formats.format import Format, Style, Written, on_one_line
 from tagger.formats.parsed import NO_TAG
 from tagger.formats.passage import Tagged

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from tagger.formats.cells import group, join, to_bytes
-from tagger.formats.decoding import split_lines
+from tagger.formats.encodings import split_lines
 from tagger.formats.format import (
     LINE_END,
     Choice,

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
 from tagger.formats.cells import decimals, packed
-from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
 from tagger.formats.delimited import (
     EMPTY_IN_QUOTES,
     SEPARATORS,
@@ -18,6 +17,7 @@ from tagger.formats.delimited import (
     stated_separator,
     unquoted,
 )
+from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import Choice, Cut, Style, Written, on_one_line
 from tagger.formats.layout import find_layout, not_tokens, share_of_tags
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, TRACE, ParsedSentence, error_at, excerpt

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from tagger.formats.cells import group, join, to_bytes
-from tagger.formats.decoding import split_lines
+from tagger.formats.encodings import split_lines
 from tagger.formats.format import (
     LINE_END,
     Cut,

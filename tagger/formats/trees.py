@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
-from tagger.formats.decoding import split_lines
+from tagger.formats.encodings import split_lines
 from tagger.formats.format import Format, last
 from tagger.formats.parsed import TRACE, ParsedSentence, error_at, excerpt
 from tagger.formats.slash import unescape

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, to_bytes, where
-from tagger.formats.decoding import BYTE_ORDER_MARK, split_lines
+from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import (
     PARAGRAPH_END,
     Choice,

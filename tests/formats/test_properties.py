@@ -12,7 +12,7 @@ import pytest
 
 from tagger import TaggerError
 from tagger.corpora.lexicon import read_lexicon
-from tagger.formats.decoding import split_lines
+from tagger.formats.encodings import split_lines
 from tagger.formats.format import Choice, Style
 from tagger.formats.kinds import READERS, WRITERS
 from tagger.formats.passage import Block, Tagged
