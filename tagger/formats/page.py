@@ -47,5 +47,7 @@ class Html(Format):
             tagged.confidence.tolist(),
             text=passage.text,
             columns=tagged.fields,
+            language=tagged.model_language,
+            vocabulary=tagged.vocabulary,
         )
         return Written(shown.encode(errors="replace"))
