@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tagger.api import Token as Token
     from tagger.api import load as load
     from tagger.api.detection import detect_language as detect_language
+    from tagger.api.finding import Match as Match
     from tagger.api.pos_tag import pos_tag as pos_tag
     from tagger.api.pos_tag import pos_tag_sents as pos_tag_sents
     from tagger.api.spans import Span as Span
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "HMM": "tagger.hmm",
+    "Match": "tagger.api.finding",
     "Tagger": "tagger.api",
     "TaggerError": "tagger.system.errors",
     "Token": "tagger.api",

@@ -105,17 +105,12 @@ class TaggedText(list[list[Token]]):
     """Sentences of tokens. A notebook shows them coloured by tag."""
 
     text: str | None = None  # that the offsets point into
-
-    @classmethod
-    def of(cls, text: str, sentences: Iterable[list[Token]]) -> Self:
-        tagged = cls(sentences)
-        tagged.text = text
-        return tagged
+    language: str | None = None  # the model's
 
     def _repr_html_(self) -> str:
-        from tagger.formats.html import notebook_fragment
+        from tagger.pages.tagged_text import notebook_fragment
 
-        return notebook_fragment(self, self.text)
+        return notebook_fragment(self, self.text, language=self.language)
 
 
 class Evidence(NamedTuple):

@@ -22,6 +22,7 @@ from tagger.model.keys import keys_for
 from tagger.model.parameters import Parameters
 from tagger.model.record import Detail
 from tagger.model.seen import Seen
+from tagger.model.segmenter import Segmenter
 from tagger.model.settings import Pruning
 from tagger.modelfile import archive, version3
 from tagger.system.errors import TaggerError
@@ -32,6 +33,9 @@ from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from tagger.api.finding import Finder, Match
     from tagger.hmm import HMM
     from tagger.model.plain import PlainModel
 
@@ -80,14 +84,38 @@ class Tagger:
     def tag_text(self, text: str, *, confidence: bool = False) -> TaggedText:
         """Split running text as the model's corpus does, and tag it."""
         tag = partial(self._tag_split, confidence=confidence)
-        return TaggedText.of(text, texts.tag_text(self.tokenizer, text, tag))
+        return self._tagged_text(text, texts.tag_text(self.tokenizer, text, tag))
 
     def tag_texts(
         self, records: Iterable[str], *, confidence: bool = False
     ) -> Iterator[TaggedText]:
         """Lazily, one result of `tag_text` for each record. It reads ahead to tag many at once."""
         tag = partial(self._tag_split, confidence=confidence)
-        return starmap(TaggedText.of, texts.tag_texts(self.tokenizer, records, tag))
+        return starmap(self._tagged_text, texts.tag_texts(self.tokenizer, records, tag))
+
+    def tag_frame(
+        self,
+        texts: Iterable[str | None],
+        *,
+        confidence: bool = False,
+        split_contractions: bool = False,
+    ) -> "DataFrame":
+        """A row for each token, under the index of its text. A missing text gives no rows.
+
+        With `split_contractions`, "du" has a row for "de" and one for "le".
+        """
+        from tagger.api.frames import frame_of
+
+        fields = ["tag", "start", "end", *(["confidence"] if confidence else []), *self.columns]
+        tag_texts = partial(self.tag_texts, confidence=confidence)
+        return frame_of(texts, tag_texts, fields, split_contractions)
+
+    def find(self, pattern: str, text: str) -> list["Match"]:
+        """The spans of a text that fit a pattern, such as `ADJ* NOUN+` or `[lemma="run"] ADP`.
+
+        They are the longest from the left, do not overlap, and stay in their sentence.
+        """
+        return self.finder.find(pattern, text, partial(self._tag_split, confidence=False))
 
     def decode(
         self,
@@ -154,7 +182,7 @@ class Tagger:
         )
         # These are slow to build, so the copy starts with ours.
         annotator = self._annotator.with_lemmas(steered.user_lemmas)
-        vars(steered).update(decoder=self.decoder, _annotator=annotator)
+        vars(steered).update(decoder=self.decoder, _annotator=annotator, _segmenter=self._segmenter)
         return steered
 
     def evidence(self, word: str) -> Evidence:
@@ -207,7 +235,8 @@ class Tagger:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.parameters.conventions, self.vocabulary, whole_words=self.whole_words)
+        conventions, words = self.parameters.conventions, self.whole_words
+        return Tokenizer(conventions, self.vocabulary, segment=self._segmenter, whole_words=words)
 
     @cached_property
     def decoder(self) -> Decoder:
@@ -227,6 +256,16 @@ class Tagger:
     def _annotator(self) -> Annotator:
         annotator = Annotator(self.parameters.labels.columns, self.parameters.morphology)
         return annotator.with_lemmas(self.user_lemmas)
+
+    @cached_property
+    def finder(self) -> "Finder":
+        from tagger.api.finding import Finder  # Tagging need not load the parser of patterns.
+
+        return Finder(self.parameters, self.columns, self.tokenizer, self.name)
+
+    @cached_property
+    def _segmenter(self) -> Segmenter | None:
+        return Segmenter(self.parameters.segmenter) if self.parameters.segmenter else None
 
     @cached_property
     def _plain(self) -> "PlainModel":
@@ -255,6 +294,11 @@ class Tagger:
     def _tag_split(self, split: Sentences, confidence: bool) -> list[list[Token]]:
         decoding = self.decode(split.keys, split.lengths, confidence=confidence)
         return tokens_of(split, decoding, self._annotator)
+
+    def _tagged_text(self, text: str, sentences: list[list[Token]]) -> TaggedText:
+        tagged = TaggedText(sentences)
+        tagged.text, tagged.language = text, self.parameters.language
+        return tagged
 
     def _lemmas_by_state(self, lemmas: Mapping[str, Lemma]) -> dict[tuple[str, int], str]:
         if lemmas:

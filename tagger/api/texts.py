@@ -19,19 +19,21 @@ _PARAGRAPH_END = re.compile(r"\n[ \t\r]*+\n")
 
 def tag_text(tokenizer: Tokenizer, text: str, tag: Tag) -> list[list[Token]]:
     if not isinstance(text, str):
-        raise TypeError(_not_text("tag_text takes one string", text))
-    if len(text) <= _MOST_CHARACTERS:
-        return tag(tokenizer.split(text))
-    tagged: list[list[Token]] = []
+        raise TypeError(not_text("tag_text takes one string", text))
+    return [sentence for split in split_in_parts(tokenizer, text) for sentence in tag(split)]
+
+
+def split_in_parts(tokenizer: Tokenizer, text: str) -> Iterator[Sentences]:
+    """Some paragraphs at a time, which bounds the memory used. Offsets count in the whole text."""
     start = 0
     while start < len(text):
         match = _PARAGRAPH_END.search(text, start + _MOST_CHARACTERS)
         end = match.end() if match else len(text)
         part = tokenizer.split(text[start:end])
-        starts, ends = np.add(part.starts, start), np.add(part.ends, start)
-        tagged += tag(part._replace(starts=starts, ends=ends))
+        if start:
+            part = part._replace(starts=np.add(part.starts, start), ends=np.add(part.ends, start))
+        yield part
         start = end
-    return tagged
 
 
 def tag_texts(
@@ -59,7 +61,7 @@ def _groups_of(records: Iterable[str]) -> Iterator[list[str]]:
     size, most = 0, 1
     for record in records:
         if not isinstance(record, str):
-            raise TypeError(_not_text("a record must be a string", record))
+            raise TypeError(not_text("a record must be a string", record))
         if group and size + len(record) > _MOST_CHARACTERS:
             yield group
             group, size = [], 0
@@ -72,7 +74,7 @@ def _groups_of(records: Iterable[str]) -> Iterator[list[str]]:
         yield group
 
 
-def _not_text(rule: str, value: object) -> str:
+def not_text(rule: str, value: object) -> str:
     message = f"{rule}, not {type(value).__name__}"
     if isinstance(value, list | tuple):
         return f"{message}; for a list of words use tag, and for many texts tag_texts"

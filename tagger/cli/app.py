@@ -1,6 +1,5 @@
 """The `tagger` command and its subcommands."""
 
-import logging
 import sys
 from typing import Annotated
 
@@ -8,11 +7,9 @@ import typer
 
 from tagger.cli import evaluate, explain, info, refine, tag, train, update
 from tagger.cli.command import Command
+from tagger.jit import COMPILING as COMPILING
 from tagger.system.errors import TaggerError
 
-logger = logging.getLogger(__name__)
-
-COMPILING = "compiling for this processor; the next job of this kind will start at once"
 _PRINT_THEIR_RESULTS = ("evaluate", "explain", "info")
 
 app = typer.Typer(
@@ -60,19 +57,3 @@ def _before_each_command(
     """
     if sys.stdout is None and context.invoked_subcommand in _PRINT_THEIR_RESULTS:
         raise TaggerError("standard output is closed; send it to a file, or to /dev/null")
-    from numba.core import event
-
-    class CompileNotice(event.Listener):  # type: ignore[misc]
-        """Numba sends this event only when its cache lacks a kernel."""
-
-        is_given = False
-
-        def on_start(self, _: object) -> None:
-            if not self.is_given:
-                self.is_given = True
-                logger.warning(COMPILING)
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    context.with_resource(event.install_listener("numba:compile", CompileNotice()))
