@@ -5,6 +5,7 @@ import pytest
 import spacy
 from spacy.matcher import Matcher
 from spacy.tokens import Doc
+from spacy.training import Example
 
 import tagger
 import tagger.integrations.spacy
@@ -93,3 +94,47 @@ def test_the_english_model_is_not_used_unasked_on_another_language():
     nlp.add_pipe("hmm_tagger")
     with pytest.raises(tagger.TaggerError, match="language is tr"):
         nlp("Merhaba")
+
+
+def test_evaluate_gives_scores_and_the_pipeline_has_labels(nlp):
+    gold = {
+        "words": ["The", "dogs", "slept", "."],
+        "tags": ["DT", "NNS", "wrong", "."],
+        "pos": ["DET", "NOUN", "VERB", "PUNCT"],
+        "lemmas": ["the", "wrong", "wrong", "."],
+        "morphs": ["", "Number=Plur", "", ""],
+    }
+    scores = nlp.evaluate([Example.from_dict(nlp.make_doc("The dogs slept."), gold)])
+    assert [scores[f"{name}_acc"] for name in ("tag", "pos", "lemma")] == [0.75, 1, 0.5]
+    assert scores["morph_per_feat"]["Number"]["r"] == 1
+    assert nlp.pipe_labels["hmm_tagger"] == list(tagger.load().tags)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "tags"),
+    [
+        ("de", "Wir gehen zum Bahnhof.", "PRON VERB ADP NOUN PUNCT"),
+        ("es", "Vamos al mercado del pueblo.", "VERB ADP NOUN ADP NOUN PUNCT"),
+        ("fr", "Il parle aux enfants du village.", "PRON VERB ADP NOUN ADP NOUN PUNCT"),
+        ("it", "Parliamo della nuova legge.", "VERB ADP ADJ NOUN PUNCT"),
+        ("nl", "De hond slaapt in de tuin.", "DET NOUN VERB ADP DET NOUN PUNCT"),
+        ("pt", "Ele mora na casa do pai.", "PRON VERB ADP NOUN ADP NOUN PUNCT"),
+        ("ru", "Мы читаем новую книгу.", "PRON VERB ADJ NOUN PUNCT"),
+        ("zh", "他们喜欢音乐。", "PRON VERB NOUN PUNCT"),
+    ],
+)
+def test_a_pipeline_gets_the_model_of_its_language(language, text, tags):
+    nlp = spacy.blank(language)
+    nlp.add_pipe("hmm_tagger")
+    doc, [tokens] = nlp(text), tagger.load(language).tag_text(text)
+    assert " ".join(token.pos_ for token in doc) == tags
+    assert [(t.text, t.lemma_, str(t.morph)) for t in doc] == [
+        (t.text, t.lemma or "", (t.feats or "").strip("_")) for t in tokens
+    ]
+
+
+def test_chinese_words_that_the_user_gives_stay_as_they_are():
+    nlp = spacy.blank("zh")
+    nlp.add_pipe("hmm_tagger")
+    words = ["他们", "喜", "欢", "音乐"]
+    assert [token.text for token in nlp(Doc(nlp.vocab, words, [False] * 4))] == words
