@@ -1,6 +1,6 @@
 """What tagging returns."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, pairwise, repeat
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
@@ -106,11 +106,17 @@ class TaggedText(list[list[Token]]):
 
     text: str | None = None  # that the offsets point into
     language: str | None = None  # the model's
+    vocabulary: Collection[str] = ()  # the model's, which shows what scripts it can read
 
     def _repr_html_(self) -> str:
         from tagger.pages.tagged_text import notebook_fragment
 
-        return notebook_fragment(self, self.text, language=self.language)
+        return notebook_fragment(
+            self, self.text, language=self.language, vocabulary=self.vocabulary
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"text": self.text, "language": self.language}  # The vocabulary is too large.
 
 
 class Evidence(NamedTuple):

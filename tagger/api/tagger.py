@@ -297,7 +297,8 @@ class Tagger:
 
     def _tagged_text(self, text: str, sentences: list[list[Token]]) -> TaggedText:
         tagged = TaggedText(sentences)
-        tagged.text, tagged.language = text, self.parameters.language
+        tagged.text = text
+        tagged.language, tagged.vocabulary = self.parameters.language, self.vocabulary
         return tagged
 
     def _lemmas_by_state(self, lemmas: Mapping[str, Lemma]) -> dict[tuple[str, int], str]:

@@ -47,7 +47,7 @@ def test_a_dictionary_has_every_field(french):
 @pytest.mark.parametrize("clone", [copy.copy, lambda token: pickle.loads(pickle.dumps(token))])
 def test_a_copy_has_every_field_and_no_model(french, clone):
     assert [clone(token).to_dict() for token in french] == [token.to_dict() for token in french]
-    assert len(pickle.dumps(french[2])) < 1000
+    assert len(pickle.dumps(tagger.load("fr").tag_text("Il va au port."))) < 2000
 
 
 def test_the_repr_shows_the_lemma_and_nothing_that_is_missing(toy):
