@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -15,6 +15,7 @@ from tagger.system.errors import TaggerError
 if TYPE_CHECKING:
     from tagger.api import Tagger
 
+AUTO = "auto"
 _MODEL_HELP = "A model file, or a bundled model such as en-upos or de (see `tagger models`)."
 
 ModelOption = Annotated[
@@ -84,7 +85,12 @@ SchedulerOption = Annotated[
 ]
 LexiconOption = Annotated[
     Path | None,
-    typer.Option("--lexicon", metavar="FILE", help="A word and its allowed tags on each line."),
+    typer.Option(
+        "--lexicon",
+        metavar="FILE",
+        help="Your own words, each kept whole: a word and its allowed tags on each line, a "
+        "table of words and lemmas, or a jieba dictionary.",
+    ),
 ]
 
 
@@ -107,12 +113,35 @@ def load_model(
     name: str, lexicon: str | os.PathLike[str] | None = None, encoding: str = "utf-8"
 ) -> "Tagger":
     from tagger.api import load
-    from tagger.corpora.lexicon import read_lexicon
 
+    if name == AUTO:
+        raise TaggerError(f"-m {AUTO} is for `tag` and `find`; name one model, as in -m de")
     model = load(name)
     if lexicon is None:
         return model
-    return model.with_lexicon(read_lexicon(lexicon, model.tags, encoding))
+    from tagger.corpora.lexicon import read_user_lexicon
+
+    return model.with_lexicon(*read_user_lexicon(lexicon, model.parameters, encoding))
+
+
+class ModelChoice(NamedTuple):
+    """What -m and --lexicon stand for, in the commands that tag files."""
+
+    model: "Tagger | None"  # None for -m auto
+    is_default: bool = False
+    files: Sequence[Path | None] = ()  # that were read, and so must not be written
+
+
+def choose_model(name: str | None, lexicon: Path | None, encoding: str) -> ModelChoice:
+    from tagger.api import model_path
+    from tagger.api.bundled import DEFAULT
+
+    if name == AUTO:
+        if lexicon:
+            raise TaggerError(f"a lexicon is for one model; name it with -m, in place of {AUTO}")
+        return ModelChoice(None)
+    model = load_model(name or DEFAULT, lexicon, encoding)
+    return ModelChoice(model, name is None, [model_path(name or DEFAULT), lexicon])
 
 
 def tagset_of(models: Sequence["Tagger"]) -> str | None:

@@ -15,13 +15,14 @@ from tagger.cli.options import (
     InputOption,
     JobsOption,
     LexiconOption,
+    ModelChoice,
     OverwriteOption,
     SchedulerOption,
     TagColumnOption,
     TagModelOption,
     TextColumnOption,
     WordColumnOption,
-    load_model,
+    choose_model,
     open_workers,
 )
 from tagger.system.errors import TaggerError
@@ -94,6 +95,8 @@ def tag(
       echo "Time flies like an arrow." | tagger tag
       tagger tag novel.txt --confidence -o novel.tsv
       tagger tag reviews.csv --text-column review -o tagged.csv
+      tagger tag roman.txt -m de --fields lemma -o roman.csv
+      tagger tag messages.jsonl -m auto -o tagged.jsonl
       tagger tag draft.conllu -m en-upos --keep-tags -o filled.conllu
       tagger tag articles/ --format jsonl --jobs 4 -o tagged/
     """
@@ -122,17 +125,9 @@ def tag(
         fields=tuple(dict.fromkeys(filter(None, names))),
         least_sure=least_sure,
     )
+    choice = choose_model(model, lexicon, encoding)
     run_job(
-        files,
-        inputs,
-        options,
-        model=model,
-        lexicon=lexicon,
-        encoding=encoding,
-        output=output,
-        jobs=jobs,
-        scheduler=scheduler,
-        overwrite=overwrite,
+        files, inputs, options, choice, output, jobs=jobs, scheduler=scheduler, overwrite=overwrite
     )
 
 
@@ -140,18 +135,14 @@ def run_job(
     files: Sequence[str] | None,
     inputs: Sequence["Input"],
     options: "Options",
-    *,
-    model: str | None,
-    lexicon: Path | None,
-    encoding: str,
+    choice: ModelChoice,
     output: str | None,
+    *,
     jobs: int,
     scheduler: str | None,
     overwrite: bool,
 ) -> None:
     """Tag the `inputs`, which were found from the arguments `files`. `tagger find` shares this."""
-    from tagger.api import model_path
-    from tagger.api.bundled import DEFAULT
     from tagger.files.destinations import Destination, OneFile, Stream
     from tagger.files.result_folder import ResultFolder
     from tagger.files.tagging import tag_files
@@ -164,16 +155,23 @@ def run_job(
     elif _is_folder(str(output), inputs):
         destination = ResultFolder(path, overwrite)
     else:
-        read = [model_path(model or DEFAULT), lexicon, *(each.source for each in inputs)]
-        check_output(path, read, options.replaceable(inputs), overwrite=overwrite)
+        read = [*choice.files, *(each.source for each in inputs)]
+        check_output(path, read, options.replaceable(inputs, choice.model), overwrite=overwrite)
         folders = [Path(each) for each in files or [] if Path(each).is_dir()]
         destination = OneFile(path, folders, overwrite)
-    tagger = load_model(model or DEFAULT, lexicon, encoding)
     with (
         open_workers(jobs, scheduler, may_fork=True) as workers,
         _progress_bar(inputs, path) as progress,
     ):
-        tag_files(tagger, inputs, destination, options, workers=workers, progress=progress)
+        tag_files(
+            choice.model,
+            inputs,
+            destination,
+            options,
+            is_default_model=choice.is_default,
+            workers=workers,
+            progress=progress,
+        )
 
 
 def _is_folder(output: str, inputs: Sequence["Input"]) -> bool:

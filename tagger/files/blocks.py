@@ -7,15 +7,14 @@ number of jobs, and for a file or a pipe.
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from tagger.corpora.corpus import read_corpus
 from tagger.files.inputs import CORPUS, STANDARD_INPUT, Input
 from tagger.formats.compression import decompressed
-from tagger.formats.decoding import BYTE_ORDER_MARK, decode_stream
+from tagger.formats.encodings import BYTE_ORDER_MARK, decode_stream
 from tagger.formats.format import LINE_END, Cut, Format
 from tagger.formats.kinds import HEAD_CHARACTERS, READERS, open_input
 from tagger.formats.parsed import error_at
@@ -25,8 +24,9 @@ from tagger.system.errors import TaggerError, message_of
 
 BLOCK_CHARACTERS = 1 << 17  # Larger blocks take more memory and are no faster.
 MOST_CHARACTERS = 1 << 24  # of a sentence or a record that the input marks
+FILE_CHARACTERS = 1000  # opening a file takes about as long as tagging this many
 
-_FILE_CHARACTERS = 1000  # opening a file takes about as long as tagging this many
+Item = TypeVar("Item")
 
 
 class InputBlock(NamedTuple):
@@ -35,15 +35,20 @@ class InputBlock(NamedTuple):
     block: Block
     problem: str | None = None  # ends the input
     is_urgent: bool = False  # It came through a pipe, and more may not follow until it is answered.
+    # Only with an input's first block: its text and some of what follows, to tell the language by.
+    opening: str | None = None
+    language: str = ""  # of the whole input, with -m auto
 
 
 def read_blocks(input_: Input, tagset: str | None, *, eager: bool) -> Iterator[InputBlock]:
     """At least one block. If `eager`, a pipe gives a block for each paragraph that it finishes."""
     try:
         if input_.kind == CORPUS:
-            yield from listed_blocks(input_, read_corpus(input_.source))
+            blocks = listed_blocks(input_, read_corpus(input_.source))
+            yield next(blocks)._replace(opening="")
+            yield from blocks
             return
-        with _open(input_.source) as packed, decompressed(packed, input_.name) as file:
+        with _open(input_) as packed, decompressed(packed, input_.name) as file:
             cutter = _Cutter(input_, tagset, eager and _is_pipe(packed))
             yield from cutter.blocks(decode_stream(file, input_.name, input_.encoding))
     except (TaggerError, OSError) as error:
@@ -64,25 +69,42 @@ def listed_blocks(
 
 
 def in_shards(blocks: Iterable[InputBlock], size: int) -> Iterator[list[InputBlock]]:
-    """Runs with about as much text as `size` full blocks: what a worker is sent at a time."""
-    held: list[InputBlock] = []
-    total = 0
-    for each in blocks:
-        held.append(each)
-        total += BLOCK_CHARACTERS if each.block.listed else len(each.block.text) + _FILE_CHARACTERS
-        if each.is_urgent or total > 0.8 * size * BLOCK_CHARACTERS:
-            yield held
-            held, total = [], 0
-    if held:
-        yield held
+    """Groups with about as much text as `size` full blocks: what a worker is sent at a time."""
+    enough = 0.8 * size * BLOCK_CHARACTERS  # A full block is a little short of the limit.
+
+    def weight(each: InputBlock) -> float:
+        if each.is_urgent:
+            return enough
+        return BLOCK_CHARACTERS if each.block.listed else len(each.block.text) + FILE_CHARACTERS
+
+    return in_groups(blocks, weight, enough)
+
+
+def in_groups(
+    items: Iterable[Item], weight: Callable[[Item], float], enough: float
+) -> Iterator[list[Item]]:
+    """Each group is given as soon as it weighs `enough`."""
+    group: list[Item] = []
+    total = 0.0
+    for item in items:
+        group.append(item)
+        total += weight(item)
+        if total >= enough:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group
 
 
 class _Cutter:
+    """Holds text as it arrives, until its format says where a block can end."""
+
     def __init__(self, input_: Input, tagset: str | None, eager: bool) -> None:
         self._input, self._eager = input_, eager
         self._choice = input_.choice._replace(tagset=tagset)
         self._held = ""
         self._next = Block("", is_last=False)  # where the held text stands
+        self._is_at_start = True
 
     def blocks(self, chunks: Iterable[str]) -> Iterator[InputBlock]:
         reader: Format | None = None
@@ -99,22 +121,29 @@ class _Cutter:
                 continue
             while len(self._held) >= window:
                 if (cut := reader.cut(self._held, window, self._next.line)).end:
-                    yield InputBlock(self._input, reader, self._take(cut), None, self._eager)
+                    yield self._block(reader, cut)
                     window = BLOCK_CHARACTERS
                 elif (window := 2 * window) > MOST_CHARACTERS:
                     problem = reader.too_long.format(MOST_CHARACTERS)
                     raise error_at(reader.file, self._next.line, problem)
             if self._eager and chunk:
+                # Only the new text is searched, and enough before it for a blank line to begin in.
                 start = max(0, len(self._held) - new - 200)
                 if (cut := reader.cut_early(self._held, start, self._next.line)).end:
-                    yield InputBlock(self._input, reader, self._take(cut), None, True)
+                    yield self._block(reader, cut)
         assert reader
-        rest = self._take(Cut(len(self._held)))._replace(is_last=True)
-        yield InputBlock(self._input, reader, rest, None, self._eager)
+        yield self._block(reader, Cut(len(self._held)), is_last=True)
+
+    def _block(self, reader: Format, cut: Cut, *, is_last: bool = False) -> InputBlock:
+        opening = self._held[:BLOCK_CHARACTERS] if self._is_at_start else None
+        self._is_at_start = False
+        block = self._take(cut)._replace(is_last=is_last)
+        return InputBlock(self._input, reader, block, is_urgent=self._eager, opening=opening)
 
     def _opened(self, *, is_whole: bool) -> Format | None:
         """The reader, once enough has come for it to know the file."""
         kind, text = self._input.kind, self._held.removeprefix(BYTE_ORDER_MARK)
+        # `end` is that of the head, from which a reader learns its header and its columns.
         end = len(text) if is_whole and len(text) <= HEAD_CHARACTERS else None
         if end is None and kind in ("text", "lines", "tokens"):
             end = 0
@@ -136,7 +165,8 @@ class _Cutter:
         text, self._held = self._held[: cut.end], self._held[cut.end :]
         block = self._next._replace(text=text)
         filled = len(text.rstrip())
-        gap = (block.gap * (not filled) + text[filled:]).replace(" ", "").replace("\t", "")
+        trailing = text[filled:] if filled else block.gap + text
+        gap = trailing.replace(" ", "").replace("\t", "")
         self._next = self._next._replace(
             offset=block.offset + len(text),
             line=block.line + (text.count("\n") or text.count("\r")),
@@ -154,13 +184,13 @@ def _line_end(text: str, is_whole: bool) -> int | None:
     return len(text) if is_whole or len(text) > MOST_CHARACTERS else None
 
 
-def _open(source: str) -> BinaryIO:
+def _open(input_: Input) -> BinaryIO:
     """Unbuffered, so that a read from a pipe gives what has come and does not wait for more."""
-    if source == STANDARD_INPUT:
+    if input_.source == STANDARD_INPUT:
         if sys.stdin is None:
             raise TaggerError("standard input is closed; name a file, or pipe text in")
         return open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
-    return Path(source).open("rb", buffering=0)
+    return input_.path.open("rb", buffering=0)
 
 
 def _is_pipe(file: BinaryIO) -> bool:

@@ -1,5 +1,6 @@
 """Workers on an existing Dask cluster. Dask schedules, and redoes a dead worker's tasks."""
 
+import asyncio
 import logging
 import pickle
 import uuid
@@ -13,7 +14,7 @@ from tagger.files.workers import Item, Result, Shared, in_order, with_notices
 from tagger.system.errors import TaggerError
 
 try:
-    from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+    from distributed import Client, KilledWorker, SchedulerPlugin, WorkerPlugin, get_worker
     from distributed.comm.core import CommClosedError
 except ImportError:
     raise TaggerError(
@@ -58,6 +59,7 @@ class DaskWorkers:
             return max(8, 2 * sum(client.nthreads().values()))
 
         try:
+            client.register_plugin(_Cleaner(work.name, client.id), name=work.name)
             client.register_plugin(work, name=work.name)
             yield from in_order(submit, items, window)
         except KilledWorker:
@@ -79,6 +81,7 @@ class DaskWorkers:
             if client.status == "running":
                 with suppress(OSError, ValueError, KeyError):
                     client.unregister_worker_plugin(work.name)
+                    client.unregister_scheduler_plugin(work.name)
 
 
 class _Work(WorkerPlugin):
@@ -92,6 +95,21 @@ class _Work(WorkerPlugin):
     def unpickled(self) -> Any:
         # In a task, not on arrival, where slow imports would hold up the worker's heartbeat.
         return pickle.loads(self._pickled)
+
+
+class _Cleaner(SchedulerPlugin):
+    """Takes a `_Work` off the workers if its client is killed, and so cannot do that itself."""
+
+    def __init__(self, name: str, client: str) -> None:
+        self.name, self._client = name, client
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self.name)
+            if self.name in scheduler.worker_plugins:
+                self._task = asyncio.create_task(
+                    scheduler.unregister_worker_plugin(comm=None, name=self.name)
+                )
 
 
 def _call(name: str, item: bytes) -> Any:

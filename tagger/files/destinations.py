@@ -1,14 +1,14 @@
 """Where tagged blocks go: into one stream or one file. result_folder.py has the third way."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
-from tagger.api import Tagger
 from tagger.files.inputs import Input
-from tagger.files.job import Job, Options, Result
+from tagger.files.job import Job, Result
+from tagger.files.run import Run
 from tagger.formats.compression import compressed
 from tagger.system.atomic import atomic_write
 from tagger.system.errors import raise_all
@@ -17,19 +17,17 @@ from tagger.system.replacing import digest, has_content, kept_from_partial, woul
 
 logger = logging.getLogger(__name__)
 
-Results = Callable[[Iterable[Input]], Iterator[Result]]  # tags these inputs
-Problems = dict[Input, str]
-
 
 class Destination(Protocol):
     @property
     def is_live(self) -> bool:
         """Whether someone may be waiting for each block."""
 
-    def job_for(self, model: Tagger, options: Options, inputs: Sequence[Input]) -> Job: ...
+    def adapt(self, job: Job, inputs: Sequence[Input]) -> Job:
+        """The job with the settings that follow from where its results go."""
 
-    def fill(self, job: Job, inputs: Sequence[Input], tag: Results, problems: Problems) -> None:
-        """Write the results. An input that fails, here or in `tag`, is entered in `problems`."""
+    def fill(self, run: Run, inputs: Sequence[Input]) -> None:
+        """Write the results. An input that fails is entered in the run's `problems`."""
 
 
 class Output:
@@ -59,11 +57,13 @@ class Output:
         return None
 
     def finish(self) -> None:
-        self._write(self._joiner.start() * (self._first is None) + self._joiner.end())
+        if self._first is None:
+            self._write(self._joiner.start())
+        self._write(self._joiner.end())
 
     def _write(self, data: bytes) -> None:
         rest = memoryview(data)
-        while rest:  # Unbuffered standard output takes what fits, and complains only next time.
+        while rest:  # On a full disk an unbuffered write takes a part, and only the next fails.
             rest = rest[self._file.write(rest) :]
 
 
@@ -75,21 +75,22 @@ class Stream:
     is_live: bool = True
 
     @staticmethod
-    def job_for(model: Tagger, options: Options, inputs: Sequence[Input]) -> Job:
-        names_files = len(inputs) > 1 or any(each.is_in_folder for each in inputs)
+    def adapt(job: Job, inputs: Sequence[Input]) -> Job:
+        options = job.options
         if not options.writer:  # Inputs of several kinds get one format.
             options = replace(options, format=options.writer_for(inputs).name)
-        return Job(model, options, names_files)
+        names_files = len(inputs) > 1 or any(each.is_in_folder for each in inputs)
+        return job._replace(options=options, names_files=names_files)
 
-    def fill(self, job: Job, inputs: Sequence[Input], tag: Results, problems: Problems) -> None:
-        output = Output(self.file, job, inputs)
-        for result in tag(inputs):
+    def fill(self, run: Run, inputs: Sequence[Input]) -> None:
+        output = Output(self.file, run.job, inputs)
+        for result in run.results(inputs):
             if problem := output.add(result):
-                problems[result.input] = problem
+                run.problems[result.input.source] = problem
             if self.is_live:
                 self.file.flush()
-        if len(problems) == len(inputs):
-            raise_all(list(problems.values()))
+        if len(run.problems) == len(inputs):
+            raise_all(list(run.problems.values()))
         output.finish()
         if self.is_live:
             self.file.flush()
@@ -102,21 +103,21 @@ class OneFile:
     path: Path
     input_folders: Sequence[Path] = ()
     overwrite: bool = False
-    job_for = staticmethod(Stream.job_for)
+    adapt = staticmethod(Stream.adapt)
 
     @property
     def is_live(self) -> bool:
         return self.path.exists() and not self.path.is_file()
 
-    def fill(self, job: Job, inputs: Sequence[Input], tag: Results, problems: Problems) -> None:
+    def fill(self, run: Run, inputs: Sequence[Input]) -> None:
         with atomic_write(self.path) as draft:
             with compressed(draft, self.path) as file:
-                Stream(file, self.is_live).fill(job, inputs, tag, problems)
-            if job.options.least_sure and self._would_change(draft):
+                Stream(file, self.is_live).fill(run, inputs)
+            if run.job.options.least_sure and self._would_change(draft):
                 raise would_be_lost(self.path, "may hold corrections")
-            if problems and self._would_change(draft):
+            if run.problems and self._would_change(draft):
                 logger.warning(kept_from_partial(self.path))
-                raise_all(list(problems.values()))
+                raise_all(list(run.problems.values()))
         place = self.path.resolve()
         if place.is_file() and any(place.is_relative_to(f.resolve()) for f in self.input_folders):
             # The next run on that folder must not take this result for input.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagger.corpora.corpus import is_corpus_name
-from tagger.formats.decoding import check_encoding
+from tagger.formats.encodings import check_encoding
 from tagger.formats.format import Choice
 from tagger.formats.kinds import READERS, kind_by_suffix
 from tagger.system.errors import TaggerError, raise_all
@@ -25,6 +25,11 @@ class Input(NamedTuple):
     choice: Choice = Choice()
     relative: str = ""  # its place in a folder of results
     is_in_folder: bool = False
+    working_folder: str = ""  # from which a path starts, if not from that of this process
+
+    @property
+    def path(self) -> Path:
+        return Path(self.working_folder, self.source)
 
     @property
     def name(self) -> str:
@@ -37,7 +42,7 @@ class Input(NamedTuple):
     def is_file(self) -> bool:
         """Whether another process can read it again. /dev/stdin may lead to a file, but is not."""
         is_special = self.source == STANDARD_INPUT or self.source.startswith(_DESCRIPTORS)
-        return not is_special and Path(self.source).is_file()
+        return not is_special and self.path.is_file()
 
 
 def find_inputs(
@@ -80,7 +85,8 @@ def find_inputs(
                 file(each, prefix / folder.name_of(each), is_in_folder=True)
                 for each in _files_of_kind(folder, kind)
             ]
-            problems += [f"{source}: no text files here; give a folder with some"] * (not found)
+            if not found:
+                problems.append(f"{source}: no text files here; give a folder with some")
         elif source and path.exists():
             found = [file(path, Path(path.name), is_in_folder=False)]
         else:

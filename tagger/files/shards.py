@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tagger.files.blocks import InputBlock, in_shards, listed_blocks, read_blocks
 from tagger.files.inputs import CORPUS, Input, find_inputs
 from tagger.formats.compression import compression_of
-from tagger.formats.decoding import marked_encoding
+from tagger.formats.encodings import marked_encoding
 from tagger.formats.format import Format
 from tagger.formats.passage import Block
 from tagger.system.errors import TaggerError, message_of, raise_all

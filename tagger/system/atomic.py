@@ -24,34 +24,50 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         with path.open("wb") as file:
             yield file
         return
-    check_writable(path)
+    folder = path.resolve().parent
+    _remove_abandoned_drafts(folder)
+    with new_draft(path, folder) as file:
+        yield file
+        sync(file)
+        if sys.platform == "win32":  # which cannot rename an open file
+            file.close()
+        Path(file.name).replace(path.resolve())  # A symbolic link stays a link.
 
-    target = path.resolve()  # A symbolic link stays a link.
-    _remove_abandoned_drafts(target.parent)
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}{_DRAFT_SUFFIX}")
+
+@contextmanager
+def new_draft(path: Path, folder: Path) -> Iterator[BinaryIO]:
+    """A file in `folder` that is to take the place of `path`. It is removed if the block fails."""
+    if path.exists() and not os.access(path, os.W_OK):  # Renaming would replace it regardless.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    draft = folder / f".{path.name[:40]}.{os.urandom(6).hex()}{_DRAFT_SUFFIX}"
     try:
         with _new_locked(draft) as file:
-            if target.exists():
-                shutil.copymode(target, draft)
+            if path.exists():
+                shutil.copymode(path, draft)
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-            if sys.platform == "win32":  # which cannot rename an open file
-                file.close()
-            draft.replace(target)
-    except OSError as error:
-        if error.errno and error.filename in (None, str(draft)):
+    except BaseException as error:
+        with suppress(OSError):
+            draft.unlink()
+        if isinstance(error, OSError) and error.errno and error.filename in (None, str(draft)):
             error.filename = str(path)
         raise
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
-def check_writable(path: Path) -> None:
-    """Renaming would replace even a file that its owner has made read-only."""
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+def sync(file: BinaryIO) -> None:
+    """A draft must be on the disk before it is renamed, or a power cut could lose both files."""
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """For a finished draft that was not written beside its file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.replace(path.resolve())
+    except OSError:  # It is on another disk, for instance.
+        with draft.open("rb") as finished, atomic_write(path) as file:
+            shutil.copyfileobj(finished, file)
+        draft.unlink()
 
 
 def _new_locked(draft: Path) -> BinaryIO:

@@ -24,7 +24,8 @@ class Entry(NamedTuple):
 class Journal:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._path = folder / ".tagger" / "journal"
+        self.hidden_folder = folder / ".tagger"
+        self._path = self.hidden_folder / "journal"
 
     def entries(self) -> dict[str, list[Entry]]:
         """By name, newest first. A result is entered just before it is put in place."""

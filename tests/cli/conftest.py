@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from tagger.cli import main
-from tagger.cli.app import COMPILING
+from tagger.jit import COMPILING
 
 
 class Outcome(NamedTuple):

@@ -11,7 +11,7 @@ from subprocess import PIPE
 
 import pytest
 
-from tagger.cli.app import COMPILING
+from tagger.jit import COMPILING
 
 resource = pytest.importorskip("resource", reason="needs a POSIX system")
 

@@ -3,13 +3,19 @@
 import os
 import signal
 import socket
+import subprocess
 import sys
+import time
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
 from tagger import TaggerError
 from tagger.cli import main
+from tagger.files import result_folder, run
+from tagger.files.inputs import find_inputs
+from tagger.files.tagging import tag_files
 
 distributed = pytest.importorskip("distributed")
 dask = import_module("tagger.files.dask")
@@ -26,14 +32,78 @@ def texts(tmp_path, block_size):
     return tmp_path / "texts"
 
 
-def test_the_command_gives_the_files_of_one_machine(cluster, texts, monkeypatch, caplog):
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
+
+
+def forbid_reading_here(monkeypatch):
+    def fail(*_, **__):
+        pytest.fail("the command read a file that its workers should have read")
+
+    monkeypatch.setattr(run, "read_blocks", fail)
+    monkeypatch.setattr(result_folder, "digest", fail)
+
+
+@pytest.mark.parametrize("options", [[], ["-m", "auto", "--format", "conllu"]])
+def test_workers_read_and_write_a_folder_themselves(cluster, texts, monkeypatch, capsys, options):
     monkeypatch.chdir(texts.parent)  # The workers stay in another folder.
-    on_cluster = ["tag", "texts", "-o", "many/", "--scheduler", cluster.scheduler_address]
-    assert main(["tag", "texts", "-o", "one/"]) == main(on_cluster) == 0
-    for name in ("dog.txt", "cat.txt"):
-        assert (texts / "../many" / name).read_bytes() == (texts / "../one" / name).read_bytes()
-    assert main(on_cluster) == 0
-    assert "skipped 2 files" in caplog.text
+    (texts / "paper.pdf").write_bytes(b"%PDF-1.7")
+    command = ["tag", "texts", *options]
+    assert main([*command, "-o", "one/"]) == 1
+    forbid_reading_here(monkeypatch)
+    on_cluster = [*command, "-o", "many/", "--scheduler", cluster.scheduler_address]
+    capsys.readouterr()
+    assert main(on_cluster) == 1
+    assert "tagger: texts/paper.pdf: this is a PDF" in capsys.readouterr().err
+    assert contents("many") == contents("one")
+    assert len(contents("many")) == 2
+
+    [corrected] = Path("many").glob("cat.*")
+    corrected.write_text("mine")
+    assert main(on_cluster) == 1
+    messages = capsys.readouterr().err
+    assert "skipped 1 file" in messages
+    assert f"{corrected} was changed" in messages
+    assert corrected.read_text() == "mine"
+
+
+def test_workers_that_cannot_see_the_files_are_sent_the_text(
+    cluster, toy, texts, monkeypatch, caplog
+):
+    monkeypatch.chdir(texts.parent)
+    inputs = find_inputs(["texts"])
+    tag_files(toy, inputs, result_folder.ResultFolder(Path("one")))
+    with dask.connect(cluster.scheduler_address) as workers:
+        send = workers.map
+
+        def to_another_machine(function, shared, items):
+            if hasattr(shared, "drafts"):
+                shared = shared._replace(drafts=texts / "not mounted")
+            return send(function, shared, items)
+
+        workers.map = to_another_machine
+        tag_files(toy, inputs, result_folder.ResultFolder(Path("many")), workers=workers)
+    assert "so they are sent the text" in caplog.text
+    assert contents("many") == contents("one")
+
+
+def test_a_worker_killed_while_it_writes_a_folder_loses_nothing(cluster, toy, texts, monkeypatch):
+    def kill_one(_):
+        if victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    for number in range(30):
+        (texts / f"{number}.txt").write_text(f"The cat walked {number} miles.\n\n" * 300)
+    inputs, one, many = find_inputs([str(texts)]), texts.parent / "one", texts.parent / "many"
+    tag_files(toy, inputs, result_folder.ResultFolder(one))
+    forbid_reading_here(monkeypatch)
+    with dask.connect(cluster.scheduler_address) as workers:
+        victims = [min(workers.client.run(os.getpid).values())]
+        tag_files(toy, inputs, result_folder.ResultFolder(many), workers=workers, progress=kill_one)
+        workers.client.wait_for_workers(2)
+    assert not victims
+    assert contents(many) == contents(one)
+    assert not list(many.rglob("*.tmp"))
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(cluster, texts, tagged):
@@ -64,6 +134,26 @@ def test_what_is_shared_travels_once_to_each_worker_and_is_then_dropped(cluster)
         plugins = workers.client.run(lambda dask_worker: list(dask_worker.plugins))
     assert len(set(answers)) == 40  # A second copy would start counting again.
     assert "tagger" not in str(plugins)
+
+
+KILLED_CLIENT = """
+import os, signal, sys
+from tagger.files.dask import connect
+with connect(sys.argv[1]) as workers:
+    for _ in workers.map(max, 0, range(99)):
+        os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def test_what_a_killed_client_shared_is_dropped(cluster):
+    command = [sys.executable, "-c", KILLED_CLIENT, cluster.scheduler_address]
+    assert subprocess.run(command, check=False).returncode == -signal.SIGKILL
+    deadline = time.monotonic() + 20
+    with dask.connect(cluster.scheduler_address) as workers:
+        while "tagger" in str(workers.client.run(lambda dask_worker: list(dask_worker.plugins))):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    assert "tagger" not in str([*cluster.scheduler.plugins, *cluster.scheduler.worker_plugins])
 
 
 def test_a_scheduler_that_cannot_be_reached(monkeypatch):

@@ -69,6 +69,14 @@ def test_an_interrupted_run_goes_on_from_the_finished_files(toy, block_size, tmp
     assert (out / "b.txt").read_bytes() == (out / "a.txt").read_bytes()
 
 
+def test_the_drafts_of_a_killed_run_are_removed_by_the_next(toy, tmp_path):
+    (source := tmp_path / "a.txt").write_text("the cat")
+    (draft := tmp_path / "out/.tagger/drafts/killed/.a.txt.tmp").parent.mkdir(parents=True)
+    draft.write_text("the/DT")
+    tag_files(toy, find_inputs([str(source)]), ResultFolder(tmp_path / "out"))
+    assert not draft.exists()
+
+
 def test_a_result_that_is_corrected_during_a_run_is_kept(toy, tmp_path):
     (source := tmp_path / "a.txt").write_text("the cat")
     inputs, out = find_inputs([str(source)]), tmp_path / "out"

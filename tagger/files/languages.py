@@ -1,0 +1,132 @@
+"""The language of each file or record: to choose its model, or to see that English will not do."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+
+import numpy as np
+
+from tagger.api import Tagger
+from tagger.api.bundled import LANGUAGES
+from tagger.api.detection import guess_language
+from tagger.files.blocks import InputBlock
+from tagger.formats.passage import Passage
+from tagger.formats.records import RecordFormat
+from tagger.jit import Bools, Ints
+from tagger.system.errors import TaggerError
+from tagger.text.packed import pack
+
+# The English model does not know under a tenth of the bytes of English words, and over a half of
+# those of the other bundled languages.
+_SUSPECT_SHARE = 1 / 3
+_SUSPECT_BYTES = 15
+_FOREIGN_PROBABILITY = 0.8  # for a record to be counted as foreign
+_FOREIGN_RECORDS = 0.8  # the share of them for which a whole file is refused
+_FEWEST_PIPED_RECORDS = 20  # from which to judge a pipe that has not ended
+
+
+def with_language(blocks: Iterator[InputBlock]) -> Iterator[InputBlock]:
+    """The blocks of one input, all with the language of the first. Records each have their own."""
+    first = next(blocks)
+    if first.problem or isinstance(first.reader, RecordFormat):
+        yield from chain([first], blocks)
+        return
+    try:
+        guess = guess_language(_text_of(first))
+    except TaggerError as error:
+        yield first._replace(problem=str(error))
+        return
+    language = guess.code or "en"  # Any model can tag numbers and marks.
+    if language not in LANGUAGES:
+        problem = f"this is {guess.name}, for which no model is bundled, so it is left untagged"
+        yield first._replace(problem=f"{first.input.name}: {problem}; give a model with -m")
+        return
+    for each in chain([first], blocks):
+        yield each._replace(language=language)
+
+
+def languages_of_records(texts: Sequence[str]) -> list[str]:
+    """A code for each, bundled or not, and "" for a blank one."""
+    prevailing = guess_language("\n".join(texts))
+    usual = prevailing.code if prevailing.is_plain and prevailing.code in LANGUAGES else None
+    return [
+        (guess_language(text, usual).code or usual or "en") if text.strip() else ""
+        for text in texts
+    ]
+
+
+def check_english(
+    model: Tagger, each: InputBlock, passage: Passage, familiar: Bools
+) -> dict[int, str]:
+    """Refuse a file that is plainly in another bundled language. Returns those of foreign records.
+
+    `familiar` tells which words the English `model` knows. The detector is slow to load, so it is
+    asked only about text with many that it does not know.
+    """
+    if passage.records is None:
+        if each.opening is None:
+            return {}
+        keys = passage.sentences.keys
+        if not each.reader.has_tags and 2 * len(each.block.text) < len(each.opening):
+            # The block is no more than a title, say, so what follows it is tried instead.
+            sentences = model.tokenizer.split(each.opening)
+            keys, familiar = (
+                sentences.keys,
+                model.decode(sentences.keys, sentences.lengths).familiar,
+            )
+        if _suspects(keys, familiar, np.array([len(familiar)])):
+            _refuse_if_foreign(each.input.name, _text_of(each))
+        return {}
+    sizes = passage.words_in_rows()
+    if not (suspects := _suspects(passage.sentences.keys, familiar, sizes)):
+        return {}
+    assert isinstance(each.reader, RecordFormat)
+    texts = each.reader.texts(each.block)
+    may_judge = not each.is_urgent or len(texts) >= _FEWEST_PIPED_RECORDS
+    if (
+        each.opening is not None
+        and may_judge
+        and len(suspects) >= _FOREIGN_RECORDS * np.count_nonzero(sizes)
+    ):
+        _refuse_if_foreign(each.input.name, "\n".join(texts))
+    guesses = {int(passage.records.numbers[i]): guess_language(texts[i]) for i in suspects}
+    return {
+        number: guess.code
+        for number, guess in guesses.items()
+        if guess.code and guess.code != "en" and guess.probability >= _FOREIGN_PROBABILITY
+    }
+
+
+def _refuse_if_foreign(name: str, text: str) -> None:
+    guess = guess_language(text)
+    if guess.is_plain and guess.code in LANGUAGES and guess.code != "en":
+        raise TaggerError(
+            f"{name}: this is {guess.name}, and the default model is English; "
+            f"add -m {guess.code} or -m auto, or -m en-penn to insist"
+        )
+
+
+def _suspects(words: Sequence[str], familiar: Bools, sizes: Ints) -> list[int]:
+    """Of texts with these numbers of words, those in which much is unknown to the model."""
+    keys = pack(words)
+    widths = np.diff(keys.offsets) - 1
+    text_of = np.repeat(np.arange(len(sizes)), sizes)
+    unknown = np.bincount(text_of, widths * ~familiar, len(sizes))
+    is_suspect = unknown > _SUSPECT_SHARE * np.bincount(text_of, widths, len(sizes))
+    ends = np.cumsum(sizes)
+    spans = ((i, slice(ends[i] - sizes[i], ends[i])) for i in np.flatnonzero(is_suspect).tolist())
+    return [i for i, span in spans if _has_unknown_prose(keys[span], familiar[span])]
+
+
+def _has_unknown_prose(words: Sequence[str], familiar: Bools) -> bool:
+    """Names, numbers and addresses do not count, since they are unknown in English too."""
+    widths = [len(word.encode()) if word.isalpha() and not word.istitle() else 0 for word in words]
+    unknown = sum(compress(widths, ~familiar))
+    return unknown >= _SUSPECT_BYTES and unknown > _SUSPECT_SHARE * sum(widths)
+
+
+def _text_of(each: InputBlock) -> str:
+    """The start of an input, from its first block, without tags or other columns."""
+    if not each.reader.has_tags:
+        return each.opening or ""
+    sentences = each.block.listed or each.reader.parse(each.block.text, each.block.line)
+    return "\n".join(" ".join(sentence[0]) for sentence in sentences)
