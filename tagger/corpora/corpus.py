@@ -25,13 +25,13 @@ from tagger.text.sentences import WrittenSentence
 
 MAX_TAGS = MAX_STATES
 
-_BESIDE_SENTENCES = ("written", "columns", "origins")
+_PARALLEL_FIELDS = ("written", "columns", "origins")  # with an item for each sentence
 
 Item = TypeVar("Item")
 
 
 class Origin(NamedTuple):
-    """Where a sentence stands."""
+    """Where in its file a sentence is."""
 
     file: str
     lines: Sequence[int]  # of each word
@@ -74,7 +74,7 @@ class Corpus(Sequence[TaggedSentence]):
 
     def select(self, indices: Iterable[int]) -> "Corpus":
         indices = list(indices)
-        lists = {name: getattr(self, name) for name in ("sentences", *_BESIDE_SENTENCES)}
+        lists = {name: getattr(self, name) for name in ("sentences", *_PARALLEL_FIELDS)}
         chosen: dict[str, Any] = {
             name: items and [items[i] for i in indices] for name, items in lists.items()
         }
@@ -96,7 +96,7 @@ class Corpus(Sequence[TaggedSentence]):
         refuse_mixed_tagsets(dict(zip(names, corpora, strict=True)))
         beside = (
             _unless_empty([each for c in corpora for each in getattr(c, name) or [None] * len(c)])
-            for name in _BESIDE_SENTENCES
+            for name in _PARALLEL_FIELDS
         )
         return Corpus(sentences, next(iter(tagsets), None), sources, *beside)
 

@@ -39,7 +39,7 @@ def tagged_sentences(sentences: Iterable[Any]) -> Iterator[TaggedSentence]:
 
 
 def _listed(sentence: Any, number: int) -> Sequence[Any]:
-    """With iterators spelt out, and lists and tuples as they were, since they can tell the form."""
+    """Turns iterators into lists, but keeps tuples, since they can show the form."""
 
     def listed(items: Any) -> Any:
         if isinstance(items, str) or not isinstance(items, Iterable):

@@ -38,8 +38,8 @@ def fetching(package: str, read: Callable[[], Found]) -> Found:
 def _unless_refused(package: str, read: Callable[[], Found]) -> Found:
     """NLTK reads no data that others could have changed, which is how conda installs it.
 
-    Of a folder that others can write it warns, and then says "not found". A file with hard links
-    is an error of its own.
+    For a folder that others can write to, it warns and then says "not found". For a file with hard
+    links it raises PermissionError.
     """
     import nltk.data
 
@@ -49,7 +49,8 @@ def _unless_refused(package: str, read: Callable[[], Found]) -> Found:
             return read()
         except (LookupError, PermissionError) as error:
             reasons = [str(w.message) for w in given if w.category is RuntimeWarning]
-            reasons += [str(error)] * isinstance(error, PermissionError)
+            if isinstance(error, PermissionError):
+                reasons.append(str(error))
             places = (Path(root, package + end) for root in nltk.data.path for end in ("", ".zip"))
             if not (reasons and (installed := next(filter(Path.exists, places), None))):
                 raise

@@ -51,7 +51,7 @@ def files_of_part(
 class FolderPart:
     """Picks a part of a folder: by the files' names before they are read, or else by tenths after.
 
-    `asked` was written after the folder's name. `default` holds only where files are named so.
+    `asked` is the part in FOLDER:PART. `default` applies only if the files' names give parts.
     """
 
     def __init__(self, root: Path, asked: str | None, default: str) -> None:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 
 from tagger.corpora.nltk_data import fetching
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, listed
 
 logger = logging.getLogger(__name__)
 
@@ -12,7 +12,6 @@ _MAPS = ("en-ptb", "en-brown", "es-cast3lb", "ca-cat3lb", "nl-alpino", "zh-sinic
 # These list only a tag's category and type, which its features follow: nc for ncms000, or for NC.
 _BY_FIRST_TWO_LETTERS = ("es-cast3lb", "ca-cat3lb")
 _LEAST_COVERAGE = 0.8
-_TAGS_SHOWN = 8
 
 
 def universal_map(tags: Counter[str], name: str) -> dict[str, str]:
@@ -29,9 +28,7 @@ def universal_map(tags: Counter[str], name: str) -> dict[str, str]:
             "--tagset, and use a model of the corpus's own tagset"
         )
     if unmapped := [f"{tag} ({n:,})" for tag, n in tags.most_common() if tag not in best]:
-        more = f" and {len(unmapped) - _TAGS_SHOWN:,} more" * (len(unmapped) > _TAGS_SHOWN)
-        shown = ", ".join(unmapped[:_TAGS_SHOWN])
-        logger.warning(f"{name}: tags that the universal map lacks became X: {shown}{more}")
+        logger.warning(f"{name}: tags that the universal map lacks became X: {listed(unmapped)}")
     return {tag: best.get(tag, "X") for tag in tags}
 
 
@@ -40,8 +37,8 @@ def _map(source: str, tags: Counter[str]) -> dict[str, str]:
     import nltk.data
 
     text = nltk.data.load(f"nltk:taggers/universal_tagset/{source}.map", format="text")
-    listed = dict(line.strip().split("\t") for line in text.splitlines() if line.strip())
+    mapped = dict(line.strip().split("\t") for line in text.splitlines() if line.strip())
     if source in _BY_FIRST_TWO_LETTERS:
-        short = {key.lower(): universal for key, universal in listed.items()}
-        listed = {tag: short[tag[:2].lower()] for tag in tags if tag[:2].lower() in short}
-    return {tag: listed[tag] for tag in tags if tag in listed}
+        short = {key.lower(): universal for key, universal in mapped.items()}
+        mapped = {tag: short[tag[:2].lower()] for tag in tags if tag[:2].lower() in short}
+    return {tag: mapped[tag] for tag in tags if tag in mapped}

@@ -56,13 +56,13 @@ def join(*columns: Cells | str) -> Cells:
 
 
 def group(joined: Cells, sizes: Ints, trim: int = 0) -> Cells:
-    """One row for each run of so many rows of a `join`, less a final separator of `trim` bytes."""
+    """Row i is the next sizes[i] rows of a `join` run together, less their last `trim` bytes."""
     edges = np.concatenate([[0], joined.ends])[np.concatenate([[0], np.cumsum(sizes)])]
     return Cells(joined.data, edges[:-1], np.maximum(edges[1:] - trim, edges[:-1]))
 
 
 def where(mask: Bools, column: Cells | str) -> Cells:
-    """The column, with its other rows empty."""
+    """The column, with the rows outside the mask empty."""
     data, starts, ends = _repeated(column, len(mask)) if isinstance(column, str) else column
     return Cells(data, starts, np.where(mask, ends, starts))
 
@@ -109,10 +109,11 @@ def _thousandths() -> Cells:
 def _copy(data: Ints, starts: Ints, ends: Ints, out: Ints, cursors: Ints) -> None:
     """Append each cell to its row."""
     for row in range(len(starts)):
-        source, target = starts[row], cursors[row]
+        # Unsigned, since Numba tests every signed index in case it counts from the end.
+        source, target = np.uint64(starts[row]), np.uint64(cursors[row])
         length = ends[row] - starts[row]
         for step in range(length):
-            out[target + step] = data[source + step]
+            out[target + np.uint64(step)] = data[source + np.uint64(step)]
         cursors[row] += length
 
 
@@ -123,6 +124,6 @@ def _write_digits(values: Ints, data: Ints, starts: Ints, ends: Ints) -> None:
         value, start = np.uint64(values[row]), ends[row]
         while value or start == ends[row]:
             start -= 1
-            data[start] = zero + value % ten
+            data[np.uint64(start)] = zero + value % ten
             value //= ten
         starts[row] = start

@@ -13,7 +13,14 @@ from tagger.formats.conllu_writer import Documents, write_conllu
 from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import Choice, Format, Style, Written
 from tagger.formats.layout import column_of
-from tagger.formats.parsed import ANNOTATIONS, NO_TAG, ParsedSentence, error_at, excerpt
+from tagger.formats.parsed import (
+    ANNOTATIONS,
+    CONTRACTION,
+    NO_TAG,
+    ParsedSentence,
+    error_at,
+    excerpt,
+)
 from tagger.formats.passage import Tagged
 from tagger.formats.retagging import NewColumn, Row, TokenRows, with_content
 from tagger.text.sentences import WrittenSentence
@@ -39,6 +46,16 @@ class _Lines(NamedTuple):
     ranges: list[tuple[int, int, Row]]  # the first word's index, how many words, and the row
 
 
+class _Range(NamedTuple):
+    """A multiword token."""
+
+    first: int  # the index of its first word
+    stop: int
+    token: str
+    is_contraction: bool  # as "du" for "de le", where "do n't" spells its token out
+    is_joined: bool  # No space follows it.
+
+
 class _Values(dict[str, str | None]):
     """Each cell's value, worked out and stored once."""
 
@@ -61,7 +78,7 @@ class Conllu(TokenRows):
         self.word_column = self._column(self.choice.word_column or "form")
         self.tag_column = self._column(tags)
         self._id = self.columns.index("id") if "id" in self.columns else None
-        self._misc = self.columns.index("misc") if "misc" in self.columns else -1
+        self._misc = self.columns.index("misc") if "misc" in self.columns else len(self.columns) - 1
 
     @staticmethod
     def looks_like(lines: Sequence[str]) -> bool:
@@ -72,30 +89,38 @@ class Conllu(TokenRows):
     def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
         """Only real words: no multiword ranges and no empty nodes."""
         width, value = len(self.columns), _Values().__getitem__
-        annotations = [(name, i) for i, name in enumerate(self.columns) if name in ANNOTATIONS]
-        has_texts, has_spacing = "# text" in text, _NO_SPACE in text
+        wanted = ANNOTATIONS if self.choice.needs_tags or self.choice.needs_columns else ()
+        annotations = [(name, i) for i, name in enumerate(self.columns) if name in wanted]
+        file_has_texts, file_has_spacing = "# text" in text, _NO_SPACE in text
         for index, lines in enumerate(self._sentences(text, line)):
-            cells, numbers = lines.cells, lines.numbers
+            comments, cells, numbers, _ = lines
             words = list(map(sys.intern, map(str.strip, cells[self.word_column :: width])))
             if "" in words:
                 problem = f"the word is missing; fill in column {self.word_column + 1}"
                 raise error_at(self.file, numbers[words.index("")], problem)
             tags = list(map(value, cells[self.tag_column :: width]))
-            if not self.choice.needs_tags:
-                yield ParsedSentence(words, tags, numbers, joined=self._joined(lines, words))
-                continue
-            # A corpus stays in memory, so it keeps no empty column and no list of line numbers.
-            columns = {}
+            columns: dict[str, Sequence[str | None]] = {}
             for name, column in annotations:
                 if any(values := tuple(map(value, cells[column::width]))):
                     columns[name] = values
+            ranges, misc = self._ranges(lines, words), cells[self._misc :: width]
+            if not self.choice.needs_tags:
+                if self.choice.needs_columns and ranges:
+                    columns[CONTRACTION] = _contractions(ranges, len(words))
+                joined = _joined(misc, ranges)
+                yield ParsedSentence(words, tags, numbers, columns=columns, joined=joined)
+                continue
+
+            written = None
+            if file_has_spacing or file_has_texts:
+                written = _written(words, misc, ranges, comments, file_has_spacing, file_has_texts)
+            if written and index == 0:
+                written = written._replace(starts_paragraph=True)
+            # A corpus stays in memory, where a range takes less room than a list.
             span = range(numbers[0], numbers[-1] + 1)
-            written = sent_id = None
-            if has_spacing or lines.comments:
-                sent_id = _comment(_ID_COMMENT, lines.comments)
-                written = self._written(lines, words, index == 0, has_spacing, has_texts)
+            place = span if len(span) == len(words) else numbers
             yield ParsedSentence(
-                words, tags, span if len(span) == len(words) else numbers, written, columns, sent_id
+                words, tags, place, written, columns, _comment(_ID_COMMENT, comments)
             )
 
     @classmethod
@@ -114,9 +139,8 @@ class Conllu(TokenRows):
         if tagged.confidence is not None:  # It shares the column MISC, so it is put in here.
             misc = self._column("misc")
             for row, sure in zip(rows, packed(decimals(tagged.confidence)), strict=True):
-                kept = [
-                    f for f in row[misc].strip().split("|") if not re.match("_?$|Confidence=", f)
-                ]
+                old = row[misc].strip().split("|")
+                kept = [each for each in old if not re.match("_?$|Confidence=", each)]
                 row[misc] = with_content(row[misc], "|".join([f"Confidence={sure}", *kept]))
         values = {**tagged.fields, self.columns[self.tag_column]: tagged.tag_list()}
         return [NewColumn(name, self._column(name), values[name]) for name in values]
@@ -165,65 +189,69 @@ class Conllu(TokenRows):
             problem = f"{excerpt(id_)} is not a word number, a range (1-2) or an empty node (2.1)"
             raise error_at(self.file, number, f"{problem}; mend the column of ids")
         if match[2] == "-":
-            lines.ranges.append(
-                (len(lines.numbers), int(match[3]) - int(match[1]) + 1, row[:width])
-            )
+            count = int(match[3]) - int(match[1]) + 1
+            lines.ranges.append((len(lines.numbers), count, row))
         return False
 
-    def _ranges(self, lines: _Lines, words: Sequence[str]) -> Iterator[tuple[int, int, Row]]:
-        """Each range's first word, one past its last, and its row. None overlaps another."""
-        done = 0
+    def _ranges(self, lines: _Lines, words: Sequence[str]) -> list[_Range]:
+        """Those that have two words or more, and overlap no earlier one."""
+        ranges: list[_Range] = []
         for first, count, row in lines.ranges:
-            if first >= done and (stop := min(first + count, len(words))) > first + 1:
-                yield first, (done := stop), row
+            stop, token = min(first + count, len(words)), row[self.word_column].strip()
+            if stop > first + 1 and (not ranges or ranges[-1].stop <= first):
+                is_contraction = token != "".join(words[first:stop])
+                ranges.append(
+                    _Range(first, stop, token, is_contraction, _NO_SPACE in row[self._misc])
+                )
+        return ranges
 
-    def _joined(self, lines: _Lines, words: Sequence[str]) -> list[bool]:
-        """For each word, whether no space follows it."""
-        width = len(self.columns)
-        joined = [_NO_SPACE in misc for misc in lines.cells[self._misc % width :: width]]
-        for first, stop, row in self._ranges(lines, words):
-            is_spelt_out = row[self.word_column].strip() == "".join(words[first:stop])
-            joined[first:stop] = [is_spelt_out] * (stop - first - 1) + [
-                _NO_SPACE in row[self._misc]
-            ]
-        return joined
 
-    def _written(
-        self,
-        lines: _Lines,
-        words: Sequence[str],
-        is_first: bool,
-        file_has_spacing: bool,
-        file_has_texts: bool,
-    ) -> WrittenSentence | None:
-        """The sentence by its `# text` comment or, failing that, by SpaceAfter=No."""
-        ranges = list(self._ranges(lines, words))
-        tokens, joined = list(words), self._joined(lines, words)
-        contractions = [(first, stop, row) for first, stop, row in ranges if not joined[first]]
-        for first, stop, row in reversed(contractions):
-            tokens[first:stop], joined[first:stop] = (
-                [row[self.word_column].strip()],
-                [joined[stop - 1]],
-            )
+def _joined(misc: Sequence[str], ranges: Sequence[_Range]) -> list[bool]:
+    """For each word, whether no space follows it."""
+    joined = [_NO_SPACE in cell for cell in misc]
+    for first, stop, _, is_contraction, is_joined in ranges:
+        joined[first:stop] = [not is_contraction] * (stop - first - 1) + [is_joined]
+    return joined
 
-        text = _comment(_TEXT_COMMENT, lines.comments)
-        starts = _starts_in(text, tokens) if text else None
-        has_spacing = True
-        if text is None or starts is None:
-            if not file_has_spacing:
-                return None
-            if file_has_texts:  # Then this sentence may come from a source that marks no spaces.
-                has_spacing = any(_NO_SPACE in cell for cell in lines.cells)
-            pieces = [
-                t if is_joined else t + " " for t, is_joined in zip(tokens, joined, strict=True)
-            ]
-            text, starts = "".join(pieces).rstrip(), [0, *accumulate(map(len, pieces[:-1]))]
-        spans = list(map(_span, starts, map(add, starts, map(len, tokens))))
-        for first, stop, _ in contractions:
-            spans[first : first + 1] *= stop - first
-        starts_paragraph = is_first or any(map(_PARAGRAPH_COMMENT.match, lines.comments))
-        multiwords = [(first, stop - first) for first, stop, _ in ranges]
-        return WrittenSentence(text, spans, starts_paragraph, multiwords or (), has_spacing)
+
+def _contractions(ranges: Sequence[_Range], size: int) -> list[str | None]:
+    column: list[str | None] = [None] * size
+    for first, stop, token, is_contraction, _ in ranges:
+        if is_contraction:
+            column[first:stop] = [token] + [""] * (stop - first - 1)
+    return column
+
+
+def _written(
+    words: Sequence[str],
+    misc: Sequence[str],
+    ranges: Sequence[_Range],
+    comments: Sequence[str],
+    file_has_spacing: bool,
+    file_has_texts: bool,
+) -> WrittenSentence | None:
+    """The sentence by its `# text` comment or, failing that, by SpaceAfter=No."""
+    tokens, joined = list(words), _joined(misc, ranges)
+    contractions = [each for each in ranges if each.is_contraction]
+    for first, stop, token, _, is_joined in reversed(contractions):
+        tokens[first:stop], joined[first:stop] = [token], [is_joined]
+
+    text, has_spacing = _comment(_TEXT_COMMENT, comments), True
+    if not (text and (starts := _starts_in(text, tokens))):
+        if not file_has_spacing:
+            return None
+        if file_has_texts:  # Then this sentence may come from a source that marks no spaces.
+            has_spacing = _NO_SPACE in "".join(misc) or any(each.is_joined for each in ranges)
+        pairs = zip(tokens, joined, strict=True)
+        pieces = [token if is_joined else token + " " for token, is_joined in pairs]
+        text, starts = "".join(pieces).rstrip(), [0, *accumulate(map(len, pieces[:-1]))]
+
+    spans = list(map(_span, starts, map(add, starts, map(len, tokens))))
+    for first, stop, *_ in contractions:
+        spans[first : first + 1] *= stop - first
+    starts_paragraph = any(map(_PARAGRAPH_COMMENT.match, comments))
+    multiwords = [(each.first, each.stop - each.first) for each in ranges]
+    return WrittenSentence(text, spans, starts_paragraph, multiwords or (), has_spacing)
 
 
 def _comment(pattern: re.Pattern[str], comments: Sequence[str]) -> str | None:

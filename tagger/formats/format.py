@@ -1,4 +1,9 @@
-"""What every format does: cut a file into blocks, read them, and write tagged ones."""
+"""What every format does: cut a file into blocks, read them, and write tagged ones.
+
+    file --cut--> Block --read--> Passage --model--> Tagged --write--> Written --Joiner--> file
+
+Blocks are read, tagged and written independently, perhaps by other processes.
+"""
 
 import re
 from collections import Counter, deque
@@ -20,7 +25,9 @@ from tagger.text.packed import Packed
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
 
-SENTENCE_NUMBER = "\0"  # stands for one until the blocks are in order; no input can hold it
+# A writer does not know how many sentences came before its block, so it writes this, which no input
+# can hold, and the Joiner puts in the number.
+SENTENCE_NUMBER = "\0"
 
 Pattern = regex.Pattern[str]
 _SPACES = re.compile(r"\s+")
@@ -43,11 +50,14 @@ class Choice(NamedTuple):
     text_column: str | None = None
     tagset: str | None = None  # "upos" or "xpos"
     needs_tags: bool = False  # it is read as a corpus
+    needs_columns: bool = False  # it is searched, so its lemmas and features are wanted too
 
 
 class Cut(NamedTuple):
-    end: int  # 0 if no block can end yet
-    records: int = 0  # before that
+    """Where a block ends."""
+
+    end: int  # in characters; 0 if no block can end yet
+    records: int = 0  # how many the block has
 
 
 class Style(NamedTuple):
@@ -103,13 +113,13 @@ class Format:
     name: ClassVar[str]  # for --input and --format
     suffixes: ClassVar[tuple[str, ...]] = ()  # the first is for output
     joiner: ClassVar[type[Joiner]] = Joiner
-    ends: ClassVar[tuple[Pattern, ...]] = PARAGRAPH_END  # of a block, best first
+    ends: ClassVar[tuple[Pattern, ...]] = PARAGRAPH_END  # where a block may end, best first
     has_tags: ClassVar[bool] = True
     has_contractions: ClassVar[bool] = False  # as single tokens: "du", and not "de" and "le"
     # What `write` wants besides the tags.
     needs_offsets: ClassVar[bool] = False
     needs_confidence: ClassVar[bool] = False
-    is_nested: ClassVar[bool] = False  # and so has room for alternatives and spans
+    is_nested: ClassVar[bool] = False  # like JSON, and so has room for alternatives and spans
     too_long: ClassVar[str] = (
         "a sentence of over {:,} characters; for running text, use --input text"
     )
@@ -137,7 +147,7 @@ class Format:
         raise NotImplementedError
 
     def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
-        """Words that the file gives have offsets only if those are asked for."""
+        """Where the file gives the words, finding their `offsets` takes time and is optional."""
         passage = end_to_end(block, self.parse(block.text, block.line))
         passage = with_running_keys(passage, tokenizer, contractions=self.has_contractions)
         if not offsets:
@@ -163,16 +173,19 @@ class Format:
         if not passage.lines:
             return passages
         lines, first = split_lines(passage.block.text), passage.block.line
-        taken = {number - first for number in passage.lines}
+        word_lines = {number - first for number in passage.lines}
 
-        def is_its_own(index: int) -> bool:  # a comment, say, or a range
-            return 0 <= index < len(lines) and index not in taken and bool(lines[index].strip())
+        def is_attached(index: int) -> bool:
+            """Whether this line is a comment, a range or the like, which goes with a sentence."""
+            return (
+                0 <= index < len(lines) and index not in word_lines and bool(lines[index].strip())
+            )
 
         for index, each in enumerate(passages):
             start, stop = each.lines[0] - first, each.lines[-1] - first + 1
-            while is_its_own(start - 1):
+            while is_attached(start - 1):
                 start -= 1
-            while is_its_own(stop):
+            while is_attached(stop):
                 stop += 1
             text = self.alone(lines[start:stop])
             numbers = [number for sentence in self.parse(text) for number in sentence.lines]
@@ -200,7 +213,7 @@ class Format:
 
     @classmethod
     def write(cls, tagged: Tagged, style: Style, source: "Format") -> Written:
-        """A passage that `source` read. If that is in this format, all else in it is kept."""
+        """`source` read the passage. If it is this format, the rest of the input is kept."""
         raise TaggerError(f"{cls.name} cannot be written")
 
 
@@ -209,16 +222,22 @@ def end_to_end(block: Block, sentences: Iterable[ParsedSentence]) -> Passage:
     tags: list[str | None] = []
     lines: list[int] = []
     joined: list[bool] = []
+    columns: dict[str, list[str | None]] = {}
     lengths = []
     for sentence in sentences:
+        for name, values in (sentence.columns or {}).items():
+            column = columns.setdefault(name, [])
+            column += [None] * (len(words) - len(column))
+            column += values
         words += sentence.words
         tags += sentence.tags
         lines += sentence.lines
         joined += sentence.joined
         lengths.append(len(sentence.words))
-    return Passage(
-        block, Sentences(words, words, (), (), lengths), None, tags, lines, joined=joined
-    )
+    for column in columns.values():
+        column += [None] * (len(words) - len(column))
+    found = Sentences(words, words, (), (), lengths)
+    return Passage(block, found, given=tags, lines=lines, joined=joined, columns=columns)
 
 
 def has_space(text: str) -> bool:

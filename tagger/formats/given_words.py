@@ -23,6 +23,7 @@ def with_running_keys(passage: Passage, tokenizer: Tokenizer, *, contractions: b
     With `contractions`, a token such as "du" gets the key of its first word, whose tag it has.
     """
     words = passage.sentences.words
+    contractions = contractions and bool(tokenizer.conventions.contractions)
     bounds = pairwise(accumulate(passage.sentences.lengths, initial=0))
     is_joined = passage.joined or [False] * len(words)
     pieces: list[str] = []

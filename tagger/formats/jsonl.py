@@ -19,6 +19,7 @@ from tagger.formats.table import SAMPLE_ROWS
 from tagger.jit import Ints
 from tagger.system.errors import TaggerError
 from tagger.text.packed import pack
+from tagger.text.sentences import Numbers
 
 LEAST_ALTERNATIVE = 0.001
 
@@ -101,14 +102,14 @@ class Jsonl(RecordFormat):
 
     @classmethod
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
-        tokens, tagged = _tokens(tagged), tagged.as_written()
+        by_word, tagged = tagged, tagged.as_written()
         records, sizes = tagged.passage.records, tagged.passage.words_in_rows()
         added: dict[str, Cells | str] = {}
         if style.names_files:
             added["file"] = _dumps(style.file)
         if tagged.language is not None:
             added["language"] = cells([f'"{c}"' if c else "null" for c in tagged.languages()])
-        added["tokens"] = group(tokens, sizes, trim=len(", "))
+        added["tokens"] = group(_tokens(tagged, by_word), sizes, trim=len(", "))
         if tagged.spans is not None:
             added["spans"] = _spans(tagged, sizes)
 
@@ -120,19 +121,17 @@ class Jsonl(RecordFormat):
                 objects = [dict(zip(source.headings, row, strict=True)) for row in objects]
                 written = list(map(_dumps, objects))
             columns = [cells(list(map(_opened, written)))]
-            keys = {
-                name: cells([unused_name(name, taken, style.file) for taken in objects])
-                for name in added
-            }
+            for name in added:
+                if any(name in own for own in objects):
+                    keys[name] = cells([unused_name(name, own, style.file) for own in objects])
         for name, values in added.items():
             value = ("[", values, "]") if name == "tokens" else (values,)
             columns += '"', keys[name], '": ', *value, ", "
         return Written(to_bytes(*columns[:-1], "}\n"))
 
 
-def _tokens(by_word: Tagged) -> Cells:
-    """An object for each token, with a comma after it."""
-    tagged = by_word.as_written()
+def _tokens(tagged: Tagged, by_word: Tagged) -> Cells:
+    """An object for each token, and a comma. In `by_word`, a contraction is still its words."""
     passage = tagged.passage
     starts, ends = passage.offsets()
     columns: list[Cells | str] = [
@@ -150,14 +149,14 @@ def _tokens(by_word: Tagged) -> Cells:
         columns += ', "confidence": ', decimals(tagged.confidence)
         columns += ', "alternatives": [', _alternatives(tagged), "]"
     if by_word.passage.sentences.contractions:
-        columns.append(_contracted_words(by_word))
+        columns.append(_contracted_words(by_word, passage.sentences.starts))
     return join(*columns, "}, ")
 
 
-def _contracted_words(tagged: Tagged) -> Cells:
+def _contracted_words(tagged: Tagged, token_starts: Numbers) -> Cells:
     """For each token, the key "words" if it is a contraction, and otherwise nothing."""
-    # The words of a contraction all start where it does.
-    _, counts = np.unique(tagged.passage.sentences.starts, return_counts=True)
+    word_starts = tagged.passage.sentences.starts  # All words of a contraction start where it does.
+    counts = np.diff(np.searchsorted(word_starts, token_starts), append=len(word_starts))
     tokens, words = np.flatnonzero(counts > 1), np.flatnonzero(np.repeat(counts > 1, counts))
     columns: list[Cells | str] = [
         '{"text": "', cells(pack(tagged.passage.sentences.words).take(words), _escaped),

@@ -20,7 +20,7 @@ from tagger.formats.record_tables import CsvRecords, TsvRecords
 from tagger.formats.records import TEXT_COLUMN
 from tagger.formats.slash import Slash, Underscore
 from tagger.formats.table import has_familiar_tags, separator_of
-from tagger.formats.text import Lines, Text, Tokens
+from tagger.formats.text import Lines, Text, TokenLines
 from tagger.formats.trees import Trees
 from tagger.formats.tsv import Tsv
 from tagger.formats.vertical import Vertical
@@ -30,10 +30,23 @@ logger = logging.getLogger(__name__)
 
 READERS: dict[str, type[Format]] = {
     each.name: each
-    for each in (Text, Lines, Tokens, Tsv, Csv, Jsonl, Conllu, Vertical, Slash, Underscore, Trees)
+    for each in (
+        Text,
+        Lines,
+        TokenLines,
+        Tsv,
+        Csv,
+        Jsonl,
+        Conllu,
+        Vertical,
+        Slash,
+        Underscore,
+        Trees,
+    )
 }
 WRITERS: dict[str, type[Format]] = {
-    each.name: each for each in (Slash, Underscore, Tsv, Csv, Conllu, Vertical, Jsonl, Tokens, Html)
+    each.name: each
+    for each in (Slash, Underscore, Tsv, Csv, Conllu, Vertical, Jsonl, TokenLines, Html)
 }
 
 HEAD_CHARACTERS = 1 << 17  # from which a format learns its header and its columns
@@ -100,7 +113,7 @@ def open_corpus(file: str, text: str, choice: Choice, *, allow_untagged: bool = 
     if is_told or kind in ("tsv", "csv") or not lines or _has_tags(lines, separator):
         return _announced(Tsv(file, head, choice))
     if allow_untagged:
-        return Tokens(file)
+        return TokenLines(file)
     raise TaggerError(
         f"{file}, line 1: no tags found; a corpus is CoNLL-U, word<TAB>tag lines, a vertical file, "
         "word/tag or word_tag text, or bracketed trees"
@@ -119,7 +132,7 @@ def _sample(head: str) -> list[str]:
 
 
 def _has_tags(lines: Sequence[str], separator: str | None) -> bool:
-    """Plain text can have as many commas or spaces in each line, but not a column of tags."""
+    """Lines of prose may have equally many commas or spaces, so look for a header or for tags."""
     if separator in (None, "\t"):
         return separator is not None
     rows = [split_cells(line, separator) for line in lines]
@@ -129,7 +142,10 @@ def _has_tags(lines: Sequence[str], separator: str | None) -> bool:
 
 
 def _tagged_kind(lines: Sequence[str]) -> str | None:
-    """Only on strong evidence, since running text has slashes, tabs and brackets too."""
+    """The tagged format that these lines are plainly in, if any.
+
+    It takes strong evidence, since running text has slashes, tabs and brackets too.
+    """
     lines = lines[:50]
     if Conllu.looks_like(lines):
         return "conllu"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tagger.formats.format import Choice
 from tagger.formats.parsed import NO_TAG, error_at, excerpt
 from tagger.formats.tagsets import FAMILIAR_TAGS
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, listed
 
 Rows = Mapping[int, list[str]]  # the first rows that are not blank, by line number
 
@@ -46,22 +46,24 @@ def find_layout(rows: Rows, file: str, choice: Choice, *, has_blank_rows: bool) 
         return Layout()
     line, first = next(iter(rows.items()))
     named = [c for c in (choice.word_column, choice.tag_column) if c and not c.isdecimal()]
-    for number, row in () if _is_likely_header(first, named) else islice(rows.items(), 1, 10):
-        if _is_likely_header(row, named) if named else is_header(row):
-            raise above_header(file, line, number)
+    if not _is_likely_header(first, named):
+        for number, row in islice(rows.items(), 1, 10):
+            if _is_likely_header(row, named) if named else is_header(row):
+                raise above_header(file, line, number)
     has_header = bool(named) or _is_likely_header(first, named)
-    body = list(rows.values())[has_header:]
+    body = list(rows.values())[1 if has_header else 0 :]
     width = max(map(len, rows.values()))
+    # One more than there are, so that a table of words alone has an empty column of tags.
     columns = [[row[i] if i < len(row) else "" for row in body] for i in range(width + 1)]
 
     layout = _by_headings(first, choice) if has_header else _common_layout(columns)
-    layout = layout._replace(width=width, header_line=line * has_header)
+    layout = layout._replace(width=width, header_line=line if has_header else 0)
     if choice.word_column:
         layout = layout._replace(word=column_of(choice.word_column, first, file, line, width))
         if not has_header:
             layout = layout._replace(tag=layout.word + 1, others={})
     if choice.tag_column:  # For tagging, it may be a new column.
-        most = width + (not choice.needs_tags)
+        most = width if choice.needs_tags else width + 1
         layout = layout._replace(tag=column_of(choice.tag_column, first, file, line, most))
         if not has_header and layout.tag != layout.word + 1:
             layout = layout._replace(others={})
@@ -179,9 +181,9 @@ def _by_headings(row: Sequence[str], choice: Choice) -> Layout:
         wanted = [_HEADINGS[choice.tagset], *_TAG_HEADINGS]
     else:
         wanted = [*_TAG_HEADINGS, _HEADINGS["upos"], _HEADINGS["xpos"]]
-    # Beside other columns, a label is more likely an entity's or a document's.
-    is_label_a_tag = len(row) == 2 or (choice.needs_tags and not {"upos", "xpos"} & set(others))
-    word, tag = find(*_WORD_HEADINGS), find(*wanted, *["(gold)?labels?"] * is_label_a_tag)
+    if len(row) == 2:  # Beside other columns, a label is more likely an entity's or a document's.
+        wanted.append("labels?")
+    word, tag = find(*_WORD_HEADINGS), find(*wanted)
     return Layout(-1 if word is None else word, tag, others, headings=row)
 
 
@@ -212,7 +214,7 @@ def _checked(
     if len(words) > 10 and not tags[0] and all(tags[3:-1]):
         problem = "has no tag, unlike the rows below; remove a title, or put a tab and _ after it"
         raise error_at(file, line, f"{excerpt(words[0])} {problem}")
-    # Tagging writes over the column, and it may be the text of records.
+    # Tagging overwrites the column of tags, so make sure that it is not the texts of records.
     filled = [tag for tag in tags[len(tags) > 1 :] if tag not in ("", NO_TAG)]
     has_other_header = layout.word > 0 and not (columns[0][0].isdecimal() or filled)
     if not choice.needs_tags and (has_other_header or not are_like_tags(filled)):
@@ -222,11 +224,15 @@ def _checked(
             notice=f"{file}: of {layout.width} columns with no header, took number "
             f"{layout.word + 2} for the tags; --tag-column names another"
         )
-    # A header in any language: its cell is no tag of this table, nor written like one.
+    # A header in another language shows by its cell above the tags, which is not in capitals.
     heading, others = tags[0], tags[1:]
     is_odd = heading != heading.upper() and heading.upper() not in {*FAMILIAR_TAGS, *others}
     if is_odd and len(others) > 1 and any(others) and all(tag == tag.upper() for tag in others):
         headings = [column[0] for column in columns[:-1]]
+        if layout.word in _by_headings(headings, choice).others.values():
+            raise error_at(
+                file, line, f"no column of words among {_listed(headings)}; {_NAME_THEM}"
+            )
         notice = f"{file}, line {line}: read {excerpt(' '.join(headings))} as a header"
         return layout._replace(headings=headings, header_line=line, notice=notice)
     return layout
@@ -244,4 +250,4 @@ def _repeats(words: Sequence[str], column: Sequence[str]) -> bool:
 
 
 def _listed(headings: Sequence[str]) -> str:
-    return ", ".join(map(excerpt, headings[:30])) + ", ..." * (len(headings) > 30)
+    return listed([excerpt(heading) for heading in headings])

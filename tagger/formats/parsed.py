@@ -9,8 +9,10 @@ from tagger.text.sentences import WrittenSentence
 NO_TAG = "_"
 TRACE = "-NONE-"
 ANNOTATIONS = ("lemma", "upos", "xpos", "feats")
+# A further column: the token "du" at the word "de", "" at "le", and None at any ordinary word.
+CONTRACTION = "contraction"
 
-# A value for each word under any of ANNOTATIONS; None where it is not given.
+# A value for each word under any of those names; None where it is not given.
 Columns = Mapping[str, Sequence[str | None]]
 
 

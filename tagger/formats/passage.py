@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.formats.cells import Cells, Edit, cells, numbers
+from tagger.formats.parsed import Columns
 from tagger.jit import Bools, Floats, Ints
 from tagger.text.packed import pack
 from tagger.text.sentences import Sentences
@@ -63,6 +64,7 @@ class Passage(NamedTuple):
     records: Records | None = None
     joined: Sequence[bool] = ()  # for each word, if the file says: no space follows it
     is_draft: bool = False  # a sentence picked out for the user to correct
+    columns: Columns | None = None  # the input's own, if the choice `needs_columns`
 
     @property
     def lengths(self) -> Ints:

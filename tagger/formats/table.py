@@ -32,7 +32,7 @@ _NO_VALUE = (NO_TAG, "", EMPTY_IN_QUOTES, "<unknown>")  # the last is TreeTagger
 
 
 def separator_of(head: str) -> str | None:
-    """The first mark that most rows have. Only tabs may part rows of differing widths."""
+    """The first separator that gives most rows one width. With tabs, the widths may differ."""
     lines = (line.strip() for line in split_lines(head))
     rows = list(islice((r for r in lines if r and not r.startswith(("# ", "-DOCSTART-"))), 200))
     for separator in SEPARATORS:
@@ -129,7 +129,11 @@ class Table(TokenRows):
             if len(row) > layout.width and self.separator != "\t":
                 problem = f"{excerpt(written)} has too many columns; separate the columns with tabs"
                 raise error_at(self.file, number, problem)
-            row += [""] * (width - len(row)) if row else []
+            if 0 < len(row) < layout.width and self.separator in ",;|" and written.count('"') % 2:
+                problem = f"{excerpt(written)} has a line break in a cell; remove it, or its row"
+                raise error_at(self.file, number, problem)
+            if row:
+                row += [""] * (width - len(row))
             previous_id = sentence_id
             if row and id_column is not None:
                 sentence_id = row[id_column] or sentence_id
@@ -213,5 +217,6 @@ class Table(TokenRows):
 
         layout = self.layout
         words = [sys.intern(row[layout.word]) for row in rows]
-        columns = {name: values(i) for name, i in layout.others.items() if name in ANNOTATIONS}
+        wanted = ANNOTATIONS if self.choice.needs_tags or self.choice.needs_columns else ()
+        columns = {name: values(i) for name, i in layout.others.items() if name in wanted}
         return ParsedSentence(words, values(layout.tag), numbers, None, columns or None)

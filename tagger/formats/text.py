@@ -38,7 +38,7 @@ class Text(Format):
     has_tags = False
 
     def cut(self, text: str, limit: int, line: int) -> Cut:
-        """A paragraph longer than a block is cut at a place that follows from its text alone."""
+        """A paragraph longer than a block is cut at its likeliest sentence end near the limit."""
         if (cut := super().cut(text, limit, line)).end:
             return cut
         found = (end.search(text, limit - limit // 8, limit) for end in last(*_LIKELY_SENTENCE_END))
@@ -57,7 +57,7 @@ class Lines(Format):
         return Passage(block, tokenizer.split_lines(block.text), block.text)
 
 
-class Tokens(Lines):
+class TokenLines(Lines):
     """Words between spaces, a sentence a line."""
 
     name = "tokens"
@@ -69,6 +69,7 @@ class Tokens(Lines):
                 yield ParsedSentence(words, [None] * len(words), [number] * len(words))
 
     def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
+        """As `parse`, but with no Python object for each word."""
         text = block.text.replace("\r\n", " \n").replace("\r", "\n")
         text += "\n" if text and not text.endswith("\n") else ""
         codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
@@ -77,7 +78,7 @@ class Tokens(Lines):
         starts, ends = edges[0::2], edges[1::2]
         lengths = np.diff(starts.searchsorted(np.flatnonzero(codes == ord("\n"))), prepend=0)
 
-        codes = codes * is_word  # The first space after each word stays, as its NUL.
+        codes = np.where(is_word, codes, 0)  # The first space after each word becomes its NUL.
         is_word[ends] = True
         data = bytearray(codes[is_word].tobytes().decode("utf-32-le"), "utf-8")
         words = Packed(np.frombuffer(data, np.uint8))

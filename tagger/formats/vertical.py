@@ -34,7 +34,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | dict.fromkeys(
 )
 _NEW_PARAGRAPH = "</p>\n<p>\n"
 _GLUE = "<g/>"  # Sketch Engine shows no space between the tokens around it.
-_TEXT_ID = re.compile(rb'(?<=<text id=")\w+')
+_TEXT_ID = re.compile(rb'<text id="\w+')
 _NOT_IN_ID = re.compile(r"[^A-Za-z0-9_]+")  # CQPweb allows nothing else.
 _LONGEST_ID = 200
 
@@ -69,7 +69,7 @@ class _Texts(Joiner):
 
     def _unused(self, wanted: re.Match[bytes]) -> bytes:
         """The second text that wants the id 7 gets 7_2."""
-        id_ = wanted[0]
+        id_ = wanted[0]  # with the start of its line, which is the same for all
         while self._id_uses[id_]:
             self._id_uses[id_] += 1
             id_ += b"_%d" % self._id_uses[id_]

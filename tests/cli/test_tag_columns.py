@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 import tagger
+from tagger.formats.format import Choice
+from tagger.formats.kinds import open_input
+from tagger.formats.passage import Block
 
 ROWS = """\
 1 Il il PRON _ Person=3
@@ -82,6 +85,14 @@ def test_a_contraction_in_a_vertical_file_is_retagged_as_it_was(tag):
     out = tag("--format", "vertical").out
     assert "du\tADP" in out
     assert tag("--input", "vertical", stdin=out) == (0, out, "")
+
+
+def test_a_reader_gives_the_files_own_columns_if_asked(french):
+    text = "1\tAh" + "\t_" * 8 + "\n\n" + as_conllu(ROWS)
+    reader = open_input("conllu", "a", text, Choice(needs_columns=True))
+    columns = reader.read(Block(text), tagger.load(french).tokenizer).columns
+    assert columns["lemma"] == [None, "il", "parler", "de", "le", "chat", "."]
+    assert columns["contraction"] == [None, None, None, "du", "", None, None]
 
 
 def test_fields_in_tables_and_records(tag):

@@ -171,6 +171,8 @@ def test_tables(read, kind):
         (as_table().replace("opens\tVBZ", "VBZ\topens"), "line 3: 'opens' is unlike the other"),
         (as_table() + "Total\t28\n", "line 33: '28' is unlike the other tags"),
         (as_table().replace("\tJJ", "\tJ\u200bJ"), "line 23: the tag"),
+        ("sentence\ttag\n" + as_table("{sentence}\t{tag}"), "line 1: no column of words"),
+        ('word,tag\na,DT\n"\n",SPACE\n', "line 3: '\"' has a line break in a cell"),
         (as_table("{word}\t{lemma}"), "line 1: the tags repeat the words"),
         (as_table("{word}\t{tag}\n"), "line 2: every row is followed by a blank one"),
         ("1\tA fine film.\n2\tToo long for me.\n3\tI slept well.\n", "line 1: this is not a token"),
