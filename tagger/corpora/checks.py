@@ -38,12 +38,13 @@ def check_tags(documents: Sequence[Document], tags: Counter[str]) -> None:
                 f"({count} against {tags[meant]} uses)"
             )
         elif tag in strays and tag.upper() not in FAMILIAR_TAGS:
-            problem = f"{excerpt(tag)} is unlike the other tags; mend or remove this line"
+            cure = "mend or remove this line or, in a header, write `word` and `tag`"
+            problem = f"{excerpt(tag)} is unlike the other tags; {cure}"
             raise error_at(*_first_use(tag, documents), problem)
 
 
 def _strays(tags: Counter[str]) -> list[str]:
-    """A word or a number among well-known tags: a title, a total or a shifted cell."""
+    """A word or a number among well-known tags: a heading, a total or a shifted cell."""
     odd = [tag for tag in tags if tag != tag.upper() or tag[0].isdigit()]
     is_well_known = 2 * sum(tags[tag] for tag in FAMILIAR_TAGS) > tags.total()
     return odd if is_well_known and sum(tags[tag] for tag in odd) <= 2 else []

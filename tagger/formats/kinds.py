@@ -28,26 +28,9 @@ from tagger.system.errors import TaggerError
 
 logger = logging.getLogger(__name__)
 
-READERS: dict[str, type[Format]] = {
-    each.name: each
-    for each in (
-        Text,
-        Lines,
-        TokenLines,
-        Tsv,
-        Csv,
-        Jsonl,
-        Conllu,
-        Vertical,
-        Slash,
-        Underscore,
-        Trees,
-    )
-}
-WRITERS: dict[str, type[Format]] = {
-    each.name: each
-    for each in (Slash, Underscore, Tsv, Csv, Conllu, Vertical, Jsonl, TokenLines, Html)
-}
+_BOTH_WAYS = (Slash, Underscore, Tsv, Csv, Conllu, Vertical, Jsonl, TokenLines)
+READERS: dict[str, type[Format]] = {each.name: each for each in (Text, Lines, *_BOTH_WAYS, Trees)}
+WRITERS: dict[str, type[Format]] = {each.name: each for each in (*_BOTH_WAYS, Html)}
 
 HEAD_CHARACTERS = 1 << 17  # from which a format learns its header and its columns
 

@@ -181,8 +181,6 @@ def _by_headings(row: Sequence[str], choice: Choice) -> Layout:
         wanted = [_HEADINGS[choice.tagset], *_TAG_HEADINGS]
     else:
         wanted = [*_TAG_HEADINGS, _HEADINGS["upos"], _HEADINGS["xpos"]]
-    if len(row) == 2:  # Beside other columns, a label is more likely an entity's or a document's.
-        wanted.append("labels?")
     word, tag = find(*_WORD_HEADINGS), find(*wanted)
     return Layout(-1 if word is None else word, tag, others, headings=row)
 
@@ -215,33 +213,18 @@ def _checked(
         problem = "has no tag, unlike the rows below; remove a title, or put a tab and _ after it"
         raise error_at(file, line, f"{excerpt(words[0])} {problem}")
     # Tagging overwrites the column of tags, so make sure that it is not the texts of records.
-    filled = [tag for tag in tags[len(tags) > 1 :] if tag not in ("", NO_TAG)]
-    has_other_header = layout.word > 0 and not (columns[0][0].isdecimal() or filled)
-    if not choice.needs_tags and (has_other_header or not are_like_tags(filled)):
+    filled = [tag for tag in tags if tag not in ("", NO_TAG)]
+    if not (choice.needs_tags or are_like_tags(filled)):
         raise not_tokens(file, line, [column[0] for column in columns[:-1]])
-    if len(rest) > len(layout.others):
-        layout = layout._replace(
-            notice=f"{file}: of {layout.width} columns with no header, took number "
-            f"{layout.word + 2} for the tags; --tag-column names another"
-        )
-    # A header in another language shows by its cell above the tags, which is not in capitals.
-    heading, others = tags[0], tags[1:]
-    is_odd = heading != heading.upper() and heading.upper() not in {*FAMILIAR_TAGS, *others}
-    if is_odd and len(others) > 1 and any(others) and all(tag == tag.upper() for tag in others):
-        headings = [column[0] for column in columns[:-1]]
-        if layout.word in _by_headings(headings, choice).others.values():
-            raise error_at(
-                file, line, f"no column of words among {_listed(headings)}; {_NAME_THEM}"
-            )
-        notice = f"{file}, line {line}: read {excerpt(' '.join(headings))} as a header"
-        return layout._replace(headings=headings, header_line=line, notice=notice)
-    return layout
+    if len(rest) <= len(layout.others):
+        return layout
+    choice_made = f"of {layout.width} columns with no header, took number {layout.word + 2}"
+    return layout._replace(notice=f"{file}: {choice_made} for the tags; --tag-column names another")
 
 
 def _are_numbers(column: Sequence[str]) -> bool:
-    """Whole numbers and ranges. The first cell may be a heading."""
-    cells = column[1:] if len(column) > 2 else column
-    return all(re.fullmatch(r"[0-9]+(-[0-9]+)?", cell) for cell in cells)
+    """Whole numbers and ranges."""
+    return all(re.fullmatch(r"[0-9]+(-[0-9]+)?", cell) for cell in column)
 
 
 def _repeats(words: Sequence[str], column: Sequence[str]) -> bool:

@@ -1,6 +1,7 @@
 """Records in CSV and TSV, read by Python's csv module."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -18,6 +19,7 @@ from tagger.system.errors import TaggerError
 
 _Rows = Iterator[tuple[list[str], int]]  # each with the index of the line after it
 
+_DIGITS = re.compile(r"\d+")
 _LONGEST_CELL = 1 << 24
 _SAMPLE_ROWS = 10  # by which the separator is chosen
 _MOST_DOUBTFUL_LINES = 100  # A quote left open over more lines that are like records is a stray.
@@ -200,11 +202,16 @@ class TsvRecords(CsvRecords):
             return needs_quotes and any(len(row) != width for row in plain if row != [""])
         if needs_quotes or has_bare_quotes:
             return needs_quotes
-        if doubtful and not plain[doubtful[0]][0].isdecimal():  # Numbered lines are records.
-            problem = "a quote opens here and closes on a later line, which may be another record"
-            cure = "if it is, put a space before this quote; if all is one cell, add --input csv"
-            raise error_at(self.file, line + doubtful[0], f"{problem}; {cure}")
-        return False if doubtful else None
+        if not doubtful:
+            return None
+        if self.header.startswith('"'):  # Every cell is quoted.
+            return True
+        opening, following = (_DIGITS.sub("0", row[0]) for row in plain[doubtful[0] :][:2])
+        if "0" in opening and following in (opening, ""):  # Numbered lines are records.
+            return False
+        problem = "a quote opens here and closes on a later line, which may be another record"
+        cure = "if it is, put a space before this quote; if all is one cell, add --input csv"
+        raise error_at(self.file, line + doubtful[0], f"{problem}; {cure}")
 
 
 def _has_heading(row: Sequence[str], heading: str) -> bool:
@@ -216,9 +223,9 @@ def _plain_cells(line: str, separator: str) -> list[str]:
 
 
 def _are_like_records(rows: Sequence[Sequence[str]], width: int) -> bool:
-    """Whether the first row and a later one each have every cell, and begin alike."""
-    first = rows[0]
-    return len(first) == width and any(
-        len(row) == width and row[0] and row[0].isdecimal() == first[0].isdecimal()
-        for row in rows[1:]
-    )
+    """Whether the first row and a later one each have every cell, and begin alike.
+
+    That is, both begin with a number, or both with other text, or both with an empty cell.
+    """
+    first, *later = ((len(row), bool(row[0]), row[0].isdecimal()) for row in rows)
+    return first[0] == width and first in later

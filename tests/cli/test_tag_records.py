@@ -136,6 +136,7 @@ def texts_in(outcome):
         ('1\t"Come\n2\tand\n3\tsee"\n4\t"Go"\n', ['"Come', "and", 'see"', '"Go"']),
         ('1\t"Come\n\n2\n3\tsee"\n', ['"Come', "", 'see"']),
         ('a\t"Come\nb\tsee"\nc\tSay "hi"\n', ['"Come', 'see"', 'Say "hi"']),
+        ('r9\t"Come\nr10\tsee"\n', ['"Come', 'see"']),
         ('1\t"Go"\n2\t"Cats" sleep\n', ['"Go"', '"Cats" sleep']),
     ],
 )

@@ -132,7 +132,6 @@ def test_conllu_without_the_column_points_to_the_other(refusal):
 TABLES = {
     "header": "word\ttag\n" + as_table(),
     "spreadsheet header": "Token\tPOS tag\n" + as_table(gap="\t"),
-    "foreign header": "Wort\tWortart\n" + as_table(),
     "header again": "word\ttag\n" + as_table(gap="\nword\ttag"),
     "padded": as_table("  {word} \t {tag} "),
     "quoted": as_table('{quoted}\t"{tag}"', gap='""\t""'),
@@ -171,7 +170,9 @@ def test_tables(read, kind):
         (as_table().replace("opens\tVBZ", "VBZ\topens"), "line 3: 'opens' is unlike the other"),
         (as_table() + "Total\t28\n", "line 33: '28' is unlike the other tags"),
         (as_table().replace("\tJJ", "\tJ\u200bJ"), "line 23: the tag"),
-        ("sentence\ttag\n" + as_table("{sentence}\t{tag}"), "line 1: no column of words"),
+        ("sentence\ttag\n" + as_table("{sentence}\t{tag}"), "line 1: 'tag' is unlike the other"),
+        ("Wort\tWortart\n" + as_table(), "line 1: 'Wortart' is unlike the other tags"),
+        ("word\tlabel\n" + as_table(), "no column of tags among 'word', 'label'; name one"),
         ('word,tag\na,DT\n"\n",SPACE\n', "line 3: '\"' has a line break in a cell"),
         (as_table("{word}\t{lemma}"), "line 1: the tags repeat the words"),
         (as_table("{word}\t{tag}\n"), "line 2: every row is followed by a blank one"),
