@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagger.corpora.corpus import Corpus
-from tagger.formats.decoding import read_text, split_lines
 from tagger.formats.delimited import split_cells
+from tagger.formats.encodings import read_text, split_lines
 from tagger.formats.parsed import NO_TAG, error_at, excerpt
 from tagger.system.errors import TaggerError
 

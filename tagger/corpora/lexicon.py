@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagger.corpora.dictionary import is_dictionary, parse_dictionary, refuse_unknown_tags
-from tagger.formats.decoding import read_text, split_lines
 from tagger.formats.delimited import split_cells
+from tagger.formats.encodings import read_text, split_lines
 from tagger.formats.layout import is_header
 from tagger.formats.parsed import error_at, excerpt
 from tagger.model.parameters import Parameters
@@ -37,13 +37,6 @@ def read_user_lexicon(
     if is_dictionary(lines):
         return _from_dictionary(lines, str(path), parameters)
     return UserLexicon(_from_list(lines, str(path), parameters.labels.tags), {})
-
-
-def read_lexicon(
-    path: str | os.PathLike[str], tags: Collection[str], encoding: str = "utf-8"
-) -> dict[str, list[str]]:
-    entries = _from_list(split_lines(read_text(Path(path), encoding)), str(path), tags)
-    return {word: allowed for word, allowed in entries.items() if allowed}
 
 
 def _from_dictionary(lines: Sequence[str], name: str, parameters: Parameters) -> UserLexicon:

@@ -1,11 +1,12 @@
 """The second stage of tagging: given each word's state, its lemma and the remaining columns.
 
 A *bundle* is one row of those columns, such as XPOS and FEATS, that the corpus had with a state.
-An *analysis* is a bundle with a lemma. `candidates`, `lemmas` and `bundles` find a word's likely
-analyses without looking at its neighbours, so that is done once for each word and cached. `chain`
-then chooses among them in context.
+An *analysis* is a bundle with a lemma. An *entry* of the lexicon is a word with a state, an
+analysis and a count. A state's *group* is its universal part of speech.
 
-Model files hold weights by the hashes of features, so a feature's number and meaning never change.
+`candidates`, `lemmas` and `bundles` find a word's likely analyses without looking at its
+neighbours, so `analyser` does that once for each word and caches it. `chain` then chooses among
+them in context. `training` learns all of it.
 """
 
 from tagger.morphology.stored import Morphology

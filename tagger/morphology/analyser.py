@@ -5,118 +5,121 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, helper, kernel, stage, unchecked
-from tagger.morphology.bundles import (
-    MOST_ANALYSES,
-    TOKEN,
-    choose_analyses,
-)
+from tagger.jit import Floats, Ints, helper, int64, kernel, stage, unchecked
+from tagger.lattice.viterbi import viterbi
+from tagger.morphology.bundles import MOST_ANALYSES, TOKEN, choose_analyses
 from tagger.morphology.candidates import OWN_LEMMA, WORK
-from tagger.morphology.chain import MARGIN, NODE, PAIR, WINDOW, score_in_context, viterbi
+from tagger.morphology.chain import NODES, TOKENS, WINDOW, Chain, fill_lattice
+from tagger.morphology.context import MARGIN
 from tagger.morphology.forms import (
-    LONGEST_LEMMA,
+    LONGEST_FORM,
     NUMBER,
     SYMBOL,
-    Record,
-    Records,
+    Struct,
+    Structs,
+    has_digit,
     read_form,
     write_form,
 )
 from tagger.morphology.lemmas import find_lemmas
 from tagger.morphology.stored import NO_BUNDLE, Morphology
-from tagger.morphology.tables import END, PROPN, Tables, tables_of
+from tagger.morphology.tables import END, PROPN, Tables, pinned, tables_of
 from tagger.system.errors import TaggerError
 from tagger.text.keys import MARKUP
 from tagger.text.packed import Packed, pack
-from tagger.words.hashing import SEED, mix
+from tagger.words.hashing import EMPTY, empty_table, find, hash_bytes, insert, mix
 
-CACHED_WORDS = 80_000  # of 150 bytes each
-_ROOM_FOR_A_WORD = MOST_ANALYSES * (4 * 2 * LONGEST_LEMMA + 1)
+CACHED_WORDS = 250_000  # of 160 bytes each, which take no memory until they are used
+_CACHED_PAIRS = 1 << 16
+_BYTES_FOR_A_WORD = MOST_ANALYSES * (4 * LONGEST_FORM + 1)  # at most, for its lemmas
 _AS_WRITTEN = -1  # in place of a lemma's offset: copy the user's own characters
-_BYTE, _INT = np.dtype(np.uint8), np.dtype(np.int64)
-_exactly = np.ascontiguousarray
-_BLANK = ord("_")
+_WORDS, _BYTES = range(2)  # in `used`
+_BLANK, _SPACE = map(ord, "_ ")
 _MARKUP = pack([MARKUP]).data
 
 
-class _Workspace(NamedTuple):
+class _Weights(NamedTuple):
+    lemmas: Ints
+    bundles: Ints
+    chain: Ints
+
+
+class _Memory(NamedTuple):
     """One thread's cache of analysed words, and its scratch."""
 
-    slots: Ints  # a hash table of indices into `cached`, from 1
-    cached: Records
+    table: Ints  # from a word with its state to an index into `cached`
+    cached: Structs
     lemmas: Ints  # UTF-8, each with a NUL
-    used: Ints  # of `cached`, and of `lemmas`
-    work: Records
+    used: Ints  # how much of `cached`, and of `lemmas`
+    work: Structs
     ids: Ints
     probabilities: Floats
-    window: Records
-    nodes: Records
-    pairs: Records
+    chain: Chain
+    delta: Floats
+    psi: Ints
+    path: Ints
 
 
 class Analyser:
-    """Threads can share it: each call takes a workspace that no other is using."""
+    """Threads can share it: each call takes memory that no other is using."""
 
     def __init__(self, morphology: Morphology, cached_words: int = CACHED_WORDS) -> None:
         weights = morphology.lemma_weights, morphology.bundle_weights, morphology.chain_weights
-        self._model = (tables_of(morphology), *weights)
+        self._model = pinned(tables_of(morphology)), pinned(_Weights(*weights))
         self._bundles = morphology.bundles.shape[1]
         self._cached_words = cached_words
         self._kernel: Callable[..., int] | None = None
-        self._idle: list[_Workspace] = []
+        self._idle: list[_Memory] = []
 
     def analyse(
         self, words: Packed, keys: Packed, states: Ints, lengths: Sequence[int] | Ints
     ) -> tuple[Packed, Ints]:
         """The lemma and the bundle of each word, for sentences laid end to end."""
         try:
-            workspace = self._idle.pop()
+            memory = self._idle.pop()
         except IndexError:
-            workspace = self._new_workspace()
+            memory = pinned(self._new_memory())
         bundles, offsets = np.empty(len(states), np.int64), np.empty(len(states) + 1, np.int64)
-        tokens = (
-            *(_exactly(words.data, _BYTE), _exactly(words.offsets, _INT)),
-            *(_exactly(keys.data, _BYTE), _exactly(keys.offsets, _INT)),
-            *(_exactly(states, _INT), _exactly(lengths, _INT)),
-        )
+        texts = [np.ascontiguousarray(each, np.uint8) for each in (words.data, keys.data)]
+        numbers = words.offsets, keys.offsets, states, lengths
+        tokens = *texts, *(np.ascontiguousarray(each, np.int64) for each in numbers)
         room = len(words.data) * 5 // 4 + 64
-        while True:  # The first try tells the size, if there is too little room.
+        while True:  # If there is too little room, the first try tells how much is needed.
             data = np.empty(room, np.uint8)
-            arguments = *self._model, workspace, *tokens, data, offsets, bundles
+            arguments = *self._model, memory, *tokens, data, offsets, bundles
             self._kernel = self._kernel or unchecked(_analyse, *arguments)
             size = self._kernel(*arguments)
             if size < 0:
                 raise TaggerError("these sentences are not the ones that this model decoded")
             if size <= room:
-                self._idle.append(workspace)
+                self._idle.append(memory)
                 return Packed(data[:size], offsets), bundles
             room = size
 
-    def _new_workspace(self) -> _Workspace:
-        return _Workspace(
-            np.zeros(2 << self._cached_words.bit_length(), np.int32),
-            np.empty(self._cached_words, TOKEN),
-            np.empty(16 * self._cached_words + WINDOW * _ROOM_FOR_A_WORD, np.uint8),
-            np.array([1, 0], np.int64),
-            np.zeros(1, WORK),
-            np.empty(self._bundles, np.int32),
-            np.empty(self._bundles, np.float32),
-            np.zeros(WINDOW + 2 * MARGIN, TOKEN),
-            np.zeros(WINDOW + 2 * MARGIN, NODE),
-            np.zeros(1 << 15, PAIR),
+    def _new_memory(self) -> _Memory:
+        return _Memory(
+            table=empty_table(self._cached_words),
+            cached=np.empty(self._cached_words, TOKEN),
+            lemmas=np.empty(32 * self._cached_words + WINDOW * _BYTES_FOR_A_WORD, np.uint8),
+            used=np.zeros(2, np.int64),
+            work=np.zeros(1, WORK),
+            ids=np.empty(self._bundles, np.int32),
+            probabilities=np.empty(self._bundles, np.float32),
+            chain=Chain.empty(_CACHED_PAIRS),
+            delta=np.empty(NODES),
+            psi=np.empty(NODES, np.int64),
+            path=np.empty(TOKENS, np.int64),
         )
 
 
 @kernel
 def _analyse(
     tables: Tables,
-    lemma_weights: Ints,
-    bundle_weights: Ints,
-    chain_weights: Ints,
-    workspace: _Workspace,
+    weights: _Weights,
+    memory: _Memory,
     words: Ints,
-    word_offsets: Ints,
     keys: Ints,
+    word_offsets: Ints,
     key_offsets: Ints,
     states: Ints,
     lengths: Ints,
@@ -125,64 +128,67 @@ def _analyse(
     bundles: Ints,
 ) -> int:
     """Return the size of the lemmas, which are written only as far as there is room."""
-    if not len(word_offsets) == len(key_offsets) == _checked(tables, states, lengths) + 1 > 0:
+    tokens = len(states)
+    if not (len(word_offsets) == len(key_offsets) == tokens + 1 and _fit(tables, states, lengths)):
         return -1
-    window, nodes, work = workspace.window, workspace.nodes, workspace.work[0]
+    chain, work = memory.chain, memory.work[0]
     first = size = lemma_offsets[0] = 0
     for length in lengths:
         for start in range(first, first + length, WINDOW):
             stop = min(start + WINDOW, first + length)
-            _make_room(workspace)
+            _make_room(memory)
             end, has_begun = MARGIN, start > first
             for t in range(start, stop):
-                a, b = key_offsets[t], key_offsets[t + 1] - 1
-                if not _is_markup(keys, a, b):
-                    may_be_capital = not 0x5B <= keys[a] < 0x80
-                    work.state, work.is_initial = states[t], may_be_capital and not has_begun
-                    slot = _find(workspace, keys, a, b)
-                    if not workspace.slots[slot]:
-                        read_form(keys, a, b, tables.lower, work.word)
-                        _analyse_word(tables, lemma_weights, bundle_weights, workspace, slot)
-                    window[end] = workspace.cached[workspace.slots[slot]]
-                    end, has_begun = end + 1, has_begun or opens_sentence(keys[a])
-            score_in_context(chain_weights, tables.bundles, window, end, work.features)
-            viterbi(
-                chain_weights, tables.bundles, window, end, work.features, nodes, workspace.pairs
-            )
+                key_start, key_stop = key_offsets[t], key_offsets[t + 1] - 1
+                if not _is_markup(keys, key_start, key_stop):
+                    work.state = states[t]
+                    work.is_initial = not has_begun and _may_be_capital(keys[key_start])
+                    index = _look_up(tables, weights, memory, keys, key_start, key_stop)
+                    chain.tokens[end] = memory.cached[index]
+                    end, has_begun = end + 1, has_begun or opens_sentence(keys[key_start])
+
+            fill_lattice(tables, weights.chain, chain, end, work.features)
+            viterbi(chain.lattice, end, chain.steps, memory.delta, memory.psi, memory.path)
 
             i = MARGIN
             for t in range(start, stop):
                 source, offset, bundles[t] = words, word_offsets[t], NO_BUNDLE
                 if not _is_markup(keys, key_offsets[t], key_offsets[t + 1] - 1):
-                    token, k = window[i], nodes[i].best
+                    token, k = chain.tokens[i], memory.path[i] - chain.lattice.nodes[i]
                     bundles[t], i = token.bundles[k], i + 1
                     if token.lemmas[k] != _AS_WRITTEN:
-                        source, offset = workspace.lemmas, token.lemmas[k]
-                    elif _is_broken(words, offset):
+                        source, offset = memory.lemmas, token.lemmas[k]
+                    elif _runs_over_line_end(words, offset):
                         source, offset = keys, key_offsets[t]
                 size = lemma_offsets[t + 1] = _copy(source, offset, lemmas, size)
         first += length
     return size
 
 
-@helper
-def _checked(tables: Tables, states: Ints, lengths: Ints) -> int:
-    """The number of tokens, or -1 if the states and lengths do not fit the model and each other."""
+@stage
+def _fit(tables: Tables, states: Ints, lengths: Ints) -> bool:
+    """Whether the states are the model's, and the sentences have one for each token."""
     total, is_valid = 0, True
     for length in lengths:
         total, is_valid = total + length, is_valid and 0 <= length <= len(states)
     for state in states:
         is_valid = is_valid and 0 <= state < len(tables.states)
-    return total if is_valid and total == len(states) else -1
+    return is_valid and total == len(states)
 
 
 @helper
 def opens_sentence(first_byte: int) -> bool:
     """Whether a word can be the sentence's first, which a quote, bracket or number cannot."""
-    return 0x61 <= first_byte | 0x20 <= 0x7A or (first_byte > 0xC2 and first_byte != 0xE2)
+    is_ascii_letter = 0x61 <= first_byte | 0x20 <= 0x7A
+    return is_ascii_letter or (first_byte > 0xC2 and first_byte != 0xE2)  # Those two start marks.
 
 
 @helper
+def _may_be_capital(first_byte: int) -> bool:
+    return not 0x5B <= first_byte < 0x80  # the part of ASCII after Z
+
+
+@stage
 def _is_markup(keys: Ints, start: int, stop: int) -> bool:
     if keys[start] != _MARKUP[0] or stop - start != len(_MARKUP) - 1:
         return False
@@ -193,16 +199,15 @@ def _is_markup(keys: Ints, start: int, stop: int) -> bool:
 
 
 @helper
-def _is_broken(words: Ints, i: int) -> bool:
-    """Whether the word runs over a line end."""
-    while words[i] >= 0x20:
+def _runs_over_line_end(words: Ints, i: int) -> bool:
+    while words[i] >= _SPACE:
         i += 1
     return bool(words[i])
 
 
 @helper
 def _copy(source: Ints, i: int, target: Ints, size: int) -> int:
-    """Copy a string and its NUL. An empty one becomes "_"."""
+    """Append a string and its NUL as far as there is room. An empty one becomes "_"."""
     if not source[i]:
         if size < len(target):
             target[size] = _BLANK
@@ -215,55 +220,52 @@ def _copy(source: Ints, i: int, target: Ints, size: int) -> int:
         i, size = i + 1, size + 1
 
 
-@helper
-def _make_room(workspace: _Workspace) -> None:
+@stage
+def _make_room(memory: _Memory) -> None:
     """Empty the cache if the next window might not fit."""
-    words_left = len(workspace.cached) - workspace.used[0]
-    bytes_left = len(workspace.lemmas) - workspace.used[1]
-    if words_left <= WINDOW or bytes_left < WINDOW * _ROOM_FOR_A_WORD:
-        for slot in range(len(workspace.slots)):
-            workspace.slots[slot] = 0
-        workspace.used[0], workspace.used[1] = 1, 0
-
-
-@helper
-def _find(workspace: _Workspace, keys: Ints, start: int, stop: int) -> Any:
-    """The word's slot in the cache. If that is empty, the next free record is given its key."""
-    slots, cached, work = workspace.slots, workspace.cached, workspace.work[0]
-    key = mix(SEED, 2 * work.state + work.is_initial)
-    for i in range(start, stop):
-        key = mix(key, keys[i])
-    slot = key & (len(slots) - 1)
-    while slots[slot] and cached[slots[slot]].key != key:
-        slot = (slot + 1) & (len(slots) - 1)
-    cached[workspace.used[0]].key = key
-    return slot
+    words_left = len(memory.cached) - memory.used[_WORDS]
+    bytes_left = len(memory.lemmas) - memory.used[_BYTES]
+    if words_left < WINDOW or bytes_left < WINDOW * _BYTES_FOR_A_WORD:
+        for slot in range(len(memory.table)):
+            memory.table[slot] = EMPTY
+        memory.used[_WORDS] = memory.used[_BYTES] = 0
 
 
 @stage
-def _analyse_word(
-    tables: Tables, lemma_weights: Ints, bundle_weights: Ints, workspace: _Workspace, slot: int
-) -> None:
-    """Cache the best analyses of the word that has been read, with their lemmas written out."""
-    work = workspace.work[0]
-    token = workspace.cached[workspace.used[0]]
-    workspace.slots[slot] = workspace.used[0]
-    workspace.used[0] += 1
-    find_lemmas(tables, lemma_weights, work)
-    choose_analyses(
-        tables, bundle_weights, work, END, workspace.ids, workspace.probabilities, token
-    )
-    for k in range(token.count):
+def _look_up(
+    tables: Tables, weights: _Weights, memory: _Memory, keys: Ints, start: int, stop: int
+) -> Any:
+    """Where the cache has the best analyses of the word keys[start:stop] in the `work`'s state."""
+    work, used = memory.work[0], memory.used
+    key = mix(hash_bytes(keys, start, stop), 2 * work.state + work.is_initial)
+    index = find(memory.table, key)
+    if index >= 0:
+        return index
+    index, used[_WORDS] = used[_WORDS], used[_WORDS] + 1
+    insert(memory.table, key, index)
+
+    token, work.group = memory.cached[index], tables.states[work.state].group
+    read_form(keys, start, stop, tables.lower, work.word)
+    find_lemmas(tables, weights.lemmas, work)
+    choose_analyses(tables, weights.bundles, work, END, memory.ids, memory.probabilities, token)
+    for k in range(token.count):  # Each lemma's index among the candidates becomes its offset.
         lemma = work.candidates[token.lemmas[k]]
-        if _keeps_spelling(work.word, lemma, token.group):
+        if _keeps_spelling(tables, work, lemma):
             token.lemmas[k] = _AS_WRITTEN
         else:
-            token.lemmas[k] = workspace.used[1]
-            workspace.used[1] = write_form(lemma.form, workspace.lemmas, workspace.used[1])
+            token.lemmas[k] = used[_BYTES]
+            used[_BYTES] = write_form(lemma.form, memory.lemmas, int64(used[_BYTES]))
+    return index
 
 
-@helper
-def _keeps_spelling(word: Record, lemma: Record, group: int) -> bool:
-    is_new_symbol = word.shape == SYMBOL and lemma.source != OWN_LEMMA
-    is_literal = group == PROPN or word.shape >= NUMBER or is_new_symbol
-    return bool(is_literal and lemma.form.exact == word.exact)
+@stage
+def _keeps_spelling(tables: Tables, work: Struct, lemma: Struct) -> bool:
+    """Whether the lemma is the user's own spelling of a mark, a number or a name, not its key."""
+    word = work.word
+    is_unchanged = lemma.form.exact == word.exact
+    if word.shape != SYMBOL:
+        is_number = word.shape >= NUMBER or (tables.uses_real_words and has_digit(word))
+        return bool(is_unchanged and (is_number or work.group == PROPN))
+    if tables.uses_real_words:  # The corpus may give a mark a word as its lemma: "and" for "&".
+        return bool(lemma.source != OWN_LEMMA or lemma.form.shape == SYMBOL)
+    return bool(is_unchanged and (lemma.source != OWN_LEMMA or work.group == PROPN))

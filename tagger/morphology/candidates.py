@@ -1,23 +1,33 @@
-"""The lemmas that a word may have: those of the lexicon, or what the learnt edits make of it.
+"""The lemmas that a word may have: the lexicon's, the dictionary's, or what edits make of it.
 
 An edit swaps an ending, a beginning or letters in the stem: -ies to -y, ge- to nothing, ä to a.
 """
 
-import numpy as np
-
 from tagger.jit import int64, stage
+from tagger.morphology.dictionary import (
+    FITTING,
+    FITTING_PART,
+    OTHER_TAG,
+    UNLISTED,
+    best_listing,
+    first_row,
+    last_part,
+    listing_of,
+    read_lemma,
+)
 from tagger.morphology.forms import (
     CAPITALS,
     FORM,
-    LONGEST_LEMMA,
+    LONGEST_READ,
     LOWER,
     NUMBER,
-    Record,
+    SYMBOL,
+    Struct,
     append_letters,
     capitalise,
     hash_letters,
-    read_form,
     rehash,
+    struct,
 )
 from tagger.morphology.stored import (
     BEGINNING,
@@ -27,71 +37,64 @@ from tagger.morphology.stored import (
     NO_LEMMA,
     OPEN_ENDING,
 )
-from tagger.morphology.tables import (
-    END,
-    PROPN,
-    Tables,
-    bucket,
-    edit_key,
-)
-from tagger.morphology.weights import FEATURES, both
+from tagger.morphology.tables import END, PROPN, Tables, bucket, edit_key, read_string
+from tagger.morphology.weights import FEATURES, hash_pair
 from tagger.words.hashing import SEED
 
 MOST_LEMMAS = 64
 LONGEST_BEGINNING = 4  # that an edit cuts
 LONGEST_INFIX = 2
-INFIX_REACH = 3  # letters of the stem after it; one, if it cuts nothing
+INFIX_REACH = 3  # letters of the stem after an infix; one, if the infix cuts nothing
 OPEN_CUT = 2  # An open edit cuts any longer ending that starts with its two letters.
-_FEW = 4
+FEW_LEMMAS = 4  # An edit that no more lemmas took is rare.
 MOST_RELATIVES = 24  # entries that are read for one lemma
+NO_EDIT = -1  # as a candidate's `support`
 
-# How a candidate came about.
-_LOWERED, _CASE_KEPT, _KNOWN_SPELLING, OWN_LEMMA = range(4)
+# Where a candidate's spelling comes from: the word in lower case, the word as it is, another
+# word's lemma, a lemma that this word has in the lexicon, or the dictionary.
+_LOWERED, _CASE_KEPT, _KNOWN_SPELLING, OWN_LEMMA, _DICTIONARY = range(5)
 
-CANDIDATE = np.dtype(
-    [
-        ("form", FORM),
-        ("source", "i4"),
-        ("stem_end", "i4"),  # in the word
-        ("support", "i4"),  # lemmas that took this edit of the ending; -1 if there is none
-        ("open_support", "i4"),  # and that took the open one
-        ("inner", "i8"),  # hashes of the edit before the ending, and of the letters added after it
-        ("added", "i8"),
-    ],
-    align=True,
+CANDIDATE = struct(
+    form=FORM,
+    source="i8",
+    stem_end="i8",  # in the word
+    support="i8",  # how many lemmas took this edit of the ending
+    open_support="i8",  # and how many took the open one
+    inner="i8",  # a hash of the edit before the ending
+    added="i8",  # and one of the letters added at the end
+    listing="i8",  # how well the dictionary supports it as this word's lemma
+    rewrite="i8",  # that of the row which does
+    standing="i8",  # and how well as a lemma at all
 )
-WORK = np.dtype(
-    [
-        ("word", FORM),
-        ("state", "i4"),
-        ("is_initial", "i4"),  # capitalised, and first in its sentence
-        ("is_known", "i8"),  # whether the candidates are from the lexicon
-        ("part", FORM),
-        ("count", "i8"),
-        ("candidates", CANDIDATE, MOST_LEMMAS + 1),
-        ("probabilities", "f4", MOST_LEMMAS),
-        ("features", FEATURES),
-    ],
-    align=True,
+# All that is known of the one word that is being analysed.
+WORK = struct(
+    word=FORM,
+    state="i8",
+    group="i8",
+    is_initial="i8",  # capitalised, and first in its sentence
+    is_known="i8",  # whether the candidates are from the lexicon
+    ignores_dictionary="i8",  # in training, to learn about words that the dictionary lacks
+    listing="i8",  # the word's best in the dictionary
+    inner="i8",  # the edit of word[inner_start:inner_stop] that is being tried, or END
+    inner_start="i8",
+    inner_stop="i8",
+    count="i8",
+    candidates=(CANDIDATE, MOST_LEMMAS + 1),  # A new one is built after the last.
+    probabilities=("f4", MOST_LEMMAS),
+    scratch=FORM,
+    features=FEATURES,
 )
 
 
 @stage
-def read_string(tables: Tables, string: int, form: Record) -> None:
-    span = tables.strings[string]
-    read_form(tables.text, span.start, span.stop, tables.lower, form)
-
-
-@stage
-def known_lemmas(tables: Tables, work: Record, hidden: int) -> None:
-    """Those that the corpus gave the word in this state, but for one use of the entry `hidden`."""
+def known_lemmas(tables: Tables, work: Struct, left_out: int) -> None:
+    """Those that the corpus gave the word in this state, less one use of the entry `left_out`."""
     work.count, total = 0, 0.0
-    e = bucket(tables.buckets, work.word.folded).word if work.word.shape < NUMBER else END
+    e = bucket(tables, work.word.folded).word if work.word.shape < NUMBER else END
     while e != END:
         entry = tables.entries[e]
-        uses, e = entry.count - (e == hidden), entry.next_by_word
-        is_same = entry.state == work.state and tables.strings[entry.word].exact == work.word.exact
-        if is_same and entry.lemma != NO_LEMMA and uses:
+        uses, e = entry.count - (e == left_out), entry.next_by_word
+        if is_own_entry(tables, work, entry) and uses:
             read_string(tables, entry.lemma, work.candidates[work.count].form)
             work.probabilities[_keep(work, OWN_LEMMA)] += uses
             total += uses
@@ -101,7 +104,156 @@ def known_lemmas(tables: Tables, work: Record, hidden: int) -> None:
 
 
 @stage
-def _keep(work: Record, source: int) -> int:
+def is_own_entry(tables: Tables, work: Struct, entry: Struct) -> bool:
+    """Whether it gives this very word a lemma in this state.
+
+    Lemmas are proposed for such a word only in training, where it has to look like a new one.
+    """
+    is_same = entry.state == work.state and tables.strings[entry.word].exact == work.word.exact
+    return bool(is_same and entry.lemma != NO_LEMMA)
+
+
+@stage
+def propose_lemmas(tables: Tables, work: Struct) -> None:
+    """The candidates for a word that has no lemma in the lexicon. The first is the word itself."""
+    word = work.word
+    work.count, work.listing = 0, UNLISTED
+    work.inner, work.inner_start, work.inner_stop = END, 0, 0
+    _propose(tables, work, word.length, 0, NO_EDIT, 0)
+    if word.shape >= (SYMBOL if tables.uses_real_words else NUMBER):
+        return
+    has_dictionary = len(tables.dictionary_rows) > 0 and not work.ignores_dictionary
+    if has_dictionary:
+        work.listing = best_listing(tables, word, 0, work.state, False)
+    if work.listing != FITTING:
+        _try_edits(tables, work)
+    recased = _add_own_lemmas(tables, work)
+    if has_dictionary:
+        _add_listed_lemmas(tables, work, 0)
+        start = last_part(tables, word, work.state) if work.listing < OTHER_TAG else 0
+        if start:
+            _add_listed_lemmas(tables, work, start)
+        for c in range(work.count):
+            candidate = work.candidates[c]
+            candidate.standing = best_listing(tables, candidate.form, 0, work.state, True)
+    _drop_ruled_out(tables, work, recased)
+
+
+@stage
+def _try_edits(tables: Tables, work: Struct) -> None:
+    """Try the edits of the ending: alone, and after each edit of the beginning or an infix."""
+    word = work.word
+    _edit_endings(tables, work, word.length)
+    for start in range(word.length - 1):
+        kind, longest = (INFIX, LONGEST_INFIX) if start else (BEGINNING, LONGEST_BEGINNING)
+        for stop in range(start, min(start + longest + 1, word.length - (0 if start else 2))):
+            key = edit_key(work.group, kind, hash_letters(word, start, stop))
+            reach = (INFIX_REACH if stop > start else 1) if start else word.length
+            e = bucket(tables, key).edit
+            while e != END:
+                if tables.edits[e].key == key:
+                    work.inner, work.inner_start, work.inner_stop = e, start, stop
+                    if stop + reach >= word.length:
+                        _propose(tables, work, word.length, 0, NO_EDIT, 0)
+                    _edit_endings(tables, work, min(stop + reach, word.length))
+                e = tables.edits[e].next
+    work.inner, work.inner_start, work.inner_stop = END, 0, 0
+
+
+@stage
+def _edit_endings(tables: Tables, work: Struct, last: int) -> None:
+    """Try each edit of an ending that starts after the inner edit, and no later than `last`."""
+    word = work.word
+    for stem_end in range(last, work.inner_stop, -1):
+        is_doubled = stem_end < word.length and word.lower[stem_end] == word.lower[stem_end - 1]
+        for kind in range(ENDING, DOUBLED_ENDING + 1):
+            if kind == OPEN_ENDING and word.length - stem_end > OPEN_CUT:
+                cut = hash_letters(word, stem_end, stem_end + OPEN_CUT)
+            elif kind == ENDING or (kind == DOUBLED_ENDING and is_doubled):
+                cut = hash_letters(word, stem_end + (kind == DOUBLED_ENDING), word.length)
+            else:
+                continue
+            key = edit_key(work.group, kind, cut)
+            e = bucket(tables, key).edit
+            while e != END:
+                edit = tables.edits[e]
+                if edit.key == key:
+                    added, lemmas = int64(edit.added), int64(edit.support)
+                    support, open_support = (0, lemmas) if kind == OPEN_ENDING else (lemmas, 0)
+                    _propose(tables, work, stem_end, added, support, open_support)
+                e = edit.next
+
+
+@stage
+def _propose(
+    tables: Tables, work: Struct, stem_end: int, added: int, support: int, open_support: int
+) -> None:
+    """Propose the word after the inner edit, with the string `added` in place of its ending.
+
+    A name, a number or an address keeps its casing, though a name may take that of a known name.
+    No other word gains a capital.
+    """
+    word = work.word
+    first = _CASE_KEPT if work.group == PROPN or word.shape >= NUMBER else _LOWERED
+    last = first if word.shape == LOWER else _CASE_KEPT
+    # Infixes fit too many words, and so do the letters that a few slips or short forms lacked.
+    must_be_known = work.inner_start > 0 or (stem_end == word.length and 0 < support <= FEW_LEMMAS)
+    inner = ending = folded = SEED
+    for source in range(first, last + 1):
+        new = work.candidates[work.count]
+        inner, ending = _spell(tables, work, stem_end, added, source == _CASE_KEPT, new.form)
+        folded = new.form.folded
+        if must_be_known and not _is_known(tables, work, new.form):
+            return
+        _set_edit(new, stem_end, inner, ending, support, open_support)
+        _keep(work, source)
+
+    e, spelling = bucket(tables, folded).lemma, NO_LEMMA
+    for _ in range(MOST_RELATIVES if word.shape < NUMBER else 0):
+        if e == END:
+            break
+        entry = tables.entries[e]
+        e = entry.next_by_lemma
+        is_new = entry.lemma != spelling and tables.strings[entry.lemma].folded == folded
+        if is_new and _may_take(tables, work, entry) and not is_own_entry(tables, work, entry):
+            new, spelling = work.candidates[work.count], entry.lemma
+            read_string(tables, entry.lemma, new.form)
+            _set_edit(new, stem_end, inner, ending, support, open_support)
+            _keep(work, _KNOWN_SPELLING)
+
+
+@stage
+def _spell(
+    tables: Tables, work: Struct, stem_end: int, added: int, keep_case: bool, lemma: Struct
+) -> tuple[int, int]:
+    """Write the edited word into `lemma`. Give hashes of the inner edit and the added letters."""
+    word, part, inner = work.word, work.scratch, SEED
+    lemma.length = 0
+    if work.inner != END:
+        append_letters(lemma, word, 0, work.inner_start, keep_case)
+        read_string(tables, tables.edits[work.inner].added, part)
+        append_letters(lemma, part, 0, min(part.length, LONGEST_BEGINNING), False)
+        inner = hash_pair(tables.edits[work.inner].key, part.folded)
+    append_letters(lemma, word, work.inner_stop, stem_end, keep_case)
+    read_string(tables, added, part)
+    append_letters(lemma, part, 0, min(part.length, LONGEST_READ - stem_end), False)
+    if keep_case and word.shape == CAPITALS:
+        capitalise(lemma, lemma.length - part.length, tables.lower)
+    rehash(lemma)
+    return inner, part.folded
+
+
+@stage
+def _set_edit(
+    new: Struct, stem_end: int, inner: int, added: int, support: int, open_support: int
+) -> None:
+    new.stem_end, new.inner, new.added = stem_end, inner, added
+    new.support, new.open_support = support, open_support
+    new.listing = new.standing = UNLISTED
+
+
+@stage
+def _keep(work: Struct, source: int) -> int:
     """Keep the candidate after the last, unless it is a repeat, and return where it is."""
     new = work.candidates[work.count]
     for c in range(work.count):
@@ -115,157 +267,108 @@ def _keep(work: Record, source: int) -> int:
 
 
 @stage
-def propose_lemmas(tables: Tables, work: Record) -> None:
-    word, group = work.word, tables.states[work.state].group
-    work.count = 0
-    _apply(tables, work, END, 0, 0, word.length, END)
-    if word.shape >= NUMBER:
-        return
-    _edit_endings(tables, work, END, 0, 0, word.length)
-    for at in range(word.length - 1):
-        kind, longest = (INFIX, LONGEST_INFIX) if at else (BEGINNING, LONGEST_BEGINNING)
-        for start in range(at, min(at + longest + 1, word.length - (0 if at else 2))):
-            key = edit_key(group, kind, hash_letters(word, at, start))
-            e = bucket(tables.buckets, key).edit
-            while e != END:
-                if tables.edits[e].key == key:
-                    reach = (INFIX_REACH if start > at else 1) if at else word.length
-                    _edit_endings(tables, work, e, at, start, min(start + reach, word.length))
-                e = tables.edits[e].next
+def _add_own_lemmas(tables: Tables, work: Struct) -> int:
+    """Add the word's lemmas in other states and casings, which may be irregular.
 
-    # The word's lemmas in other states and casings, which may be irregular.
+    Give the hash of its commonest lemma in this state under another casing, or 0 if it has none.
+    """
     uses, recased = 0.0, 0
-    e = bucket(tables.buckets, word.folded).word
+    e = bucket(tables, work.word.folded).word
     while e != END:
         entry = tables.entries[e]
         e = entry.next_by_word
-        is_same = entry.state == work.state and tables.strings[entry.word].exact == word.exact
-        is_allowed = _may_take(tables, work, entry)
-        if entry.folded == word.folded and entry.lemma != NO_LEMMA and is_allowed and not is_same:
+        has_lemma = entry.folded == work.word.folded and entry.lemma != NO_LEMMA
+        if has_lemma and _may_take(tables, work, entry) and not is_own_entry(tables, work, entry):
             new = work.candidates[work.count]
             read_string(tables, entry.lemma, new.form)
-            new.stem_end, new.inner, new.added = word.length, 1, 1
-            new.support, new.open_support = -1, 0
+            _set_edit(new, work.word.length, 1, 1, NO_EDIT, 0)  # 1 stands for an unknown edit.
             c = _keep(work, OWN_LEMMA)
             if entry.state == work.state and entry.count > uses:
                 uses, recased = entry.count, work.candidates[c].form.folded
-
-    # Where only its casing is new, only the lemma's casing is left to choose.
-    if uses:
-        count, work.count = work.count, 0
-        for c in range(count):
-            if work.candidates[c].form.folded == recased:
-                work.candidates[work.count] = work.candidates[c]
-                work.count += 1
+    return recased
 
 
 @stage
-def _edit_endings(tables: Tables, work: Record, inner: int, at: int, start: int, last: int) -> None:
-    """Try each edit of an ending that leaves a stem from `start` to at most `last`."""
-    word, group = work.word, tables.states[work.state].group
-    if inner != END and last == word.length:
-        _apply(tables, work, inner, at, start, last, END)
-    for stop in range(last, start, -1):
-        is_doubled = stop < word.length and word.lower[stop] == word.lower[stop - 1]
-        for kind in range(BEGINNING):
-            if kind == OPEN_ENDING and word.length - stop > OPEN_CUT:
-                cut = hash_letters(word, stop, stop + OPEN_CUT)
-            elif kind == ENDING or (kind == DOUBLED_ENDING and is_doubled):
-                cut = hash_letters(word, stop + (kind == DOUBLED_ENDING), word.length)
-            else:
-                continue
-            key = edit_key(group, kind, cut)
-            e = bucket(tables.buckets, key).edit
-            while e != END:
-                if tables.edits[e].key == key:
-                    _apply(tables, work, inner, at, start, stop, e)
-                e = tables.edits[e].next
-
-
-@stage
-def _apply(
-    tables: Tables, work: Record, inner: int, at: int, start: int, stop: int, ending: int
-) -> None:
-    """Propose the word with `inner` in place of [at:start] and `ending` in place of [stop:].
-
-    A name, a number or an address keeps its casing, though a name may take that of a known name.
-    No other word gains a capital.
-    """
-    word, part = work.word, work.part
-    is_name = tables.states[work.state].group == PROPN
-    first = _CASE_KEPT if is_name or word.shape >= NUMBER else _LOWERED
-    last = first if word.shape == LOWER else _CASE_KEPT
-    before = after = folded = SEED
-    support, open_support = -1, 0
-    if ending != END and tables.edits[ending].kind == OPEN_ENDING:
-        support, open_support = 0, tables.edits[ending].support
-    elif ending != END:
-        support = tables.edits[ending].support
-    # Infixes fit too many words, and so do the letters that a few slips or short forms lacked.
-    needs_proof = at > 0 or (stop == word.length and 0 < support <= _FEW)
-    for source in range(first, last + 1):
+def _add_listed_lemmas(tables: Tables, work: Struct, start: int) -> None:
+    """Add the dictionary's lemmas for the word, or for its last part if `start` is not 0."""
+    word = work.word
+    r, folded = first_row(tables, word, start), hash_letters(word, start, word.length)
+    while r != END:
+        row = tables.dictionary_rows[r]
+        r, rewrite = row.next, tables.rewrites[row.rewrite]
+        listing = listing_of(tables, row, folded, work.state)
+        if listing < (FITTING if start else work.listing):
+            continue
+        stem_end = max(word.length - rewrite.cut, 0)
+        if row.folded == folded:
+            _propose(tables, work, stem_end, rewrite.added, NO_EDIT, 0)
         new = work.candidates[work.count]
-        new.form.length = 0
-        if inner != END:
-            append_letters(new.form, word, 0, at, source == _CASE_KEPT)
-            read_string(tables, tables.edits[inner].added, part)
-            append_letters(new.form, part, 0, min(part.length, LONGEST_BEGINNING), False)
-            before = both(tables.edits[inner].key, part.folded)
-        append_letters(new.form, word, start, stop, source == _CASE_KEPT)
-        if ending != END:
-            read_string(tables, tables.edits[ending].added, part)
-            append_letters(new.form, part, 0, min(part.length, LONGEST_LEMMA - stop), False)
-            after = part.folded
-            if source == _CASE_KEPT and word.shape == CAPITALS:
-                capitalise(new.form, new.form.length - part.length, tables.lower)
-        rehash(new.form)
-        if needs_proof and not _is_known(tables, new.form.folded):
-            return
-        new.stem_end, new.inner, new.added, folded = stop, before, after, new.form.folded
-        new.support, new.open_support = support, open_support
-        _keep(work, source)
-
-    e, spelling = bucket(tables.buckets, folded).lemma, NO_LEMMA
-    for _ in range(MOST_RELATIVES if word.shape < NUMBER else 0):
-        if e == END:
-            break
-        entry = tables.entries[e]
-        e = entry.next_by_lemma
-        is_allowed = _may_take(tables, work, entry)
-        is_new = entry.lemma != spelling and not is_hidden(tables, work, entry)
-        if tables.strings[entry.lemma].folded == folded and is_allowed and is_new:
-            new, spelling = work.candidates[work.count], entry.lemma
-            read_string(tables, spelling, new.form)
-            new.stem_end, new.inner, new.added = stop, before, after
-            new.support, new.open_support = support, open_support
-            _keep(work, _KNOWN_SPELLING)
+        if start:
+            _spell(tables, work, stem_end, rewrite.added, False, new.form)
+            listing = FITTING_PART
+        else:
+            read_lemma(tables, row, new.form, work.scratch)
+        lemma = new.form.folded
+        if not start and (listing > OTHER_TAG or work.group != PROPN):
+            _set_edit(new, stem_end, SEED, tables.strings[rewrite.added].folded, NO_EDIT, 0)
+            _keep(work, _DICTIONARY)
+        for c in range(work.count):
+            candidate = work.candidates[c]
+            if candidate.form.folded == lemma and candidate.listing < listing:
+                candidate.listing, candidate.rewrite = listing, row.rewrite
 
 
 @stage
-def _is_known(tables: Tables, folded: int) -> bool:
-    """As a lemma or as a word."""
-    first = bucket(tables.buckets, folded)
-    e = first.lemma
-    while e != END and tables.strings[tables.entries[e].lemma].folded != folded:
+def _drop_ruled_out(tables: Tables, work: Struct, recased: int) -> None:
+    """If only the word's casing is new, only its lemma's casing is left to choose.
+
+    And if the dictionary offers a real lemma, no edit may make the word into a non-word.
+    """
+    has_real_lemma = False
+    for c in range(work.count):
+        candidate = work.candidates[c]
+        has_real_lemma |= candidate.listing >= OTHER_TAG or candidate.standing == FITTING
+    count, work.count = work.count, 0
+    for c in range(count):
+        candidate = work.candidates[c]
+        if recased:
+            is_kept = candidate.form.folded == recased
+        elif has_real_lemma and work.group != PROPN:
+            is_real = candidate.standing >= OTHER_TAG or _is_lemma(tables, candidate.form)
+            is_unchanged = candidate.form.folded == work.word.folded
+            is_kept = is_real or is_unchanged or candidate.listing != UNLISTED
+        else:
+            is_kept = True
+        if is_kept:
+            if c != work.count:
+                work.candidates[work.count] = candidate
+            work.count += 1
+
+
+@stage
+def _is_lemma(tables: Tables, form: Struct) -> bool:
+    """Whether the lexicon has it as a lemma."""
+    e = bucket(tables, form.folded).lemma
+    while e != END and tables.strings[tables.entries[e].lemma].folded != form.folded:
         e = tables.entries[e].next_by_lemma
-    if e == END:
-        e = first.word
-        while e != END and tables.entries[e].folded != folded:
-            e = tables.entries[e].next_by_word
     return bool(e != END)
 
 
 @stage
-def _may_take(tables: Tables, work: Record, entry: Record) -> bool:
-    """Whether the word may have this entry's lemma as it is spelt."""
-    if tables.states[work.state].group == PROPN:
-        return bool(tables.states[entry.state].group == PROPN)
-    lemma = tables.strings[entry.lemma]
-    return bool(work.word.shape != LOWER or lemma.exact == lemma.folded)
+def _is_known(tables: Tables, work: Struct, form: Struct) -> bool:
+    """Whether the lexicon or the dictionary has it, as a lemma or as a word."""
+    e = bucket(tables, form.folded).word
+    while e != END and tables.entries[e].folded != form.folded:
+        e = tables.entries[e].next_by_word
+    if e != END or _is_lemma(tables, form):
+        return True
+    return not work.ignores_dictionary and first_row(tables, form, 0) != END
 
 
 @stage
-def is_hidden(tables: Tables, work: Record, entry: Record) -> bool:
-    """Only a word in training has such entries, and it has to look like a new one."""
-    is_same = entry.state == work.state and tables.strings[entry.word].exact == work.word.exact
-    return bool(is_same and entry.lemma != NO_LEMMA)
+def _may_take(tables: Tables, work: Struct, entry: Struct) -> bool:
+    """Whether the word may have this entry's lemma as it is spelt."""
+    if work.group == PROPN:
+        return bool(tables.states[entry.state].group == PROPN)
+    lemma = tables.strings[entry.lemma]
+    return bool(work.word.shape != LOWER or lemma.exact == lemma.folded)

@@ -1,155 +1,244 @@
 """P(lemma | word, state).
 
-A word that the corpus had in this state gets the lemmas that it had there. For any other, edits
-learnt from the corpus propose lemmas (-ies to -y, ge- to nothing), and a log-linear model ranks
-them: by the letters around the edit, and by whether the result is a lemma or a word that it knows.
+A word that the corpus had in this state gets the lemmas that it had there. For any other, a
+log-linear model ranks the candidates: by the letters around the edit, by what the dictionary says,
+and by whether the result is a lemma or a word that the lexicon has.
 """
 
 from typing import Any
 
-from tagger.jit import Floats, int64, stage
+from tagger.jit import int64, stage
 from tagger.morphology.candidates import (
     MOST_RELATIVES,
-    is_hidden,
+    is_own_entry,
     known_lemmas,
     propose_lemmas,
 )
-from tagger.morphology.forms import (
-    LOWER,
-    Record,
-    hash_ending,
-    hash_letters,
-)
-from tagger.morphology.tables import (
-    END,
-    LONGEST_ENDING,
-    Tables,
-    bucket,
-    ending_slot,
-)
-from tagger.morphology.weights import add, both, softmax, total_weight
+from tagger.morphology.dictionary import FITTING, FITTING_PART, UNLISTED
+from tagger.morphology.forms import LOWER, Struct, hash_ending, hash_letters
+from tagger.morphology.stored import NO_BUNDLE
+from tagger.morphology.tables import END, LONGEST_ENDING, Tables, bucket, ending_slot
+from tagger.morphology.weights import add, hash_pair, magnitude, total_weight
 from tagger.words.hashing import SEED
+from tagger.words.loglinear import softmax
+
+# Log-odds for the dictionary's lemma before anything is learnt, so that a corpus too small to
+# show how good the dictionary is does not make the model ignore it.
+_TRUST = 4.0
+_TRUST_IN_A_PART = 1.0
+
+_ANY_STATE = -99
+# The templates. EVIDENCE is how many lemmas took the edit, and RELATIVES are the lemma's entries.
+_EDIT, _LETTERS_CUT, _LEMMA_LENGTH, _INNER_EDIT, _EDIT_AND_STEM, _LEMMA_ENDING = range(1, 7)
+_ADDED_AND_CUT, _ADDED_AND_JOIN, _WORD_ENDING, _CASING, _GROUP_CASING = range(7, 12)
+_CASING_AND_ENDING, _RELATIVE_GROUP, _RELATIVES, _RELATIVES_AND_CHANGE = range(12, 16)
+_RELATIVES_AND_LENGTH, _OWN_LEMMA, _OWN_LEMMA_AND_CHANGE, _STATE_AS_WORD = range(16, 20)
+_USES_AS_WORD, _SUPPORT, _EVIDENCE_AND_STEM, _EVIDENCE_AND_RELATIVES = range(20, 24)
+_CASING_AND_RELATIVES, _EVIDENCE, _SHARED_ENDING, _LONGEST_SHARED_ENDING = range(24, 28)
+_SHARED_ENDING_AND_ADDED, _EVIDENCE_AND_USES = range(28, 30)
+_LISTING, _STANDING, _LISTING_AND_CASING, _REWRITE, _REWRITE_ROWS = range(30, 35)
+_USES_IN_GROUP, _BUNDLE_AND_EDIT, _WORD_ATTRIBUTE, _LEMMA_ATTRIBUTE, _AGREEMENT = range(35, 40)
 
 
 @stage
-def find_lemmas(tables: Tables, weights: Any, work: Record) -> None:
+def find_lemmas(tables: Tables, weights: Any, work: Struct) -> None:
     """Fill in the candidates for `work.word`, at least one, and their probabilities."""
     known_lemmas(tables, work, END)
     if not work.count:
         propose_lemmas(tables, work)
-        rank_lemmas(tables, weights, work, work.probabilities)
+        rank_lemmas(tables, weights, work)
 
 
 @stage
-def rank_lemmas(tables: Tables, weights: Any, work: Record, probabilities: Floats) -> None:
-    probabilities[0] = 0
+def rank_lemmas(tables: Tables, weights: Any, work: Struct) -> None:
+    work.probabilities[0] = 0
     for c in range(work.count if work.count > 1 else 0):
-        describe_lemma(tables, work, work.candidates[c])
-        probabilities[c] = total_weight(weights, work.features, 0)
-    softmax(probabilities, work.count)
+        candidate = work.candidates[c]
+        describe_lemma(tables, work, candidate)
+        work.probabilities[c] = total_weight(weights, work.features, 0)
+        if candidate.listing == FITTING:
+            work.probabilities[c] += _TRUST
+        elif candidate.listing == FITTING_PART or candidate.standing == FITTING:
+            work.probabilities[c] += _TRUST_IN_A_PART
+    softmax(work.probabilities, work.count)
 
 
 @stage
-def _magnitude(count: int) -> int:
-    """0, 1, 2, 2, 3, 3, 3, 3, 4 and so on; -1 stays."""
-    bits = 0
-    while count >> bits > 0:
-        bits += 1
-    return bits if count >= 0 else -1
-
-
-@stage
-def describe_lemma(tables: Tables, work: Record, candidate: Record) -> None:
-    word, lemma, features, stop = work.word, candidate.form, work.features, candidate.stem_end
-    state, group = work.state, -1 - tables.states[work.state].group
-    is_doubled = 0 < stop < word.length and word.lower[stop] == word.lower[stop - 1]
-    cut, added = hash_letters(word, stop + is_doubled, word.length), candidate.added
-    edit = both(both(cut + is_doubled, added), candidate.inner)
-    support = _magnitude(candidate.support)
-    evidence = 8 * min(support, 3) + (0 if support else min(_magnitude(candidate.open_support), 5))
+def describe_lemma(tables: Tables, work: Struct, candidate: Struct) -> None:
+    word, lemma, features, stem = work.word, candidate.form, work.features, candidate.stem_end
+    state, group = work.state, _given_group(work)
+    is_doubled = 0 < stem < word.length and word.lower[stem] == word.lower[stem - 1]
+    cut, added = hash_letters(word, stem + is_doubled, word.length), candidate.added
+    edit = hash_pair(hash_pair(cut + is_doubled, added), candidate.inner)
+    support = magnitude(candidate.support)
+    evidence = 8 * min(support, 3) + (0 if support else min(magnitude(candidate.open_support), 5))
     evidence += 64 * (candidate.inner != SEED)
     is_unchanged = lemma.folded == word.folded
     features.count = 0
 
-    add(features, state, 1, edit)
-    add(features, -99, 1, edit)
-    add(features, -99, 21, support)
-    add(features, -99, 22, both(evidence, min(stop, 5)))
-    add(features, group, 25, evidence)
-    add(features, state, 2, word.length - stop)
-    add(features, group, 3, both(min(lemma.length, 9), is_unchanged))
-    add(features, group, 4, candidate.inner)
+    add(features, state, _EDIT, edit)
+    add(features, _ANY_STATE, _EDIT, edit)
+    add(features, _ANY_STATE, _SUPPORT, support)
+    add(features, _ANY_STATE, _EVIDENCE_AND_STEM, hash_pair(evidence, min(stem, 5)))
+    add(features, group, _EVIDENCE, evidence)
+    add(features, state, _LETTERS_CUT, word.length - stem)
+    add(features, group, _LEMMA_LENGTH, hash_pair(min(lemma.length, 9), is_unchanged))
+    add(features, group, _INNER_EDIT, candidate.inner)
     for n in range(1, 5):
-        add(features, state if n < 3 else group, 5, both(edit, hash_letters(word, stop - n, stop)))
-        add(features, group, 6, hash_ending(lemma, n))
-        add(features, group, 7, both(added, hash_letters(word, stop, stop + n)))
+        before, after = hash_letters(word, stem - n, stem), hash_letters(word, stem, stem + n)
+        add(features, state if n < 3 else group, _EDIT_AND_STEM, hash_pair(edit, before))
+        add(features, group, _LEMMA_ENDING, hash_ending(lemma, n))
+        add(features, group, _ADDED_AND_CUT, hash_pair(added, after))
     for n in range(1, 3):
-        add(features, group, 8, both(added, both(n, hash_letters(word, stop - n, stop + n))))
-    add(features, state, 9, both(is_unchanged, hash_ending(word, 3)))
-
-    # Whether it ends as other lemmas do.
-    endings, longest = tables.endings, 0
-    itself = endings[ending_slot(endings, -1 - group, lemma, lemma.length + 1)] > 0
-    for n in range(1, LONGEST_ENDING + 1):
-        others = endings[ending_slot(endings, -1 - group, lemma, n)] - int64(itself)
-        if n <= lemma.length and others > 0 and longest == n - 1:
-            longest = n
-        add(features, -99, 26, 16 * n + (_magnitude(others) if longest == n else 0))
-    add(features, group, 27, 2 * longest + is_unchanged)
-    add(features, -99, 28, both(longest, lemma.length - stop))
+        join = hash_pair(n, hash_letters(word, stem - n, stem + n))
+        add(features, group, _ADDED_AND_JOIN, hash_pair(added, join))
+    add(features, state, _WORD_ENDING, hash_pair(is_unchanged, hash_ending(word, 3)))
 
     is_cased = lemma.exact != lemma.folded
-    casing = both(4 * word.shape + 2 * work.is_initial + is_cased, candidate.source)
-    add(features, state, 10, casing)
-    add(features, group, 11, casing)
-    add(features, state, 12, both(2 * (word.shape != LOWER) + is_cased, hash_ending(lemma, 3)))
+    casing = hash_pair(4 * word.shape + 2 * work.is_initial + is_cased, candidate.source)
+    add(features, state, _CASING, casing)
+    add(features, group, _GROUP_CASING, casing)
+    capitals = 2 * (word.shape != LOWER) + is_cased
+    add(features, state, _CASING_AND_ENDING, hash_pair(capitals, hash_ending(lemma, 3)))
+
+    _describe_ending(tables, work, candidate)
     _describe_relatives(tables, work, lemma, 2 * word.shape + is_cased, evidence)
+    if tables.uses_real_words:
+        _describe_usual_bundles(tables, work, lemma, edit)
+        if len(tables.dictionary_rows) and not work.ignores_dictionary:
+            _describe_listing(tables, work, candidate, casing)
+
+
+@stage
+def _given_group(work: Struct) -> int:
+    """A number for the word's group that no state has."""
+    return int64(-1 - work.group)
+
+
+@stage
+def _describe_ending(tables: Tables, work: Struct, candidate: Struct) -> None:
+    """Whether it ends as other lemmas of the group do."""
+    lemma, features, longest = candidate.form, work.features, 0
+    itself = int64(tables.endings[ending_slot(tables, work.group, lemma, lemma.length + 1)] > 0)
+    for n in range(1, LONGEST_ENDING + 1):
+        others = tables.endings[ending_slot(tables, work.group, lemma, n)] - itself
+        if n <= lemma.length and others > 0 and longest == n - 1:
+            longest = n
+        sharing = magnitude(others) if longest == n else 0
+        add(features, _ANY_STATE, _SHARED_ENDING, 16 * n + sharing)
+    is_unchanged, added = lemma.folded == work.word.folded, lemma.length - candidate.stem_end
+    add(features, _given_group(work), _LONGEST_SHARED_ENDING, 2 * longest + is_unchanged)
+    add(features, _ANY_STATE, _SHARED_ENDING_AND_ADDED, hash_pair(longest, added))
 
 
 @stage
 def _describe_relatives(
-    tables: Tables, work: Record, lemma: Record, casing: int, evidence: int
+    tables: Tables, work: Struct, lemma: Struct, casing: int, evidence: int
 ) -> None:
     """What the lexicon has with this lemma, and what it has for the lemma as a word."""
-    features, group = work.features, tables.states[work.state].group
-    is_unchanged = lemma.folded == work.word.folded
-    alike = others = own = own_state = 0
-    e = bucket(tables.buckets, lemma.folded).lemma
+    features, is_unchanged = work.features, lemma.folded == work.word.folded
+    in_group = 0  # other words of this group that have the lemma
+    other_groups = 0  # a bit for each group in which other words have it
+    own = 0  # a bit for each way in which this word has it: in this casing, in this group, or not
+    own_state = 0
+    e = bucket(tables, lemma.folded).lemma
     for _ in range(MOST_RELATIVES):
         if e == END:
             break
         entry = tables.entries[e]
         e = entry.next_by_lemma
         string, its_group = tables.strings[entry.lemma], tables.states[entry.state].group
-        if string.folded == lemma.folded and not is_hidden(tables, work, entry):
+        if string.folded == lemma.folded and not is_own_entry(tables, work, entry):
             is_exact = string.exact == lemma.exact
             if entry.folded == work.word.folded:
-                own |= 1 << (2 * is_exact + (its_group == group))
+                own |= 1 << (2 * is_exact + (its_group == work.group))
                 own_state |= entry.state == work.state
-            elif its_group == group and is_exact:
-                alike += 1
-            elif not others >> its_group & 1:
-                others |= 1 << its_group
-                add(features, group, 13, 4 * its_group + 2 * is_exact + is_unchanged)
-    known = min(alike, 3) + (alike > 7) if alike else -1 if others else -2
-    add(features, -99, 14, known)
-    add(features, group, 15, 2 * known + is_unchanged)
-    add(features, -99, 16, both(min(known, 1), min(lemma.length, 7)))
-    add(features, -99, 17, 2 * own + own_state)
-    add(features, -99, 23, both(min(known, 1), evidence))
-    add(features, group, 24, both(casing, 4 * own + 2 * own_state + (known > 0)))
-    add(features, work.state, 18, 2 * own + is_unchanged)
+            elif its_group == work.group and is_exact:
+                in_group += 1
+            elif not other_groups >> its_group & 1:
+                other_groups |= 1 << its_group
+                relative = 4 * its_group + 2 * is_exact + is_unchanged
+                add(features, work.group, _RELATIVE_GROUP, relative)
+    # From -2, for a lemma that no other word has, to 4, for one that many of this group have.
+    known = min(in_group, 3) + (in_group > 7) if in_group else -1 if other_groups else -2
+    add(features, _ANY_STATE, _RELATIVES, known)
+    add(features, work.group, _RELATIVES_AND_CHANGE, 2 * known + is_unchanged)
+    add(features, _ANY_STATE, _RELATIVES_AND_LENGTH, hash_pair(min(known, 1), min(lemma.length, 7)))
+    add(features, _ANY_STATE, _OWN_LEMMA, 2 * own + own_state)
+    add(features, _ANY_STATE, _EVIDENCE_AND_RELATIVES, hash_pair(min(known, 1), evidence))
+    relatives = 4 * own + 2 * own_state + (known > 0)
+    add(features, work.group, _CASING_AND_RELATIVES, hash_pair(casing, relatives))
+    add(features, work.state, _OWN_LEMMA_AND_CHANGE, 2 * own + is_unchanged)
 
-    uses, last = 0.0, END
-    e = bucket(tables.buckets, lemma.folded).word
+    uses, last_state = 0.0, END
+    e = bucket(tables, lemma.folded).word
     while e != END:
         entry = tables.entries[e]
         e = entry.next_by_word
-        is_exact = tables.strings[entry.word].exact == lemma.exact
-        if entry.folded == lemma.folded and is_exact and not is_hidden(tables, work, entry):
+        is_exact = entry.folded == lemma.folded and tables.strings[entry.word].exact == lemma.exact
+        if is_exact and not is_own_entry(tables, work, entry):
             uses += entry.count
-            if entry.state != last:
-                last = entry.state
-                add(features, work.state, 19, 2 * entry.state + is_unchanged)
-    add(features, -99, 29, both(evidence, 2 * (uses > 0) + (known > -2)))
-    add(features, group, 20, 2 * ((_magnitude(int64(uses)) + 1) // 2) + is_unchanged)
+            if entry.state != last_state:
+                last_state = entry.state
+                add(features, work.state, _STATE_AS_WORD, 2 * entry.state + is_unchanged)
+    existence = 2 * (uses > 0) + (known > -2)
+    add(features, _ANY_STATE, _EVIDENCE_AND_USES, hash_pair(evidence, existence))
+    add(features, work.group, _USES_AS_WORD, 2 * ((magnitude(int64(uses)) + 1) // 2) + is_unchanged)
+
+
+@stage
+def _describe_usual_bundles(tables: Tables, work: Struct, lemma: Struct, edit: int) -> None:
+    """How the word and the lemma are used in silver text, which has features but no lemmas.
+
+    A plural is seldom its own lemma, a lemma is seldom a plural, and the two share their gender.
+    """
+    features, group = work.features, _given_group(work)
+    is_unchanged = lemma.folded == work.word.folded
+    word_bundle, _ = _usual_bundle(tables, work, work.word)
+    lemma_bundle, uses = _usual_bundle(tables, work, lemma)
+    add(features, _ANY_STATE, _USES_IN_GROUP, 2 * magnitude(uses) + is_unchanged)
+    add(features, group, _BUNDLE_AND_EDIT, hash_pair(word_bundle, edit))
+    of_word, of_lemma = tables.bundles[word_bundle], tables.bundles[lemma_bundle]
+    for i in range(of_lemma.size):
+        template = _WORD_ATTRIBUTE if is_unchanged else _LEMMA_ATTRIBUTE
+        add(features, group, template, of_lemma.attributes[i])
+        for j in range(0 if is_unchanged else of_word.size):
+            if of_word.names[j] == of_lemma.names[i]:
+                agrees = of_word.attributes[j] == of_lemma.attributes[i]
+                add(features, group, _AGREEMENT, 2 * of_word.names[j] + agrees)
+
+
+@stage
+def _usual_bundle(tables: Tables, work: Struct, form: Struct) -> tuple[int, int]:
+    """The form's commonest bundle as a word of this group, and all its uses as one."""
+    bundle, most, uses = NO_BUNDLE, 0.0, 0.0
+    e = bucket(tables, form.folded).word
+    while e != END:
+        entry = tables.entries[e]
+        e = entry.next_by_word
+        is_alike = entry.folded == form.folded and tables.states[entry.state].group == work.group
+        if is_alike and not is_own_entry(tables, work, entry):
+            uses += entry.count
+            if entry.count > most:
+                bundle, most = entry.bundle, entry.count
+    return bundle, int64(uses)
+
+
+@stage
+def _describe_listing(tables: Tables, work: Struct, candidate: Struct, casing: int) -> None:
+    """What the dictionary says of the word with this lemma, and of the lemma alone."""
+    features, group = work.features, _given_group(work)
+    is_unchanged = candidate.form.folded == work.word.folded
+    listing = hash_pair(work.listing, candidate.listing)
+    standing = hash_pair(listing, 2 * candidate.standing + is_unchanged)
+    add(features, _ANY_STATE, _LISTING, listing)
+    add(features, group, _LISTING, listing)
+    add(features, _ANY_STATE, _STANDING, standing)
+    add(features, work.state, _STANDING, standing)
+    add(features, group, _LISTING_AND_CASING, hash_pair(candidate.listing, casing))
+    if candidate.listing != UNLISTED:
+        rewrite = tables.rewrites[candidate.rewrite]
+        add(features, group, _LISTING, hash_pair(listing, rewrite.tag))
+        add(features, work.state, _REWRITE, candidate.rewrite)
+        # A rare rewrite is an irregular form, which a dictionary lists on purpose.
+        add(features, _ANY_STATE, _REWRITE_ROWS, hash_pair(listing, magnitude(rewrite.rows) // 3))

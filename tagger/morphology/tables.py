@@ -1,38 +1,46 @@
-"""A `Morphology` laid out for kernels: records, each of which names the next one of its kind."""
+"""A `Morphology` laid out for kernels: structs in linked lists, which hash tables lead to."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Ints, helper, kernel, stage
-from tagger.morphology.forms import FORM, Record, Records, hash_ending, lower_case, read_form
-from tagger.morphology.stored import GROUPS, NO_BUNDLE, NO_LEMMA, Morphology
+from tagger.jit import Ints, helper, int64, kernel, stage
+from tagger.jit.pinned import Pinned
+from tagger.morphology.forms import (
+    FORM,
+    Struct,
+    Structs,
+    base_letters,
+    hash_ending,
+    hash_without_accents,
+    lower_case,
+    read_form,
+    read_letters,
+    struct,
+)
+from tagger.morphology.stored import BUNDLE, GROUPS, NO_BUNDLE, NO_LEMMA, Morphology
 from tagger.morphology.weights import MOST_ATTRIBUTES
-from tagger.words.hashing import mix
+from tagger.text.packed import Packed
+from tagger.words.hashing import empty_table, find, insert, mix
 
 END = -1  # of a list
 LONGEST_ENDING = 5
 LARGEST_BUNDLE = 20  # attributes that are scored
-ADP, AUX, CCONJ, NOUN, PRON, PROPN, VERB = (
-    GROUPS.index(name) for name in ("ADP", "AUX", "CCONJ", "NOUN", "PRON", "PROPN", "VERB")
+ADP, AUX, CCONJ, DET, NOUN, PRON, PROPN, PUNCT, SCONJ, VERB = map(
+    GROUPS.index, ("ADP", "AUX", "CCONJ", "DET", "NOUN", "PRON", "PROPN", "PUNCT", "SCONJ", "VERB")
 )
 
-
-def _record(**fields: Any) -> Any:
-    return np.dtype(list(fields.items()), align=True)
-
-
-STRING = _record(exact="i8", folded="i8", start="i4", stop="i4")
-STATE = _record(group="i4", first_bundle="i4")
-BUNDLE = _record(
-    next="i4",
+_STRING = struct(exact="i8", folded="i8", start="i4", stop="i4")
+_STATE = struct(group="i8", first_bundle="i8")
+_BUNDLE = struct(
+    next="i4",  # of the same state
     prior="f4",  # the logarithm of how many words have it
     size="i4",
-    attributes=("i2", LARGEST_BUNDLE),
-    names=("i2", LARGEST_BUNDLE),  # of the attributes, such as Case; in rising order
+    attributes=("u2", LARGEST_BUNDLE),
+    names=("u2", LARGEST_BUNDLE),  # of the attributes, such as Case; in rising order
 )
-ENTRY = _record(
-    folded="i8",
+_ENTRY = struct(
+    folded="i8",  # the word's hash
     word="i4",
     state="i4",
     bundle="i4",
@@ -41,25 +49,40 @@ ENTRY = _record(
     next_by_word="i4",
     next_by_lemma="i4",
 )
-EDIT = _record(key="i8", group="i4", kind="i4", cut="i4", added="i4", support="i4", next="i4")
-BUCKET = _record(word="i4", lemma="i4", edit="i4")  # the first of each list
+_EDIT = struct(key="i8", group="i4", kind="i4", cut="i4", added="i4", support="i4", next="i4")
+_BUCKET = struct(word="i4", lemma="i4", edit="i4")  # the first of each list
+_ROW = struct(folded="i8", start="i4", stop="i4", rewrite="i4", next="i4")
+_REWRITE = struct(tag="i8", cut="i8", added="i8", rows="i8")
 
 
 class Tables(NamedTuple):
-    text: Ints
+    uses_real_words: bool  # whether the model has these sets of features
+    uses_phrases: bool
     lower: Ints
-    strings: Records
-    states: Records
-    bundles: Records
-    entries: Records
-    edits: Records
+    bases: Ints
+    text: Ints
+    strings: Structs
+    states: Structs
+    bundles: Structs
+    entries: Structs
+    edits: Structs
     endings: Ints  # by hash: how many of a group's lemmas end so, up to 255
-    buckets: Records  # a hash table, so a list may also hold records of other keys
+    buckets: Structs  # by hash, so a list may also hold entries or edits of other keys
+    dictionary_text: Ints
+    dictionary_rows: Structs
+    dictionary_table: Ints  # from a word without its case or accents to its first row
+    dictionary_tags: Ints
+    rewrites: Structs
+
+
+def pinned(value: Any) -> Any:
+    """For a kernel, which then passes it on by address rather than array by array."""
+    return Pinned(value)
 
 
 @helper
-def bucket(buckets: Records, key: Any) -> Any:
-    return buckets[key & (len(buckets) - 1)]
+def bucket(tables: Tables, key: Any) -> Struct:
+    return tables.buckets[key & (len(tables.buckets) - 1)]
 
 
 @helper
@@ -68,10 +91,16 @@ def edit_key(group: int, kind: int, cut: Any) -> Any:
 
 
 @stage
-def ending_slot(endings: Ints, group: int, lemma: Record, letters: int) -> Any:
-    """More letters than it has stand for the lemma as a whole."""
+def read_string(tables: Tables, string: int, form: Struct) -> None:
+    span = tables.strings[string]
+    read_form(tables.text, span.start, span.stop, tables.lower, form)
+
+
+@stage
+def ending_slot(tables: Tables, group: int, lemma: Struct, letters: int) -> Any:
+    """Where `endings` counts this ending. More letters than it has stand for the whole lemma."""
     key = mix(hash_ending(lemma, letters), 2 * group + (letters > lemma.length))
-    return key & (len(endings) - 1)
+    return key & (len(tables.endings) - 1)
 
 
 def has_dotless_i(text: Ints) -> bool:
@@ -81,36 +110,61 @@ def has_dotless_i(text: Ints) -> bool:
 
 
 def tables_of(morphology: Morphology) -> Tables:
-    text, offsets = morphology.strings.data, morphology.strings.offsets
-    strings = np.zeros(len(offsets) - 1, STRING)
-    strings["start"], strings["stop"] = offsets[:-1], offsets[1:] - 1
-    entries = np.zeros(len(morphology.counts), ENTRY)
+    entries = np.zeros(len(morphology.counts), _ENTRY)
     entries["word"], entries["state"], entries["bundle"], entries["lemma"] = morphology.entries
     entries["count"] = morphology.counts
-    edits = np.zeros(morphology.edits.shape[1], EDIT)
+    edits = np.zeros(morphology.edits.shape[1], _EDIT)
     edits["group"], edits["kind"], edits["cut"], edits["added"], edits["support"] = morphology.edits
-    # Letters that one word alone lacked are a slip, and would be tried on every word.
+    # An edit that only adds letters is tried on every word, so one slip must not teach it.
     edits = edits[(edits["support"] > 1) | (edits["cut"] != 0)]
-    buckets = np.full(3 << (len(entries) + 16 * len(edits)).bit_length(), END, "i4").view(BUCKET)
-    lower = lower_case(has_dotless_i(text))
+    rows = _spans(morphology.dictionary_words, _ROW)
+    rows["rewrite"] = morphology.dictionary_rewrites
+    rewrites = np.zeros(morphology.rewrites.shape[1], _REWRITE)
+    rewrites["tag"], rewrites["cut"], rewrites["added"] = morphology.rewrites
+    rewrites["rows"] = np.bincount(morphology.dictionary_rewrites, minlength=len(rewrites))
+    # Saved weights were fitted with the collisions of tables of these sizes.
+    buckets = np.full(3 << (len(entries) + 16 * len(edits)).bit_length(), END, "i4").view(_BUCKET)
     endings = np.zeros(32 << int(np.count_nonzero(entries["lemma"])).bit_length(), np.uint8)
-    tables = Tables(text, lower, strings, *_bundles(morphology), entries, edits, endings, buckets)
-    _link(tables, np.zeros(1, FORM))
+    tables = Tables(
+        "real_words" in morphology.feature_sets,
+        "phrases" in morphology.feature_sets,
+        lower_case(has_dotless_i(morphology.strings.data)),
+        base_letters(),
+        morphology.strings.data,
+        _spans(morphology.strings, _STRING),
+        *_states_and_bundles(morphology),
+        entries,
+        edits,
+        endings,
+        buckets,
+        morphology.dictionary_words.data,
+        rows,
+        empty_table(len(rows)),
+        np.ascontiguousarray(morphology.dictionary_tags, np.uint8),
+        rewrites,
+    )
+    _link(pinned(tables), np.zeros(1, FORM))
     return tables
 
 
-def _bundles(morphology: Morphology) -> tuple[Records, Records]:
-    """The states, and the bundles. A state that the corpus gave no bundle has the blank one."""
+def _spans(text: Packed, dtype: Any) -> Structs:
+    spans = np.zeros(len(text), dtype)
+    spans["start"], spans["stop"] = text.offsets[:-1], text.offsets[1:] - 1
+    return spans
+
+
+def _states_and_bundles(morphology: Morphology) -> tuple[Structs, Structs]:
+    """A state that the corpus gave no bundle has the blank one."""
     firsts = [END] * len(morphology.groups)
     attribute_ids: dict[str, int] = {}
     name_ids: dict[str, int] = {}
     count = morphology.bundles.shape[1]
-    bundles = np.zeros(count, BUNDLE)
-    bundles["prior"] = np.log(np.bincount(morphology.entries[2], minlength=count) + 0.5)
+    bundles = np.zeros(count, _BUNDLE)
+    bundles["prior"] = np.log(np.bincount(morphology.entries[BUNDLE], minlength=count) + 0.5)
     bundles["next"] = END
     text = {i: morphology.strings[i] for i in np.unique(morphology.bundles[1:]).tolist()}
     for b, (state, upos, xpos, feats) in enumerate(morphology.bundles.T.tolist()[1:], 1):
-        attributes = [f"upos={text[upos]}"] * bool(upos) + [f"xpos={text[xpos]}"] * bool(xpos)
+        attributes = [f"{name}={text[i]}" for name, i in (("upos", upos), ("xpos", xpos)) if i]
         attributes += text[feats].split("|") if feats else []
         numbered = sorted(
             (
@@ -123,41 +177,47 @@ def _bundles(morphology: Morphology) -> tuple[Records, Records]:
         bundles["names"][b, :size] = [name for name, _ in numbered]
         bundles["attributes"][b, :size] = [attribute for _, attribute in numbered]
         bundles["next"][b], firsts[state] = firsts[state], b
-    states = np.zeros(len(firsts), STATE)
+    states = np.zeros(len(firsts), _STATE)
     states["group"], states["first_bundle"] = morphology.groups, np.maximum(firsts, NO_BUNDLE)
     return states, bundles
 
 
-@stage
-def _count_endings(endings: Ints, group: int, lemma: Record) -> None:
-    whole = ending_slot(endings, group, lemma, lemma.length + 1)
-    if not endings[whole]:
-        endings[whole] = 1
-        for letters in range(1, min(lemma.length, LONGEST_ENDING) + 1):
-            slot = ending_slot(endings, group, lemma, letters)
-            endings[slot] += endings[slot] < 255
-
-
 @kernel
-def _link(tables: Tables, forms: Records) -> None:
-    """Hash the strings, and list the entries by word and by lemma, and the edits by their cut."""
-    strings, buckets, form = tables.strings, tables.buckets, forms[0]
+def _link(tables: Tables, forms: Structs) -> None:
+    """Hash the strings, and make the lists: of entries by word and by lemma, edits, and rows."""
+    strings, form = tables.strings, forms[0]
     for string in strings:
-        read_form(tables.text, string.start, string.stop, tables.lower, form)
+        read_letters(tables.text, string.start, string.stop, tables.lower, form)
         string.exact, string.folded = form.exact, form.folded
     for e in range(len(tables.entries)):
         entry = tables.entries[e]
         entry.folded = strings[entry.word].folded
-        first = bucket(buckets, entry.folded)
+        first = bucket(tables, entry.folded)
         entry.next_by_word, first.word = first.word, e
         if entry.lemma != NO_LEMMA:
-            first = bucket(buckets, strings[entry.lemma].folded)
+            first = bucket(tables, strings[entry.lemma].folded)
             entry.next_by_lemma, first.lemma = first.lemma, e
-            string = strings[entry.lemma]
-            read_form(tables.text, string.start, string.stop, tables.lower, form)
-            _count_endings(tables.endings, tables.states[entry.state].group, form)
+            read_string(tables, entry.lemma, form)
+            _count_endings(tables, tables.states[entry.state].group, form)
     for e in range(len(tables.edits)):
         edit = tables.edits[e]
         edit.key = edit_key(edit.group, edit.kind, strings[edit.cut].folded)
-        first = bucket(buckets, edit.key)
+        first = bucket(tables, edit.key)
         edit.next, first.edit = first.edit, e
+    for r in range(len(tables.dictionary_rows)):
+        row = tables.dictionary_rows[r]
+        read_letters(tables.dictionary_text, row.start, row.stop, tables.lower, form)
+        key = hash_without_accents(form, int64(0), tables.bases)
+        row.folded, row.next = form.folded, find(tables.dictionary_table, key)
+        insert(tables.dictionary_table, key, r)
+
+
+@stage
+def _count_endings(tables: Tables, group: int, lemma: Struct) -> None:
+    """Each lemma counts once, however many entries have it."""
+    endings, whole = tables.endings, ending_slot(tables, group, lemma, lemma.length + 1)
+    if not endings[whole]:
+        endings[whole] = 1
+        for letters in range(1, min(lemma.length, LONGEST_ENDING) + 1):
+            slot = ending_slot(tables, group, lemma, letters)
+            endings[slot] += endings[slot] < 255

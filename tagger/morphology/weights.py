@@ -3,6 +3,9 @@
 No feature is stored: its hash is an index into the weights, and features may share a weight. One
 that scores bundles has a weight for each attribute (Case=Nom, an XPOS tag), side by side from that
 index on. So a rare bundle is scored by what common ones have taught about its attributes.
+
+A *template* is a kind of feature, such as "the last two letters". Saved weights depend on the
+templates' numbers, so those never change.
 """
 
 from typing import Any
@@ -10,48 +13,54 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Floats, Ints, helper, stage
-from tagger.morphology.forms import Record, Records
+from tagger.morphology.forms import Struct, Structs, struct
 from tagger.words.hashing import SEED, mix
 
 STEP = 1 / 24  # the log-odds of a weight of 1
-_HOPELESS = 8  # log-odds behind the best bundle
 MOST_FEATURES = 128
 MOST_ATTRIBUTES = 1024  # with weights of their own; any more share them
+_HOPELESS = 8  # A bundle so many log-odds behind the best is not scored further.
 
-FEATURES = np.dtype(
-    [
-        ("hashes", "i8", MOST_FEATURES),
-        ("count", "i8"),
-        ("whole", "i8"),  # how many of the first also have a weight for each bundle as a whole
-        ("uses", "i4", MOST_ATTRIBUTES),  # scratch, by attribute
-        ("sums", "f4", MOST_ATTRIBUTES),
-        ("attributes", "i4", MOST_ATTRIBUTES),
-    ],
-    align=True,
+FEATURES = struct(
+    hashes=("i8", MOST_FEATURES),
+    count="i8",
+    whole="i8",  # how many of the first also have a weight for each bundle as a whole
+    uses=("i4", MOST_ATTRIBUTES),  # The rest is scratch, for each attribute.
+    sums=("f4", MOST_ATTRIBUTES),
+    attributes=("i8", MOST_ATTRIBUTES),
 )
 
 
 @stage
-def add(features: Record, given: int, template: int, value: int) -> None:
-    """Add a feature, which has separate weights for each value of `given`."""
+def add(features: Struct, given: int, template: int, value: int) -> None:
+    """Add a feature, which has separate weights for each value of `given`, such as a state."""
     if features.count < MOST_FEATURES:
         features.hashes[features.count] = mix(mix(given << 8, template), value)
         features.count += 1
 
 
 @stage
-def both(first: int, second: int) -> Any:
-    """A hash of two numbers."""
+def hash_pair(first: int, second: int) -> Any:
     return mix(mix(SEED, first), second)
+
+
+@stage
+def magnitude(count: int) -> int:
+    """How many bits it has: 0, 1, 2, 2, 3, 3, 3, 3, 4 and so on. A negative count gives -1."""
+    bits = 0
+    while count >> bits > 0:
+        bits += 1
+    return bits if count >= 0 else -1
 
 
 @helper
 def index_of(weights: Any, key: Any) -> Any:
-    return key & (len(weights) - 1)
+    return np.uint64(key & (len(weights) - 1))
 
 
-@helper
-def total_weight(weights: Any, features: Record, outcome: int) -> float:
+@stage
+def total_weight(weights: Any, features: Struct, outcome: int) -> float:
+    """The features' log-odds for one outcome, such as an attribute."""
     total = 0
     for f in range(features.count):
         total += weights[index_of(weights, features.hashes[f] + outcome)]
@@ -59,8 +68,8 @@ def total_weight(weights: Any, features: Record, outcome: int) -> float:
 
 
 @stage
-def list_attributes(bundles: Records, ids: Ints, count: int, features: Record) -> int:
-    """Count the uses of each attribute in these bundles, and list those that have any."""
+def list_attributes(bundles: Structs, ids: Ints, count: int, features: Struct) -> int:
+    """Count each attribute's `uses` in these bundles, and list those that have any."""
     listed = 0
     for k in range(count):
         bundle = bundles[ids[k]]
@@ -75,41 +84,22 @@ def list_attributes(bundles: Records, ids: Ints, count: int, features: Record) -
 
 @stage
 def add_scores(
-    weights: Any, bundles: Records, ids: Ints, scores: Floats, count: int, features: Record
+    weights: Any, bundles: Structs, ids: Ints, scores: Floats, count: int, features: Struct
 ) -> None:
-    """Add what the features say to the score of each of these bundles."""
-    attributes, sums, deciding = features.attributes, features.sums, 0
+    """Add the features' log-odds to the score of each of these bundles."""
     for j in range(list_attributes(bundles, ids, count, features)):
-        attribute = attributes[deciding] = attributes[j]
-        deciding += features.uses[attribute] < count  # One that all have decides nothing.
-        sums[attribute] = features.uses[attribute] = 0
-    if deciding < 16:
-        for j in range(deciding):
-            sums[attributes[j]] = total_weight(weights, features, attributes[j])
-    else:  # the same sums, in an order that suits many
-        for f in range(features.count):
-            for j in range(deciding):
-                weight = weights[index_of(weights, features.hashes[f] + attributes[j])]
-                sums[attributes[j]] += np.float32(STEP) * weight
+        attribute = features.attributes[j]
+        decides = features.uses[attribute] < count  # One that all the bundles have does not.
+        features.sums[attribute] = total_weight(weights, features, attribute) if decides else 0
+        features.uses[attribute] = 0
     best = -np.inf
     for k in range(count):
         bundle, score = bundles[ids[k]], np.float32(0)
         for j in range(bundle.size):
-            score += sums[bundle.attributes[j]]
+            score += features.sums[bundle.attributes[j]]
         scores[k] += score
         best = max(best, scores[k])
     for k in range(count):
-        for f in range(features.whole if scores[k] > best - _HOPELESS else 0):
-            scores[k] += STEP * weights[index_of(weights, mix(features.hashes[f], ids[k]))]
-
-
-@stage
-def softmax(scores: Floats, count: int) -> None:
-    best, total = np.float32(-np.inf), np.float32(0)
-    for k in range(count):
-        best = max(best, scores[k])
-    for k in range(count):
-        scores[k] = np.exp(scores[k] - best) if scores[k] > best - 20 else 0
-        total += scores[k]
-    for k in range(count):
-        scores[k] /= total
+        if scores[k] > best - _HOPELESS:
+            for f in range(features.whole):
+                scores[k] += STEP * weights[index_of(weights, mix(features.hashes[f], ids[k]))]

@@ -1,16 +1,19 @@
 import pytest
 
+import tagger
 from tagger import TaggerError
-from tagger.corpora.lexicon import read_lexicon
+from tagger.corpora.lexicon import read_user_lexicon
 
 TAGS = ("NN", "VB", "MD", "NNP", ",", "#")
 
 
 @pytest.fixture
 def lexicon(tmp_path):
+    parameters = tagger.train([[("a", tag) for tag in TAGS]], smoothing="add-k").parameters
+
     def lexicon(content):
         (tmp_path / "words.txt").write_bytes(content.encode())
-        return read_lexicon(tmp_path / "words.txt", TAGS)
+        return read_user_lexicon(tmp_path / "words.txt", parameters).tags
 
     return lexicon
 

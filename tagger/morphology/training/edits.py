@@ -58,7 +58,7 @@ def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
 def _infix(cut: str, added: str) -> tuple[str, str, str, str] | None:
     """The letters cut and added before a run that both have, and those after it."""
     for i, j in sorted(product(range(LONGEST_INFIX + 1), repeat=2), key=lambda ij: (sum(ij), ij)):
-        size = _shared(cut[i:], added[j:])
+        size = shared_length(cut[i:], added[j:])
         is_whole = (i + size, j + size) == (len(cut), len(added))
         if 0 < size <= (INFIX_REACH if i else 1) and (is_whole or (i, j) in ((1, 1), (0, 1))):
             return cut[:i], added[:j], cut[i + size :], added[j + size :][:_LONGEST_ADDITION]
@@ -67,17 +67,18 @@ def _infix(cut: str, added: str) -> tuple[str, str, str, str] | None:
 
 def _stem(word: str, lemma: str) -> tuple[int, int, int]:
     """Where the longest shared run starts in the word and in the lemma, and its length."""
-    best = 0, 0, _shared(word, lemma)
+    best = 0, 0, shared_length(word, lemma)
     if best[2] < min(len(word), len(lemma)) - 1:
         for start in range(LONGEST_BEGINNING + 1):
             for lemma_start in range(LONGEST_BEGINNING + 1):
-                size = _shared(word[start:], lemma[lemma_start:])
+                size = shared_length(word[start:], lemma[lemma_start:])
                 if size > best[2] and size >= _SHORTEST_STEM:
                     best = start, lemma_start, size
     return best
 
 
-def _shared(first: str, second: str) -> int:
+def shared_length(first: str, second: str) -> int:
+    """How many letters the two start with alike."""
     size = 0
     for a, b in zip(first, second, strict=False):
         if a != b:

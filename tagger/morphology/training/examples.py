@@ -1,24 +1,41 @@
 """A corpus as numbers: each token's word, state, bundle and lemma."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from tagger.corpora.corpus import Corpus
 from tagger.jit import Bools, Ints
 from tagger.morphology.forms import LONGEST
-from tagger.morphology.stored import COLUMNS, GROUPS, NO_BUNDLE, Morphology
+from tagger.morphology.stored import (
+    BUNDLE,
+    COLUMNS,
+    GROUPS,
+    LEMMA,
+    NO_BUNDLE,
+    STATE,
+    WORD,
+    Morphology,
+)
 from tagger.text.keys import key_of
 
 StateColumns = Mapping[str, Sequence[str]]
 Bundle = tuple[int, ...]  # state, upos, xpos, feats
 
 NO_STATE = -1
-WORD, STATE, BUNDLE, LEMMA = range(4)
 _NOT_GIVEN = -1  # as against a blank, which is string 0
+
+
+class Corpus(Protocol):
+    """What is needed of `corpora.Corpus`, which lies in a higher layer."""
+
+    @property
+    def tagset(self) -> str | None: ...
+    def column(self, name: str) -> list[Sequence[str | None]] | None: ...
+    def __iter__(self) -> Iterator[Any]: ...  # sentences, with `words` and `tags`
+    def __len__(self) -> int: ...
 
 
 class Examples(NamedTuple):
@@ -46,15 +63,20 @@ class Numbering:
         spellings, words = _numbered(sentence.words for sentence in corpus)
         keys = np.array([self.strings[key_of(word or "")] for word in spellings], np.int32)
         tokens = np.zeros((4, len(words)), np.int32)
-        tokens[WORD], tokens[STATE] = (
-            keys[words],
-            self._states(corpus) if states is None else states,
-        )
+        tokens[WORD] = keys[words]
+        tokens[STATE] = self._states(corpus) if states is None else states
         tokens[BUNDLE] = self._bundles(corpus, tokens[STATE], lengths, is_silver)
         if not is_silver and (column := corpus.column("lemma")):
             pairs = zip(words.tolist(), chain.from_iterable(column), strict=True)
             tokens[LEMMA] = [self.strings[_lemma(spellings[w] or "", lemma)] for w, lemma in pairs]
         return Examples(tokens, lengths)
+
+    def are_typos(self, examples: Examples) -> Bools:
+        """Whether the corpus marks each token as misspelt."""
+        strings = list(self.strings)
+        marked = np.array(["Typo=Yes" in strings[feats] for *_, feats in self.bundles])
+        are_typos: Bools = marked[examples.tokens[BUNDLE]]
+        return are_typos
 
     def groups(self) -> Ints:
         """Each state's UPOS: its own, or else the commonest in its bundles."""
@@ -66,7 +88,7 @@ class Numbering:
         return np.array([GROUPS.index(tag if tag in GROUPS else "_") for tag in tags], np.uint8)
 
     def _states(self, corpus: Corpus) -> Ints:
-        """Of a token that lacks one of the state's columns, the state is not known."""
+        """Each token's state, or NO_STATE if it lacks one of the state's columns."""
         if len(self.state_columns) == 1:
             columns = [[sentence.tags for sentence in corpus]]
         else:
@@ -101,8 +123,10 @@ class Numbering:
         return np.array([numbers.get(bundle, NO_BUNDLE) for bundle in found], np.int32)[ids]
 
     def _lack_features(self, is_blank: Bools, states: Ints, lengths: Ints) -> Bools:
-        """`_` is both "has no features" and "not given". It is the second in a sentence where most
-        words are blank whose state, elsewhere, nearly always has features.
+        """Which blank tokens truly have no features, since `_` can also mean "not given".
+
+        Some states nearly always have features. If most of a sentence's words in those states are
+        blank, nobody gave that sentence features.
         """
         sentences, size = np.repeat(np.arange(len(lengths)), lengths), self.states + 1
         has_any = (np.bincount(sentences, ~is_blank, len(lengths)) > 0)[sentences]
@@ -132,7 +156,10 @@ class Numbering:
 
 
 def distinct(table: Ints) -> tuple[Ints, Ints, Ints]:
-    """Of a table's distinct columns, in order: each one's first use, which is where, how often."""
+    """Number a table's distinct columns, in sorted order.
+
+    Give where each of them first stands, the number of every column, and how often each occurs.
+    """
     ids = np.zeros(table.shape[1], np.int64)
     for row in table:
         if ids.max(initial=0) >= 2**31:
@@ -149,7 +176,11 @@ def _numbered(sentences: Iterable[Sequence[str | None]]) -> tuple[list[str | Non
 
 
 def _lemma(word: str, lemma: str | None) -> str:
-    """Words are filed under their keys, so one that is its own lemma must not teach an edit."""
+    """The lemma to learn, or "" for none.
+
+    Words are filed under their keys, so a word that is its own lemma has its key as its lemma.
+    Otherwise it would teach an edit from the key to the spelling.
+    """
     if lemma == word != key_of(word):
         lemma = key_of(word) if any(map(str.isalpha, word)) else None
     fits = lemma and len(lemma) <= LONGEST
