@@ -5,7 +5,6 @@ import queue
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from functools import partial
 from itertools import chain, islice
 from typing import Protocol, TypeVar
@@ -61,11 +60,11 @@ class LocalWorkers:
             yield function(shared, item)
         if not (ahead := list(islice(items, 1))):
             return
-        from tagger.system.processes import ProcessPool
+        from tagger.system.processes import process_pool
 
         call = partial(with_notices, function, shared)
-        with closing(ProcessPool(self.jobs, call, forks=self._forks)) as pool:
-            yield from in_order(pool.submit, chain(ahead, items), lambda: 2 * self.jobs)
+        with process_pool(self.jobs, call, forks=self._forks) as submit:
+            yield from in_order(submit, chain(ahead, items), lambda: 2 * self.jobs)
 
 
 def in_order(

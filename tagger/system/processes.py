@@ -1,168 +1,120 @@
-"""Worker processes that cannot hang their parent.
+"""The standard process pool, used so that no process can be left waiting for a dead one.
 
-The standard library's pool runs the user's script again in each worker. Both it and loky read all
-results from one shared pipe, and so wait for ever on a worker that dies while it sends. Here each
-worker has pipes of its own, which close when either side dies.
+The pool's workers share one pipe for results, and it would wait for ever for the rest of a message
+whose sender was killed. A short message is written at one stroke, so items and results travel in
+files, and only their names go through the pipes.
 """
 
 import logging
+import multiprocessing
 import os
 import pickle
+import shutil
 import signal
-import subprocess
 import sys
+import tempfile
 import threading
 import traceback
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from functools import cache, cached_property
-from typing import IO, Any, NamedTuple, NoReturn, cast
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from tagger.system.errors import TaggerError
 from tagger.system.startup import collect_garbage_rarely
 
 Function = Callable[[Any], Any]
 
-_PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-_CUT_OFF = (EOFError, OSError, pickle.UnpicklingError)  # how a closed pipe shows
-_MOST_FILES = 2**16
+_MOST_ON_WINDOWS = 61
+_function: Function | None = None  # in a worker
 
 
-class _Worker(NamedTuple):
-    items: IO[bytes]
-    answers: IO[bytes]
-    kill: Callable[[], object]
-    wait: Callable[[], object]
+class Call(NamedTuple):
+    future: Future[None]
+    path: Path  # holds the item, and then the result or the error
 
-
-class ProcessPool:
-    """Calls one function in up to `size` processes. A thread waits on each.
-
-    They are fresh interpreters, started as needed, or else forks of this process, made at once.
-    """
-
-    def __init__(self, size: int, function: Function, *, forks: bool = False) -> None:
-        self._function = function
-        self._workers = [_fork(function) for _ in range(size if forks else 0)]
-        self._idle = self._workers.copy()
-        self._threads = ThreadPoolExecutor(size)
-        self._lock = threading.Lock()
-        self._is_closed = False
-
-    def submit(self, item: object) -> Future[Any]:
-        return self._threads.submit(self._call, item)
-
-    def close(self) -> None:
-        """Unfinished calls are abandoned."""
-        with self._lock:
-            self._is_closed = True
-        for worker in self._workers:
-            with suppress(ProcessLookupError):
-                worker.kill()
-        self._threads.shutdown(cancel_futures=True)
-        for worker in self._workers:
-            with suppress(OSError), worker.items, worker.answers:
-                worker.wait()
-
-    def _call(self, item: object) -> Any:
-        messages = [pickle.dumps(item, pickle.HIGHEST_PROTOCOL)]
-        with self._lock:
-            if self._is_closed:
-                raise RuntimeError("the pool is closed")
-            if self._idle:
-                worker = self._idle.pop()
-            else:
-                messages.insert(0, self._pickled_function)
-                self._workers.append(worker := _spawn())
-        try:
-            for message in messages:
-                _send(worker.items, message)
-            answer = pickle.load(worker.answers)
-        except _CUT_OFF:
-            raise TaggerError(
-                "a worker process died, most likely for lack of memory; use fewer jobs"
-            ) from None
-        finally:
-            self._idle.append(worker)
-        result, error = pickle.loads(answer)
+    def result(self) -> Any:
+        self.future.result()
+        result, error = pickle.loads(self.path.read_bytes())
+        self.path.unlink()
         if error is not None:
             raise error
         return result
 
-    @cached_property
-    def _pickled_function(self) -> bytes:
-        return pickle.dumps(self._function, pickle.HIGHEST_PROTOCOL)
+
+@contextmanager
+def process_pool(
+    size: int, function: Function, *, forks: bool = False
+) -> Iterator[Callable[[Any], Call]]:
+    """Gives what submits an item. Workers are forks of this process, or else new interpreters."""
+    folder = Path(tempfile.mkdtemp(prefix="tagger-"))
+    lifeline, our_end = multiprocessing.Pipe(duplex=False)  # Workers exit when our end closes.
+    size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
+    if forks:
+        arguments = (folder, lifeline, our_end, function)
+        pool = ProcessPoolExecutor(size, multiprocessing.get_context("fork"), _start, arguments)
+    else:
+        # Unlike Python's "spawn", loky's start does not run the user's script again.
+        from loky.backend import get_context
+
+        pool = ProcessPoolExecutor(size, get_context("loky"), _start, (folder, lifeline))
+
+    def submit(item: object) -> Call:
+        _save(item, path := folder / os.urandom(8).hex())
+        return Call(pool.submit(_call, path), path)
+
+    try:
+        if forks:
+            pool.submit(int)  # This forks them all, before the caller starts any thread.
+        else:
+            _save(function, folder / "function")
+        yield submit
+    except BrokenExecutor:
+        raise TaggerError(
+            "a worker process died, most likely for lack of memory; use fewer jobs"
+        ) from None
+    finally:
+        our_end.close()
+        pool.shutdown()
+        lifeline.close()
+        shutil.rmtree(folder, ignore_errors=True)
 
 
-def _spawn() -> _Worker:
-    process = subprocess.Popen(
-        [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        # Ctrl-C is for the parent alone: the first is for POSIX, the second for Windows.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-    items, answers = cast(list[IO[bytes]], [process.stdin, process.stdout])
-    return _Worker(items, answers, process.kill, process.wait)
-
-
-def serve() -> None:
-    """A fresh worker's whole life: the function comes first, then items."""
-    items, answers = _own_pipes()
+def _start(
+    folder: Path,
+    lifeline: Connection,
+    parents_end: Connection | None = None,
+    function: Function | None = None,
+) -> None:
+    """Prepare a worker. The last two are what a fork has inherited."""
+    global _function
+    _function = function
+    if parents_end:
+        parents_end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    logging.getLogger("tagger").handlers.clear()
     collect_garbage_rarely()
-    with suppress(*_CUT_OFF):
-        pickled = [pickle.load(items)]
-        # It is opened in the first call, so that a failure to import it comes back as an answer.
-        function = cache(lambda: pickle.loads(pickled.pop()))
-        _answer(lambda item: function()(item), items, answers)
+
+    def exit_with_parent() -> None:
+        wait([lifeline])
+        shutil.rmtree(folder, ignore_errors=True)  # A parent that was killed cannot.
+        os._exit(0)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def _fork(function: Function) -> _Worker:
-    (its_input, items), (answers, its_output) = os.pipe(), os.pipe()
-    if not (child := os.fork()):
-        try:
-            os.setsid()
-            os.dup2(its_input, 0)
-            os.dup2(its_output, 1)
-            os.closerange(3, _MOST_FILES)  # the parent's files and locks, and other workers' pipes
-            logging.getLogger("tagger").handlers.clear()
-            _answer(function, *_own_pipes())
-        finally:
-            os._exit(1)  # It must never go on into its parent's code.
-    os.close(its_input)
-    os.close(its_output)
-    return _Worker(
-        os.fdopen(items, "wb"),
-        os.fdopen(answers, "rb"),
-        lambda: os.kill(child, signal.SIGKILL),
-        lambda: os.waitpid(child, 0),
-    )
+def _call(path: Path) -> None:
+    global _function
+    try:
+        _function = _function or pickle.loads(path.with_name("function").read_bytes())
+        _save((_function(pickle.loads(path.read_bytes())), None), path)
+    except Exception as error:
+        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+        _save((None, error), path)
 
 
-def _own_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """A worker's standard input and output."""
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Nothing printed may pass for an answer.
-    return os.fdopen(os.dup(0), "rb"), answers
-
-
-def _answer(function: Function, items: IO[bytes], answers: IO[bytes]) -> NoReturn:
-    """Until the parent is gone."""
-    with suppress(*_CUT_OFF):
-        while True:
-            item = pickle.load(items)
-            try:
-                answer = pickle.dumps((function(pickle.loads(item)), None), pickle.HIGHEST_PROTOCOL)
-            except Exception as error:
-                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-                answer = pickle.dumps((None, error))
-            _send(answers, answer)
-    os._exit(0)  # Python would try to flush the closed pipe, and complain.
-
-
-def _send(pipe: IO[bytes], message: bytes) -> None:
-    """Pickled once more, so that the reader takes a whole message before it opens it."""
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
-    pipe.flush()
+def _save(value: object, path: Path) -> None:
+    path.write_bytes(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
