@@ -85,7 +85,7 @@ def _tag_passage(
     writer = options.writer_for([each.input])
     decoding = decode_passage(job, model, passage, confidence=job.needs_confidence(each))
     # A search in a file that has all its tags owes nothing to the model, so neither need fit.
-    relies_on_model = not (options.writer and passage.given and all(passage.given))
+    relies_on_model = not (options.writer and _has_all_tags(passage))
     if relies_on_model and job.model and not options.least_sure:
         _judge_language(job, model, each, passage, decoding, tally)
 
@@ -109,6 +109,11 @@ def _tag_passage(
     if writer.is_nested and marks_spans(tagged.tag_names):
         tagged = tagged._replace(spans=_spans(tagged))
     return tagged
+
+
+def _has_all_tags(passage: Passage) -> bool:
+    """In the model's column, or else as UPOS."""
+    return any(tags and all(tags) for tags in (passage.given, (passage.columns or {}).get("upos")))
 
 
 def _judge_language(
