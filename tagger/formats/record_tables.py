@@ -176,7 +176,7 @@ class TsvRecords(CsvRecords):
         """Read the lines both ways, and see which makes sense. None if they show nothing."""
         plain, width = [_plain_cells(row, "\t") for row in lines], len(self.headings)
         needs_quotes = has_bare_quotes = is_broken = False
-        doubtful: list[int] = []  # the lines at which a quote would swallow what may be records
+        doubtful: list[tuple[int, int]] = []  # first and last lines of cells that may be records
         start = 0
         try:
             for row, stop in self._parsed(lines, "\t", line, is_whole=is_whole):
@@ -185,7 +185,7 @@ class TsvRecords(CsvRecords):
                 # Spreadsheets and Python end a row with CRLF, and a line within a cell with LF.
                 ends_differ = lines[stop - 1].endswith("\r\n") and lines[start][-2:] != "\r\n"
                 if _are_like_records(plain[start:stop], width) and not ends_differ:
-                    doubtful.append(start)
+                    doubtful.append((start, stop - 1))
                 elif stop - start > 1 or (row and len(row) != len(plain[start])):
                     needs_quotes = True  # for a line break or a tab in a cell
                 else:
@@ -206,12 +206,12 @@ class TsvRecords(CsvRecords):
             return None
         if self.header.startswith('"'):  # Every cell is quoted.
             return True
-        opening, following = (_DIGITS.sub("0", row[0]) for row in plain[doubtful[0] :][:2])
-        if "0" in opening and following in (opening, ""):  # Numbered lines are records.
+        first_id, last_id = (_DIGITS.sub("0", plain[index][0]) for index in doubtful[0])
+        if "0" in first_id and first_id == last_id:  # Lines that are numbered alike are records.
             return False
         problem = "a quote opens here and closes on a later line, which may be another record"
         cure = "if it is, put a space before this quote; if all is one cell, add --input csv"
-        raise error_at(self.file, line + doubtful[0], f"{problem}; {cure}")
+        raise error_at(self.file, line + doubtful[0][0], f"{problem}; {cure}")
 
 
 def _has_heading(row: Sequence[str], heading: str) -> bool:
@@ -223,9 +223,9 @@ def _plain_cells(line: str, separator: str) -> list[str]:
 
 
 def _are_like_records(rows: Sequence[Sequence[str]], width: int) -> bool:
-    """Whether the first row and a later one each have every cell, and begin alike.
-
-    That is, both begin with a number, or both with other text, or both with an empty cell.
-    """
-    first, *later = ((len(row), bool(row[0]), row[0].isdecimal()) for row in rows)
-    return first[0] == width and first in later
+    """Whether the first row and a later one have every cell, and an id if the first has one."""
+    first, *later = rows
+    ids = (row[0] for row in later if len(row) == width)
+    if first[0].isdecimal():
+        ids = (each for each in ids if each.isdecimal())
+    return len(first) == width and any(each or not first[0] for each in ids)
