@@ -129,7 +129,7 @@ class Table(TokenRows):
             if len(row) > layout.width and self.separator != "\t":
                 problem = f"{excerpt(written)} has too many columns; separate the columns with tabs"
                 raise error_at(self.file, number, problem)
-            if 0 < len(row) < layout.width and self.separator in ",;|" and written.count('"') % 2:
+            if 0 < len(row) < layout.width and self._ends_inside_quotes(written):
                 problem = f"{excerpt(written)} has a line break in a cell; remove it, or its row"
                 raise error_at(self.file, number, problem)
             if row:
@@ -194,6 +194,10 @@ class Table(TokenRows):
             line_end = row[-1][len(last) :]
             row[-1:] = [last, *[blank] * (size - len(row))]
             row[-1] += line_end
+
+    def _ends_inside_quotes(self, line: str) -> bool:
+        last = line.rpartition(self.separator)[2]
+        return self.separator in ",;|" and last.startswith('"') and line.count('"') % 2 == 1
 
     def _is_stop(self, row: Sequence[str]) -> bool:
         return self._ends_at_sent and row[self.layout.tag or 0] == "SENT"

@@ -18,7 +18,7 @@ from tagger.files.destinations import Stream
 from tagger.files.inputs import Input, find_inputs
 from tagger.files.shards import spooled_shards, unlabeled_shards
 from tagger.files.tagging import tag_files
-from tagger.formats import decoding
+from tagger.formats import encodings
 from tagger.formats.kinds import WRITERS
 from tests.formats.samples import as_conllu, as_slash, as_table, as_vertical
 from tests.formats.test_properties import mutated
@@ -95,7 +95,7 @@ def test_cuts_change_nothing(tagged, block_size, tmp_path, monkeypatch, kind, fo
     assert b"cat" in whole or b"dog" in whole
 
     block_size(rng.randint(100, 200))
-    monkeypatch.setattr(decoding, "CHUNK_BYTES", rng.randint(5, 60))
+    monkeypatch.setattr(encodings, "CHUNK_BYTES", rng.randint(5, 60))
     assert alike(tagged(tmp_path / "a", kind, **options)) == alike(whole)
     monkeypatch.setattr(blocks, "_open", lambda _: Trickle(content, rng))
     assert alike(tagged("-", kind, **options)) == alike(whole)

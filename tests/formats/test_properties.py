@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from tagger import TaggerError
-from tagger.corpora.lexicon import read_lexicon
+from tagger import TaggerError, train
+from tagger.corpora.lexicon import read_user_lexicon
 from tagger.formats.encodings import split_lines
 from tagger.formats.format import Choice, Style
 from tagger.formats.kinds import READERS, WRITERS
@@ -126,11 +126,12 @@ def test_a_mutated_corpus_gives_sentences_or_our_error(read, name):
 
 def test_a_mutated_lexicon_gives_entries_or_our_error(tmp_path):
     rng = random.Random(4)
+    parameters = train([[("a", tag) for tag in TAGS]], smoothing="add-k").parameters
     results = 0
     for _ in range(200):
         (tmp_path / "a").write_bytes(mutated(b'word,tag\ncan NN DT\n"a b"\tNN\n, ,\n', rng))
         with suppress(TaggerError):
-            entries = read_lexicon(tmp_path / "a", TAGS)
-            assert all(word and tags and set(tags) <= set(TAGS) for word, tags in entries.items())
+            entries = read_user_lexicon(tmp_path / "a", parameters).tags
+            assert all(word and set(tags or ()) <= set(TAGS) for word, tags in entries.items())
             results += 1
     assert 0 < results < 200
