@@ -156,6 +156,12 @@ def test_a_token_shows_its_lemma_and_other_columns(tagged_page, pets):
     assert "lemma cat · UPOS NOUN · XPOS NNS · features Number=Plur" in details_shown(page)
 
 
+def test_the_english_model_doubts_an_arabic_word(tagged_page):
+    page = tagged_page("en-upos", "He wrote مرحبا on it.")
+    page.locator(".text .doubtful", has_text="مرحبا").tap()
+    assert "does not know this script" in details_shown(page)
+
+
 def test_doubtful_words_are_counted_and_can_be_stepped_through(tagged_page, counts):
     doubtful = [t.text for t in tokens_of(counts, TYPED) if t.confidence < DOUBTFUL_BELOW]
     page = tagged_page(counts, TYPED, width=390)
