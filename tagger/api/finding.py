@@ -57,20 +57,23 @@ class Finder:
             for match in self._matches(checked, text, split, tag(split))
         ]
 
+    def warn_of_cut_words(self, pattern: Pattern) -> None:
+        """A search for "don't" or "zum" would otherwise find nothing, and not say why."""
+        for each in pattern.comparisons:
+            if each.attribute != "word" or each.within or _OPERATORS.intersection(each.value):
+                continue
+            if len(words := self._tokenizer.split(each.value).words) > 1:
+                quoted = " ".join(f'"{word}"' for word in words)
+                logger.warning(
+                    f'the model cuts "{each.value}" into words; to find it, write {quoted}'
+                )
+
     def _checked(self, text: str) -> Pattern:
         pattern = Pattern(text, self._named)
         if mistakes := impossible(pattern.comparisons, self.inventory):
             raise pattern.refusal(mistakes[0], self.inventory, f"the model {self._name}")
-        for each in pattern.comparisons:
-            if each.attribute == "word" and not each.within and _OPERATORS.isdisjoint(each.value):
-                self._warn_if_cut(each.value)
+        self.warn_of_cut_words(pattern)
         return pattern
-
-    def _warn_if_cut(self, word: str) -> None:
-        """A search for "don't" or "zum" would otherwise find nothing, and not say why."""
-        if len(words := self._tokenizer.split(word).words) > 1:
-            quoted = " ".join(f'"{each}"' for each in words)
-            logger.warning(f'the model cuts "{word}" into words; to find those, write {quoted}')
 
     def _matches(
         self, pattern: Pattern, text: str, split: Sentences, tagged: list[list[Token]]

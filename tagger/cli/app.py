@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli import evaluate, explain, info, refine, tag, train, update
+from tagger.cli import evaluate, explain, find, info, models, refine, tag, train, update
 from tagger.cli.command import Command
-from tagger.jit import COMPILING as COMPILING
 from tagger.system.errors import TaggerError
 
-_PRINT_THEIR_RESULTS = ("evaluate", "explain", "info")
+_PRINT_THEIR_RESULTS = ("evaluate", "explain", "info", "models")
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -21,12 +20,14 @@ app = typer.Typer(
 )
 _COMMANDS = (
     tag.tag,
+    find.find,
     train.train,
     update.update,
     refine.refine,
     evaluate.evaluate,
     explain.explain,
     info.info,
+    models.models,
 )
 for command in _COMMANDS:
     app.command(cls=Command)(command)
@@ -52,6 +53,7 @@ def _before_each_command(
     \b
     Examples:
       echo "Time flies like an arrow." | tagger tag
+      tagger find 'ADJ NOUN' novel.txt --count lemma
       tagger train brown -o brown.tagger
       tagger evaluate brown -m brown.tagger
     """

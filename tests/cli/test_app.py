@@ -5,13 +5,22 @@ from importlib.metadata import version
 
 import pytest
 
+from tagger.api import BUNDLED
 from tagger.cli import main
 
-COMMANDS = ("tag", "train", "refine", "evaluate", "explain", "info", "update")
+COMMANDS = ("tag", "find", "models", "train", "refine", "evaluate", "explain", "info", "update")
 
 
 def test_version(run):
     assert run("--version") == (0, f"tagger {version('hmm-tagger')}\n", "")
+
+
+def test_models_lists_every_name_without_reading_a_model(run, monkeypatch):
+    monkeypatch.setattr("tagger.modelfile.archive.READERS", dict.fromkeys([1, 2, 3]))
+    rows = [line.split() for line in run("models").out.partition("\n\n")[0].splitlines()]
+    assert rows[0] == ["name", "language", "tag", "columns", "size", "licence"]
+    assert [row[0] for row in rows[1:]] == list(BUNDLED)
+    assert ["de-stts", "German", "xpos"] in [row[:3] for row in rows]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

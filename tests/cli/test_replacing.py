@@ -19,6 +19,8 @@ WRITING = [
     "tag a.txt --output out.txt.gz",
     "tag a.txt --least-sure 1 --output out.tsv",
     *(f"tag records.csv --output out.{suffix}" for suffix in ("csv", "tsv", "jsonl")),
+    *(f"find NOUN a.txt --output out.{end}" for end in ("txt", "csv", "jsonl", "html", "tsv.gz")),
+    "find NOUN a.txt --count word --output out.txt",
     f"{TRAIN} --output out.tagger",
     f"{TRAIN} --unlabeled a.txt -o m.tagger --report out.json",
     "update gold.tsv -m toy.tagger --output out.tagger",

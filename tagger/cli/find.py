@@ -1,0 +1,127 @@
+"""`tagger find`"""
+
+import shutil
+import sys
+from typing import Annotated
+
+import typer
+
+from tagger.cli.options import (
+    EncodingOption,
+    InputOption,
+    JobsOption,
+    LexiconOption,
+    OverwriteOption,
+    SchedulerOption,
+    TagColumnOption,
+    TagModelOption,
+    TextColumnOption,
+    WordColumnOption,
+    choose_model,
+)
+from tagger.cli.tag import run_job
+from tagger.system.errors import TaggerError
+
+_MOST_CONTEXT = 1000
+
+
+def find(
+    pattern: Annotated[
+        str,
+        typer.Argument(
+            metavar="PATTERN",
+            help='Tags, "words", [lemma="run" & upos!="NOUN"], [] for any word, and noun_phrase, '
+            "with | ( ) ? * + and counted repeats. A value is a regular expression, and %c after "
+            "it ignores case.",
+        ),
+    ],
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="FILE",
+            help="Whatever `tagger tag` takes. A file that is tagged already keeps its tags.",
+            show_default=False,
+        ),
+    ] = None,
+    model: TagModelOption = None,
+    count: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="word or lemma: count the matches by that."),
+    ] = None,
+    context: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, max=_MOST_CONTEXT, help="Words to show on each side."),
+    ] = 5,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
+        ),
+    ] = None,
+    format_: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="text, csv, tsv, jsonl or html. By default it follows OUT.",
+        ),
+    ] = None,
+    kind: InputOption = None,
+    text_column: TextColumnOption = None,
+    word_column: WordColumnOption = None,
+    tag_column: TagColumnOption = None,
+    lexicon: LexiconOption = None,
+    encoding: EncodingOption = "utf-8",
+    jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
+    overwrite: OverwriteOption = False,
+) -> None:
+    """Show a pattern's matches in context, or count them.
+
+    \b
+    Examples:
+      tagger find 'ADJ+ NOUN' novel.txt
+      tagger find VERB novels/ --count lemma -o verbs.csv
+      tagger find '[lemma="give"] []? "up"' novels/ -o give-up.html
+      tagger find noun_phrase reviews.csv --text-column review -m auto --count word
+    """
+    from tagger.files.inputs import find_inputs
+    from tagger.files.job import Options
+    from tagger.files.search import Search
+    from tagger.files.search_checks import check_pattern, has_records
+    from tagger.formats.kinds import format_by_suffix
+    from tagger.formats.listings import LISTING_FORMATS, Alignment
+
+    if count not in (None, "word", "lemma"):
+        raise TaggerError(f"--count takes word or lemma, not {count!r}")
+    by_suffix = format_by_suffix(output) if output else None
+    if (format_ := format_ or by_suffix or "text") not in LISTING_FORMATS:
+        raise TaggerError(
+            f"matches cannot be written as {format_}; choose from {', '.join(LISTING_FORMATS)}"
+        )
+    inputs = find_inputs(
+        files or [],
+        kind=kind,
+        encoding=encoding,
+        word_column=word_column,
+        tag_column=tag_column,
+        text_column=text_column,
+    )
+    inputs = [each._replace(choice=each.choice._replace(needs_columns=True)) for each in inputs]
+    choice = choose_model(model, lexicon, encoding)
+    check_pattern(pattern, choice.model, inputs)
+    is_watched = output in (None, "-") and sys.stdout is not None and sys.stdout.isatty()
+    screen = shutil.get_terminal_size().columns if is_watched else None
+    search = Search(
+        pattern=pattern,
+        named=tuple(choice.model.parameters.patterns.items()) if choice.model else None,
+        name=format_,
+        count=count,
+        context=context,
+        has_records=not count and has_records(inputs, choice.model),
+        alignment=Alignment.of((each.name for each in inputs), context, screen),
+    )
+    options = Options(writer=search, keep_tags=True)
+    run_job(
+        files, inputs, options, choice, output, jobs=jobs, scheduler=scheduler, overwrite=overwrite
+    )
