@@ -6,6 +6,7 @@ segmenter finds is a chunk, and so is cut and cached like a word between spaces.
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ Segment = Callable[
 ]  # gives the sorted offsets at which one word ends and another starts
 Span = tuple[int, int]
 
-_NO_OFFSETS = np.empty(0, np.int64)
+_NO_OFFSETS: Ints = np.empty(0, np.int64)
 _NO_SPANS = np.empty((0, 2), np.int64)
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _EMPHASIS = re.compile(r"([*_]{1,3})[^\s*_][^\r\n*_]{0,200}+(?<!\s)\1")
@@ -38,11 +39,18 @@ class Boundaries(NamedTuple):
 
 
 def find_boundaries(
-    text: str, segment: Segment | None, whole_words: WholeWords, *, across_lines: bool
+    text: str,
+    segment: Segment | None,
+    whole_words: WholeWords,
+    digit_spaces: str,
+    *,
+    across_lines: bool,
 ) -> Boundaries:
-    whole = list(markup.tags(text, across_lines=across_lines))
+    whole = [*markup.tags(text, across_lines=across_lines), *markup.words_hyphens(text)]
     if across_lines:
         whole += markup.broken_words(text)
+    if any(space in text for space in digit_spaces):
+        whole += [match.span() for match in _spaced_number(digit_spaces).finditer(text)]
     entries = list(whole_words.spans(text))
     if not (segment or entries):
         return Boundaries(_NO_OFFSETS, _as_array(whole))
@@ -56,6 +64,12 @@ def find_boundaries(
             whole += _breaks_inside_words(text, cuts)
     edges = [edge for edge in chain.from_iterable(entries) if _is_beside_unspaced(text, edge)]
     return Boundaries(np.append(cuts, edges).astype(np.int64), _as_array(whole + entries))
+
+
+@cache
+def _spaced_number(spaces: str) -> re.Pattern[str]:
+    """It opens with a digit and then looks back, since `re` skips quickly to such a character."""
+    return re.compile(rf"[1-9](?<![\w.,:/].)[0-9]{{0,2}}(?:[{spaces}][0-9]{{3}}(?![0-9])){{1,6}}")
 
 
 def _as_array(spans: list[Span]) -> Ints:

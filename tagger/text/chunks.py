@@ -12,6 +12,7 @@ import numpy as np
 import regex
 
 from tagger.text import markup
+from tagger.text.contractions import Contractions
 from tagger.text.conventions import Conventions
 from tagger.text.keys import (
     CLOSING_QUOTE,
@@ -19,6 +20,7 @@ from tagger.text.keys import (
     MARKUP,
     OPENING_QUOTE,
     fold_case,
+    is_raised,
     key_of,
 )
 from tagger.text.multiwords import junction
@@ -76,6 +78,7 @@ class ChunkAnalyser:
         self.conventions = conventions
         self.vocabulary = vocabulary
         self._splitter = WordSplitter(conventions, vocabulary, whole_words)
+        self.contractions = Contractions(conventions, self._splitter.host_and_tail)
         self._whole_words = whole_words
         self._roles = roles_of(conventions.lists)
         self._starters = frozenset(conventions.starters)
@@ -123,7 +126,7 @@ class ChunkAnalyser:
         shape = shape_of(word, key, self.vocabulary, self._starters, self.conventions.lists)
         folded = fold_case(key)
         flags = 0
-        if folded in self.conventions.contractions and key not in self._whole_words:
+        if self.contractions.words_of(key) and key not in self._whole_words and not is_raised(word):
             flags = CONTRACTION
         elif key in _QUOTE_FLAGS and key_of(word) != "'":
             flags = _QUOTE_FLAGS[key]

@@ -8,6 +8,7 @@ from tagger.system.errors import TaggerError
 from tagger.text.lists import NAMES, WordLists, default_lists
 
 LONGEST_ENTRY = 40  # characters
+FIXED_SPACES = "\u00a0\u2007\u2009\u202f"  # no-break and thin
 LARGEST_WEIGHT = 127
 WEIGHT_SCALE = 16  # weights are log-odds times this, rounded
 
@@ -29,10 +30,15 @@ class Conventions:
     # If so, ' is looked up as ", which the model knows as opening and as closing.
     has_straight_quotes: bool = False
     joints: Mapping[str, bool] = field(default_factory=dict)  # see joints.py; true means split
+    corrections: Mapping[str, bool] = field(default_factory=dict)  # see gaps.py; true means cut
+    unsplit: tuple[str, ...] = ()  # words that the rules would cut wrongly: "rendez-vous"
+    elision_before: str = ""  # any word's apostrophe ends it before these letters: "anch'io"
+    digit_spaces: str = ""  # spaces that may stand inside a number: "25 000"
+    respellings: Mapping[str, str] = field(default_factory=dict)  # in unknown keys: "ё" as "е"
     fused: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # "cannot": ("can", "not")
-    endings: Mapping[str, int] = field(default_factory=dict)  # letters to cut off an unknown word
+    tails: Mapping[str, str] = field(default_factory=dict)  # "selo": "+se+lo"; see tails.py
+    tail_weights: Mapping[str, int] = field(default_factory=dict)
     is_unspaced: bool = False  # whether the corpus is in a script without spaces
-    segmenter: Mapping[str, int] = field(default_factory=dict)  # weights; see unspaced.py
 
     # Multiword tokens; see multiwords.py
     junctions: tuple[str, ...] = ()  # where words that touch are one token: "A|'A" for "it's"
@@ -44,6 +50,10 @@ class Conventions:
     cues: tuple[str, ...] = ()  # the words that the sentence-end classifier tells apart
     end_features: tuple[int, ...] = ()  # its hashed features; see sentence_ends.py
     end_weights: tuple[int, ...] = ()
+
+    # Only in models of format 1 and 2
+    endings: Mapping[str, int] = field(default_factory=dict)  # letters to cut off an unknown word
+    segmenter: Mapping[str, int] = field(default_factory=dict)  # weights; see unspaced.py
 
     def to_json(self) -> dict[str, Any]:
         return {entry.name: _as_json(getattr(self, entry.name)) for entry in fields(self)}
@@ -61,10 +71,11 @@ class Conventions:
         if any(cut >= len(ending) for ending, cut in data["endings"].items()):
             raise _damaged("endings")
         values = {name: _from_json(value) for name, value in data.items()}
-        lists = default_lists()  # for formats 1 and 2, which store none
         if "lists" in data:
-            lists = WordLists(**{name: frozenset(words) for name, words in data["lists"].items()})
-        return cls(**values | {"lists": lists})
+            values["lists"] = WordLists(**{k: frozenset(v) for k, v in data["lists"].items()})
+        else:  # Formats 1 and 2 store none.
+            values["lists"] = default_lists()
+        return cls(**values)
 
 
 def _damaged(part: str) -> TaggerError:
@@ -90,6 +101,10 @@ Check = Callable[[Any], bool]
 
 def _is_entry(value: Any) -> bool:
     return isinstance(value, str) and 0 < len(value) <= LONGEST_ENTRY
+
+
+def _is_short_text(value: Any) -> bool:
+    return isinstance(value, str) and len(value) <= LONGEST_ENTRY
 
 
 def _is_flag(value: Any) -> bool:
@@ -118,6 +133,13 @@ _CHECKS: dict[str, Check] = {
     "splits_final_stop": _is_flag,
     "has_straight_quotes": _is_flag,
     "joints": _table_of(_is_flag),
+    "corrections": _table_of(_is_flag),
+    "unsplit": _list_of(_is_entry),
+    "elision_before": _is_short_text,
+    "digit_spaces": lambda value: _is_short_text(value) and set(value) <= set(" " + FIXED_SPACES),
+    "respellings": _table_of(_is_short_text),
+    "tails": _table_of(lambda value: _is_entry(value) and all(value.split("+")[1:] or [""])),
+    "tail_weights": _table_of(_integer(-LARGEST_WEIGHT, LARGEST_WEIGHT)),
     "fused": _table_of(_list_of(_is_entry, least=2)),
     "endings": _table_of(_integer(0, LONGEST_ENTRY)),
     "is_unspaced": _is_flag,

@@ -31,6 +31,8 @@ class Contexts(NamedTuple):
     shape: str  # of a whole number: "000-0000"
     left: str  # "e-A"
     right: str  # "A-mail"
+    ending: str  # the letter before a hyphen: "…o-A"
+    case: str  # of the words round a hyphen: "^Aa-a"
     general: str  # "A-A"
 
 
@@ -47,10 +49,12 @@ class Joint(NamedTuple):
         return self.default
 
 
-def is_hyphen_split(left: str, right: str, opinions: Mapping[str, bool]) -> bool:
-    """What `joints_of` would say of a hyphen between two runs of letters."""
-    contexts = f"{fold_case(left)[-_LONGEST_RUN:]}-A", f"A-{fold_case(right)[:_LONGEST_RUN]}"
-    return opinions.get(contexts[0], opinions.get(contexts[1], opinions.get("A-A", False)))
+def hyphen_between(left: str, right: str) -> Joint:
+    """The joint between two runs of letters, which is by far the commonest."""
+    first, second = fold_case(left)[-_LONGEST_RUN:], fold_case(right)[:_LONGEST_RUN]
+    case = "-".join("Aa" if run[0].isupper() else "a" for run in (left, right))
+    contexts = Contexts("", f"{first}-A", f"A-{second}", f"…{first[-1]}-A", f"^{case}", "A-A")
+    return Joint(len(left), len(left) + 1, contexts, False)
 
 
 def joints_of(word: str) -> Iterator[Joint]:
@@ -65,6 +69,10 @@ def joints_of(word: str) -> Iterator[Joint]:
         general = left + symbol + right
         if general in _NEVER_SPLIT:
             continue
+        if general == "A-A" and before and after:
+            joint = hyphen_between(word[before.start() : start], word[end : after.end()])
+            yield joint._replace(start=start, end=end)
+            continue
         shape = with_left = with_right = ""
         if is_number and left and right:
             shape = DIGIT.sub("0", word.removesuffix("."))
@@ -74,4 +82,4 @@ def joints_of(word: str) -> Iterator[Joint]:
         if after and right == "A":
             with_right = left + symbol + after[0]
         default = general in _SPLIT_INSIDE if left and right else general not in _KEPT_AT_EDGE
-        yield Joint(start, end, Contexts(shape, with_left, with_right, general), default)
+        yield Joint(start, end, Contexts(shape, with_left, with_right, "", "", general), default)

@@ -4,6 +4,7 @@ Only keys are normalised. Tokens keep the user's characters.
 """
 
 import re
+import string
 import unicodedata
 
 import numpy as np
@@ -20,7 +21,11 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‐‑−", "-")
     | dict.fromkeys("—―", "--")
     | dict.fromkeys(INVISIBLE, "")
+    | {"\uf0b7": "•"}  # Word's bullet, in its Symbol font
 )
+# Full-width letters, digits and the signs that join them. Other punctuation is a script's own.
+_WIDE = string.ascii_letters + string.digits + "#$%&+-./:@_"
+_AS_READ = _PLAIN | {ord(c) + 0xFEE0: c for c in _WIDE} | {ord("…"): "..."}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _RESPELT = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _ONE_MARK = bytes(min(byte, 0x80) for byte in range(256))  # for every byte that is not ASCII
@@ -68,8 +73,13 @@ def _are_keys(data: bytes) -> bool:
 
 def plain_spelling(text: str) -> str:
     """What the tokeniser's rules read: like a key, but "™" and "，" stay what they are."""
-    text = text.translate(_PLAIN).replace("…", "...")
+    text = text.translate(_AS_READ)
     return unicodedata.normalize("NFC", text) if len(text) <= _LONGEST_NORMALISED else text
+
+
+def is_raised(word: str) -> bool:
+    """Whether it ends in a raised letter, so that "nº" is not the word that its key "no" spells."""
+    return unicodedata.decomposition(word[-1]).startswith("<super>")
 
 
 def fold_case(key: str) -> str:

@@ -36,6 +36,10 @@ class WordLists:
     elided: Words = frozenset()  # words whose outer apostrophes are no quotes: "'tis"
     clipped_endings: Words = frozenset()  # an apostrophe may stand for their last letter: "goin'"
     before_possessive: Words = frozenset()  # after these letters, ' may be a possessive: "boys'"
+    clitics: Words = frozenset()  # these lean on a word, on the side of their mark: "-vous", "t'"
+    unsplit: Words = frozenset()  # words that only seem to have a clitic or a tail: "celle-ci"
+    contractions: Words = frozenset()  # "ums=um+das"
+    respellings: Words = frozenset()  # "ё=е", where writers may use the second for the first
     fused: Words = frozenset()  # "can+not", for a corpus whose tokens alone cannot show it
 
     def to_json(self) -> dict[str, list[str]]:

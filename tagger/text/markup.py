@@ -25,13 +25,17 @@ _TAG = (
     rf"|(?:!--|!(?i:doctype)|\?[a-z])(?:[^<>\s]|{_SPACE}(?!\s)){{0,50000}}+>)"
 )
 _LINE_END = rf"[ \t]{{0,80}}+{_BREAK}[ \t]{{0,80}}+"
-_HYPHENS = "-\u2010\u00ad"
+_SOFT_HYPHENS = "\u00ad\x1f"  # The second is Word's.
+_HYPHENS = "-\u2010" + _SOFT_HYPHENS
+_WORDS_OWN = {"\x1f": "", "\x1e": "-"}  # Word's soft and no-break hyphens, which count as spaces
 
 # `re` skips to a literal first character many times faster than it can try a choice of them.
 _TAGS = re.compile(_TAG)
 _BROKEN = {
     hyphen: re.compile(rf"{hyphen}(?={_LINE_END}[^\W\d_])(?<=[^\W\d_].)\s++") for hyphen in _HYPHENS
 }
+
+_WORDS_HYPHEN = re.compile(r"[\x1e\x1f](?<=\w.)(?=\w)")
 
 _OPENERS = r"""[("'“‘\[]{0,2}+"""
 _OUTSIDE_WORDS = regex.compile(
@@ -72,6 +76,11 @@ def broken_words(text: str) -> Iterator[tuple[int, int]]:
                 yield from (match.span() for match in pattern.finditer(text))
 
 
+def words_hyphens(text: str) -> Iterator[tuple[int, int]]:
+    if any(hyphen in text for hyphen in _WORDS_OWN):
+        yield from (match.span() for match in _WORDS_HYPHEN.finditer(text))
+
+
 class Markup(NamedTuple):
     start: int
     end: int
@@ -110,7 +119,7 @@ def read(chunk: str, count: Callable[[str], int], conjunctions: Container[str]) 
         elif kind == "wrap":
             seen = ""
         elif kind == "inner_space":
-            seen = INNER_SPACE
+            seen = _WORDS_OWN.get(match[0], INNER_SPACE)
         elif kind == "space":
             seen = " "
         elif kind == "tag":
@@ -138,7 +147,7 @@ def _broken_word(
     """What a hyphen and the line break after it stand for: nothing, a hyphen, or both."""
     before = _LAST_LETTERS.search(chunk, max(start - 40, 0), start)
     after = _FIRST_LETTERS.match(chunk, end)
-    if chunk[start] == "\u00ad" or not (before and after):
+    if chunk[start] in _SOFT_HYPHENS or not (before and after):
         return ""
     left, right = before[0], after[0]
     if count(left + right) > count(f"{left}-{right}"):

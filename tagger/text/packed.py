@@ -1,6 +1,6 @@
 """Many strings in one buffer: how text passes between kernels with no object for each token."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
@@ -44,16 +44,14 @@ class Packed(Sequence[str]):
         sources = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
         return Packed(self.data[sources], offsets)
 
-    def replaced(self, indices: Ints, replacements: Iterable[Sequence[str]]) -> "Packed":
-        """A copy with some strings in place of each of these, whose indices rise."""
-        spans = zip(self.offsets[indices].tolist(), self.offsets[indices + 1].tolist(), strict=True)
-        data, copy, done = self.data.data, bytearray(), 0
-        for (start, end), strings in zip(spans, replacements, strict=True):
-            copy += data[done:start]
-            copy += b"".join(map(encoded, strings))
-            done = end
-        copy += data[done:]
-        return Packed(np.frombuffer(copy, np.uint8))
+    def replaced(self, indices: Ints, replacements: Sequence[bytes]) -> "Packed":
+        """A copy with other strings, already `encoded`, in place of each of these, in order."""
+        data = self.data.tobytes()
+        starts, ends = [0, *self.offsets[indices + 1].tolist()], self.offsets[indices].tolist()
+        pieces = [b""] * (2 * len(replacements) + 1)
+        pieces[::2] = map(data.__getitem__, map(slice, starts, [*ends, len(data)]))
+        pieces[1::2] = replacements
+        return Packed(np.frombuffer(bytearray().join(pieces), np.uint8))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -30,7 +30,7 @@ def roles_of(lists: WordLists) -> dict[str, Role]:
 
 
 _NUMBERING = r"\d{1,2}(?:\.\d{1,2}){0,2}|[a-hA-H]|[ivx]{1,4}|[IVX]{1,4}"
-MARKER = regex.compile(rf"(?P<heading>#{{1,6}})|[-*+•‣◦▪●|]|\(?(?:{_NUMBERING})[.)]")
+MARKER = regex.compile(rf"(?P<heading>#{{1,6}})|[-*+•‣◦▪●|\uf0b7]|\(?(?:{_NUMBERING})[.)]")
 # What may trail the last stop of a sentence: a footnote's mark.
 TRAILER = regex.compile(
     r"""(?r)(?<=[.?!]["'”’)]{0,2})(?:\[\w{1,3}\]|[¹²³⁰⁴-⁹†‡]){1,8}["'”’)]{0,2}$"""

@@ -81,7 +81,8 @@ def apply_rule(rows: Any, count: int) -> None:
             back += 1
         mark, role, is_bare = rows[r - back].bit, rows[r - back].role, back == 0
         before, spaced, second = rows[r - 1].bit, after.spaced == 1, rows[r + 2]
-        opens = (following == _OPENER) | ((following == _CLOSER) & (second.spaced == 0))
+        touches_word = (second.spaced == 0) & (second.bit & (_CLAUSE_ENDS | NOTHING) == 0)
+        opens = (following == _OPENER) | ((following == _CLOSER) & touches_word)
         first = second.bit if opens else following
         is_lower, is_starter = first & LOWER_CASE != 0, first == _STARTER
 

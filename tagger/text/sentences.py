@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Ints
-from tagger.text.packed import pack
+from tagger.text.packed import encoded, pack
 
 Numbers = Sequence[int] | Ints
 
@@ -38,7 +38,7 @@ class Sentences(NamedTuple):
             is_kept[first + 1 : first + count] = False
         kept = np.flatnonzero(is_kept)
         multiwords = np.column_stack([kept.searchsorted(multiwords[:, 0]), multiwords[:, 1]])
-        written = ([contraction] for contraction in self.contractions)
+        written = list(map(encoded, self.contractions))
         tokens = Sentences(
             pack(self.words).take(kept).replaced(multiwords[is_contraction, 0], written),
             pack(self.keys).take(kept),

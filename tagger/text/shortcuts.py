@@ -11,7 +11,7 @@ from unicodedata import is_normalized
 
 from tagger.text.chunks import ChunkAnalyser, pack_header
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
-from tagger.text.joints import is_hyphen_split
+from tagger.text.joints import hyphen_between
 from tagger.text.keys import fold_case
 from tagger.text.roles import MARKER
 from tagger.text.shapes import Shape, shape_of_word
@@ -48,7 +48,12 @@ class QuickAnalyser(ChunkAnalyser):
         return quick or super().analyse(chunk)
 
     def _with_marks(self, chunk: str) -> bytes | None:
-        if len(chunk) > LONGEST_ENTRY or self._whole_words.may_be_in(chunk):
+        if (
+            self.conventions.corrections
+            or self.conventions.tails
+            or len(chunk) > LONGEST_ENTRY
+            or self._whole_words.may_be_in(chunk)
+        ):
             return None
         core = chunk.lstrip(_OPENING).rstrip(_CLOSING)
         middle = self._word(core) if core.isalpha() else self._core(core)
@@ -81,7 +86,7 @@ class QuickAnalyser(ChunkAnalyser):
         if len(parts) != 3 or not (parts[0].isalpha() and parts[2].isalpha()):
             return None
         (left, dash, right), opinions = parts, self.conventions.joints
-        if dash == "-" and (count(core) or not is_hyphen_split(left, right, opinions)):
+        if dash == "-" and (count(core) or not hyphen_between(left, right).is_split(opinions)):
             return None
         found = self._word(left), self._dashes.get(dash), self._word(right)
         return b"".join(filter(None, found)) if all(found) else None
@@ -90,11 +95,20 @@ class QuickAnalyser(ChunkAnalyser):
         """For letters that are their own key, in a script with spaces."""
         if word.isascii():
             folded = word.lower()
-        elif self.conventions.segmenter or "ʼ" in word or not is_normalized("NFKC", word):
+        elif (
+            self.conventions.segmenter
+            or self.conventions.respellings
+            or "ʼ" in word
+            or not is_normalized("NFKC", word)
+        ):
             return None
         else:
             folded = fold_case(word)
-        if folded in self._may_split or (self.conventions.endings and word not in self.vocabulary):
+        if (
+            folded in self._may_split
+            or self.conventions.tails
+            or (self.conventions.endings and word not in self.vocabulary)
+        ):
             return super().analyse(word)
         return self._record(word, folded, shape_of_word(word, self.vocabulary, self._starters))
 

@@ -23,7 +23,6 @@ from tagger.text.boundaries import Segment, find_boundaries
 from tagger.text.cache import CHUNK, SLACK, ChunkCache
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
-from tagger.text.multiwords import expand_contractions
 from tagger.text.packed import Packed
 from tagger.text.sentence_ends import (
     TEMPLATES,
@@ -77,8 +76,10 @@ class Tokenizer:
         self._segment = segment
         self._whole_words = WholeWords(whole_words)
         self._weights = weight_table(conventions)
+        analyser = QuickAnalyser(conventions, vocabulary, self._whole_words)
+        self._contractions = analyser.contractions
         self._lock = threading.Lock()  # for the two below
-        self._cache = ChunkCache(QuickAnalyser(conventions, vocabulary, self._whole_words).analyse)
+        self._cache = ChunkCache(analyser.analyse)
         self._workspace = _Workspace(0)
         _tokenizers.add(self)
 
@@ -134,7 +135,11 @@ class Tokenizer:
                 self._workspace = space
         across_lines = paragraph == _PARAGRAPHS
         boundaries = find_boundaries(
-            text, self._segment, self._whole_words, across_lines=across_lines
+            text,
+            self._segment,
+            self._whole_words,
+            self.conventions.digit_spaces,
+            across_lines=across_lines,
         )
         count, breaks = cache.look_up(text, boundaries, space.chunks, space.misses)
         rows, tokens, size = _find_sentences(
@@ -162,9 +167,7 @@ class Tokenizer:
             numbers[4 * room : 4 * room + sentences],
             numbers[5 * room : 5 * room + 2 * multiwords].reshape(-1, 2) if multiwords else _NONE,
         )
-        if multiwords and self.conventions.contractions:
-            return expand_contractions(split, self.conventions)
-        return split
+        return self._contractions.expand(split) if multiwords else split
 
 
 _tokenizers: WeakSet[Tokenizer] = WeakSet()

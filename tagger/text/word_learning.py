@@ -5,27 +5,31 @@ All of them work on keys. Each decision is a vote, so that a slip in the corpus 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, pairwise
 
 import regex
 
-from tagger.text.conventions import LONGEST_ENTRY
+from tagger.text.conventions import FIXED_SPACES, LONGEST_ENTRY
 from tagger.text.joints import joints_of
 from tagger.text.keys import fold_case
 from tagger.text.lists import WordLists
 from tagger.text.patterns import DIGIT, PIECE
 from tagger.text.sentences import WrittenSentence
-from tagger.text.words import LONGEST_ENDING, SHORTEST_STEM
+from tagger.text.tails import ACUTE
+from tagger.text.words import first_letter
 
 Pairs = Counter[tuple[str, str]]  # neighbouring tokens
 Chunks = Counter[tuple[str, tuple[str, ...]]]  # text with no space in it, and its tokens
 
 _MOST_ENTRIES = 5_000  # in any one table
 _MOST_CLITICS = 100
+_FEWEST_CLITICS = 6  # different ones, for leaning to be a habit of the language
 _ENCLITIC = regex.compile(r"\p{L}?'\p{L}{1,6}|-\p{L}{1,6}(?:-\p{L}{1,6})?")
 _PROCLITIC = regex.compile(r"\p{L}'|\p{L}{2,7}(?<!s)'")  # but not "boys'"
 _SHORT_FORM = regex.compile(r"[\p{L}\p{M}.']{0,10}[\p{L}\p{M}]\.|\d{1,4}\.")
+_WITH_APOSTROPHE = regex.compile(r"(?=.*\p{L})[\p{L}'-]{2,20}")
+_DIGIT_GROUPS = regex.compile(r"\d{1,3}(?: \d{3})+")
 _CURRENCY = regex.compile(r"[\p{Sc}#]")
 # Corpora show these inside a token when they are part of the word, and apart when they are
 # punctuation. So only particular words can be learnt, and no general rule.
@@ -33,7 +37,7 @@ _QUOTE_OR_DASH = {"'A", "A'", "9'", "-A"}
 
 
 def clitics(
-    counts: Counter[str], pairs: Pairs, chunks: Chunks
+    counts: Counter[str], pairs: Pairs, chunks: Chunks, listed: Iterable[str]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Tokens such as "n't" and "l'" that lean on a word more often than they are part of one."""
     leaning: Counter[str] = Counter()
@@ -64,15 +68,60 @@ def clitics(
                 touching[fold_case(left)] += count
     # "o'clock" follows a word too, but unlike "n't" it is rare, and never touches that word.
     common = counts.total() / 3000
+    # Where many words lean by a hyphen, as French pronouns do, one sight of another is enough.
+    is_habit = sum(key[0] == "-" and key in touching for key in leaning) >= _FEWEST_CLITICS
     found = [
         key
         for key, count in leaning.most_common()
         if count > inside[key]
         and count >= 0.8 * alone[key]
-        and (key[0] == "'" or count > common or touching[key] > 1)
+        and (key[0] == "'" or count > common or touching[key] > 1 or (is_habit and touching[key]))
     ]
-    found = sorted(found[:_MOST_CLITICS], key=lambda key: (-len(key), key))
+    found = sorted({*found[:_MOST_CLITICS], *listed}, key=lambda key: (-len(key), key))
     return tuple(k for k in found if k[-1] != "'"), tuple(k for k in found if k[-1] == "'")
+
+
+def elision_before(counts: Counter[str], pairs: Pairs) -> str:
+    """The letters that follow an elided word, if the corpus splits nearly every elision."""
+    elided = {pair: n for pair, n in pairs.items() if pair[0][-1:] == "'" and pair[1].isalpha()}
+    elided = {pair: n for pair, n in elided.items() if _PROCLITIC.fullmatch(pair[0])}
+    whole = sum(n for key, n in counts.items() if "'" in key[1:-1])
+    if (
+        len({fold_case(left) for left, _ in elided}) < _FEWEST_CLITICS
+        or sum(elided.values()) < 5 * whole
+    ):
+        return ""
+    letters = Counter(first_letter(right) for _, right in elided)
+    return "".join(sorted(c for c, n in letters.items() if 50 * n >= len(elided)))[:LONGEST_ENTRY]
+
+
+def unsplit(counts: Counter[str], pairs: Pairs, split: Callable[[str], list[str]]) -> set[str]:
+    """Words with an apostrophe that `split` cuts, though the corpus keeps them whole: "po'"."""
+    found = set()
+    for key, count in counts.items():
+        if "'" in key and count > 1 and _WITH_APOSTROPHE.fullmatch(key):
+            parts = split(key)
+            if len(parts) > 1 and count > min(pairs[pair] for pair in pairwise(parts)):
+                found.add(fold_case(key))
+    return found
+
+
+def digit_spaces(counts: Counter[str], pairs: Pairs) -> str:
+    """A no-break space always joins groups of digits, and a plain one if the corpus has it so."""
+    joined = sum(n for key, n in counts.items() if _DIGIT_GROUPS.fullmatch(key))
+    apart = sum(
+        n
+        for pair, n in pairs.items()
+        if pair[1][:1].isdigit() and _DIGIT_GROUPS.fullmatch(" ".join(pair))
+    )
+    return FIXED_SPACES + (" " if joined > apart else "")
+
+
+def respellings(counts: Counter[str], listed: Iterable[str]) -> dict[str, str]:
+    """An acute that makes no letter marks stress, unless it is part of the corpus's spelling."""
+    table = {entry[0]: entry[2:] for entry in sorted(listed)}
+    is_spelling = 100 * sum(n for key, n in counts.items() if ACUTE in key) > counts.total()
+    return table if is_spelling else table | {ACUTE: ""}
 
 
 def abbreviations(counts: Counter[str], pairs: Pairs, lists: WordLists) -> tuple[str, ...]:
@@ -150,26 +199,31 @@ def joints(chunks: Chunks) -> dict[str, bool]:
     for (text, tokens), count in chunks.items():
         if text.isalpha():
             continue
-        cuts = set(accumulate(map(len, tokens)))
+        cuts = set(accumulate(map(len, tokens), initial=0))
         for match in PIECE.finditer(text):
             for joint in joints_of(match[0]) if match.lastgroup == "word" else ():
-                is_split = match.start() + (joint.start or joint.end) in cuts
+                # The hyphen of a clitic such as "-il" is cut on one side only, and so is not split.
+                edges = {match.start() + joint.start, match.start() + joint.end}
+                is_split = edges <= cuts
                 # Many different words say more than one word many times.
                 examples.append((joint, math.sqrt(count) * (1 if is_split else -1)))
 
     table: dict[str, bool] = {}
     # Each context is learnt only from the joints that the ones before it leave open, so that
     # "post-war" is put down to "post-" and says nothing about "-war".
-    for kind in ("general", "shape", "left", "right"):
+    for kind in ("general", "ending", "case", "shape", "left", "right"):
         votes: defaultdict[tuple[str, bool], float] = defaultdict(float)
         for joint, vote in examples:
             context = getattr(joint.contexts, kind)
             if context in _QUOTE_OR_DASH:
                 continue
-            if context and not any(other in table for other in joint.contexts[:-1]):
+            deciding = joint.contexts[:4] if kind == "case" else joint.contexts[:3]
+            if context and not any(other in table for other in deciding):
                 votes[context, joint.is_split(table)] += vote
         # A general rule takes several examples, unless the corpus is too small to have them.
-        margin = min(4.0, len(examples) / 200) if kind == "general" else 1.5
+        margin = {"general": min(4.0, len(examples) / 200), "ending": 6.0, "case": 6.0}.get(
+            kind, 1.5
+        )
         overruling = [
             (context, vote > 0)
             for (context, so_far), vote in sorted(votes.items(), key=lambda item: -abs(item[1]))
@@ -191,47 +245,13 @@ def _letter_splits(chunks: Chunks) -> Counter[tuple[str, tuple[str, ...]]]:
     return splits
 
 
-def fused(chunks: Chunks, counts: Counter[str], *, habitual: bool) -> dict[str, tuple[str, ...]]:
-    """Words such as "cannot" that the corpus nearly always splits.
-
-    Unless such splits are `habitual` in the language, a rare one is taken for a typo.
-    """
+def fused(chunks: Chunks, counts: Counter[str]) -> dict[str, tuple[str, ...]]:
+    """Words such as "cannot" that the corpus nearly always splits. A rare split may be a typo."""
     whole: Counter[str] = Counter()
     for key, count in counts.items():
         whole[fold_case(key)] += count
     table: dict[str, tuple[str, ...]] = {}
     for (word, parts), count in _letter_splits(chunks).most_common():
-        if (
-            count > (whole[word] if habitual else 2 + 3 * whole[word])
-            and len(table) < _MOST_ENTRIES
-        ):
+        if count > 2 + 3 * whole[word] and len(table) < _MOST_ENTRIES:
             table.setdefault(word, parts)
-    return table
-
-
-def endings(chunks: Chunks, counts: Counter[str]) -> dict[str, int]:
-    """Where suffixes split off, the longest listed ending says how many letters, perhaps 0."""
-    cut_of = dict.fromkeys((fold_case(k) for k, n in counts.items() if n <= 2 and k.isalpha()), 0)
-    splits = {
-        word: len(parts[-1])
-        for word, parts in _letter_splits(chunks)
-        if len(parts[0]) >= SHORTEST_STEM
-    }
-    if 25 * len(splits) < len(cut_of):  # a few typos, not a habit of the language
-        return {}
-    votes: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    for word, cut in (cut_of | splits).items():
-        for size in range(2, min(LONGEST_ENDING, len(word)) + 1):
-            votes[word[-size:]][cut] += 1
-    table: dict[str, int] = {}
-    for ending in sorted(votes, key=len):
-        shorter = (ending[start:] for start in range(1, len(ending)))
-        inherited = next((table[end] for end in shorter if end in table), 0)
-        cut, count = votes[ending].most_common(1)[0]
-        if (
-            cut < len(ending)
-            and count >= votes[ending][inherited] + 2
-            and len(table) < _MOST_ENTRIES
-        ):
-            table[ending] = cut
     return table

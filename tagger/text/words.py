@@ -1,15 +1,18 @@
 """Cut a chunk, a run of text with no whitespace in it, into tokens as the corpus would."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping
 from itertools import accumulate, pairwise
 
 import regex
 
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
+from tagger.text.gaps import corrected
 from tagger.text.joints import joints_of
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
 from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED
-from tagger.text.unspaced import Segmenter
+from tagger.text.tails import best_reading
+from tagger.text.unspaced import word_ends
 from tagger.text.whole_words import WholeWords
 
 LONGEST_ENDING = 8
@@ -22,6 +25,7 @@ _BY_CURVE = dict.fromkeys("“‘", OPENING_QUOTE) | dict.fromkeys("”’", CLO
 _QUOTES = frozenset([QUOTE, CLOSING_QUOTE, "'"])
 _CONSONANTS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")  # "Mfg."
 _SHORT_WORD = regex.compile(r"\p{L}{1,5}")
+_ELIDED = regex.compile(r"\p{L}+'(\p{L})")
 _TWO_STOPS = regex.compile(r"\.\.(?!\.)")
 _MISSING_SPACE = regex.compile(r"(\p{L}{2,})\.(\p{Lu}\p{Ll}*|\p{Ll}{3,})(?:'\p{L}+)?")
 
@@ -33,12 +37,13 @@ class WordSplitter:
         self._conventions = conventions
         self._lists = lists = conventions.lists
         self._whole_words = whole_words
+        self._unsplit = frozenset(conventions.unsplit)
+        self._tails = tuple(conventions.tails)
         self._listed = lists.links | lists.abbreviations
         self._listed_with_capital = lists.titles | lists.capitalised
         self._vocabulary = vocabulary
         self._abbreviations = frozenset(conventions.abbreviations)
         self._folded_abbreviations = frozenset(map(fold_case, conventions.abbreviations))
-        self._segmenter = Segmenter(conventions.segmenter, vocabulary)
         self._single_quotes = ("'", "'")
         if 20 * self.count("`") > self.count("'"):
             self._single_quotes = ("`", "'")
@@ -48,9 +53,9 @@ class WordSplitter:
     def split(self, chunk: str) -> list[tuple[str, str]]:
         """Each token with its key. The tokens spell the chunk exactly."""
         if chunk.isascii() or plain_spelling(chunk) == chunk:
-            words = list(self._split_plain(chunk))
+            words = self.split_plain(chunk)
         elif (straight := chunk.translate(_STRAIGHT)).isascii():  # the same, but sooner
-            words = _cut(chunk, list(accumulate(map(len, self._split_plain(straight)))))
+            words = _cut(chunk, list(accumulate(map(len, self.split_plain(straight)))))
         else:
             words = self._split_by_plain_spelling(chunk)
         words = self._whole_words.rejoin(words)
@@ -59,6 +64,13 @@ class WordSplitter:
     def count(self, word: str) -> int:
         """How often the corpus has this word as it is written, or else in lower case."""
         return self._vocabulary.get(word) or self._vocabulary.get(word.lower(), 0)
+
+    def host_and_tail(self, key: str) -> tuple[str, ...]:
+        """The words of "dámelo", or nothing if the rule for tails finds none."""
+        folded, conventions = fold_case(key), self._conventions
+        if not folded.endswith(self._tails) or folded in self._unsplit:
+            return ()
+        return best_reading(key, conventions.tails, conventions.tail_weights, self._vocabulary)
 
     def is_abbreviation(self, word: str) -> bool:
         """Whether the final stop of this word belongs to it."""
@@ -87,10 +99,18 @@ class WordSplitter:
         written_end = dict(
             zip(accumulate(map(len, plain)), accumulate(map(len, characters)), strict=True)
         )
-        ends = accumulate(map(len, self._split_plain("".join(plain))))
+        ends = accumulate(map(len, self.split_plain("".join(plain))))
         return _cut(chunk, [written_end[end] for end in ends if end in written_end])
 
-    def _split_plain(self, chunk: str) -> Iterator[str]:
+    def split_plain(self, chunk: str) -> list[str]:
+        """The tokens of a chunk that is in its plain spelling."""
+        words = list(self._split_by_rules(chunk))
+        if not self._conventions.corrections or chunk.isalpha():
+            return words
+        cuts = set(accumulate(map(len, words)))
+        return _cut(chunk, list(corrected(chunk, cuts, self._conventions.corrections)))
+
+    def _split_by_rules(self, chunk: str) -> Iterator[str]:
         end = 0
         while end < len(chunk) and (match := PIECE.match(chunk, end)):
             piece, end = match[0], match.end()
@@ -99,10 +119,11 @@ class WordSplitter:
             elif match.lastgroup != "word":
                 yield piece
             elif self._conventions.segmenter and UNSPACED.search(piece):
-                for part in _cut(piece, self._segmenter.cuts(piece)):
+                ends = word_ends(piece, self._conventions.segmenter, self._vocabulary)
+                for part in _cut(piece, ends):
                     yield from [part] if part.isalpha() else self._split_word(part)
             elif self._conventions.is_unspaced and UNSPACED.search(piece):
-                yield from _cut(piece, [len(piece.rstrip("."))])  # The segmenter has cut it.
+                yield from _cut(piece, [len(piece.removesuffix("."))])  # The segmenter has cut it.
             elif piece[-1] == "." and chunk.startswith((",", ";"), end):
                 *tokens, last = self._split_word(piece)
                 if last == "." and tokens and _SHORT_WORD.fullmatch(tokens[-1]):
@@ -122,13 +143,16 @@ class WordSplitter:
             return self._split_part(word)
         if self._keeps_its_edges(word):
             return [word]
+        bare = word.removesuffix(".")
+        if fold_case(bare) in self._unsplit or self.host_and_tail(bare):
+            return _cut(word, [len(bare)])
+        if word[0] == "'" and fold_case(bare).partition("-")[0] in self._unsplit:
+            return _cut(word, [len(bare)])  # "'s-Gravenhage"
         opinions = self._conventions.joints
         cuts = [cut for joint in joints_of(word) if joint.is_split(opinions) for cut in joint[:2]]
         parts = _cut(word, cuts)
-        if len(parts) > 1:
-            bare = word.removesuffix(".")
-            if self._is_known_whole(bare, parts):
-                return [word] if bare == word or word in self._abbreviations else [bare, "."]
+        if len(parts) > 1 and self._is_known_whole(bare, parts):
+            return [word] if bare == word or word in self._abbreviations else [bare, "."]
         return [token for part in parts for token in self._split_part(part)]
 
     def _keeps_its_edges(self, word: str) -> bool:
@@ -175,6 +199,12 @@ class WordSplitter:
             if folded.startswith(clitic) and len(clitic) < end:
                 cuts.append(start := len(clitic))
                 break
+        else:
+            elided = _ELIDED.match(folded)
+            if elided and first_letter(elided[1]) in self._conventions.elision_before:
+                cuts.append(start := elided.start(1))
+        if start and folded[start:] in self._unsplit:  # "d'aujourd'hui"
+            return _cut(word, cuts)
         enclitics = self._conventions.enclitics
         for _ in range(2):  # shouldn't've
             if folded.endswith(enclitics, start + 1, end):
@@ -188,6 +218,8 @@ class WordSplitter:
         if parts := self._conventions.fused.get(folded):
             if "".join(parts) == folded and (word[1:].islower() or len(word) > 3):
                 return _cut(word, list(accumulate(map(len, parts))))
+        elif (parts := self.host_and_tail(word)) and fold_case("".join(parts)) == folded:
+            return _cut(word, list(accumulate(map(len, parts))))
         elif self._conventions.endings and not self.count(word):
             for size in range(min(LONGEST_ENDING, len(word)), 1, -1):
                 cut = self._conventions.endings.get(folded[-size:])
@@ -204,6 +236,8 @@ class WordSplitter:
         key = key_of(word)
         if key in self._vocabulary:
             return key
+        for written, usual in self._conventions.respellings.items():
+            key = key.replace(written, usual).replace(written.upper(), usual.upper()) or key
         # Models of format version 1 list French "du" here, to be looked up as "de".
         if parts := self._conventions.fused.get(fold_case(key)):
             return key if "".join(parts) == fold_case(key) else parts[0]
@@ -238,6 +272,11 @@ class WordSplitter:
 
     def _may_take_possessive(self, key: str) -> bool:
         return key[-1].lower() in self._lists.before_possessive
+
+
+def first_letter(word: str) -> str:
+    """In lower case and with no accent."""
+    return unicodedata.normalize("NFD", word[0].lower())[0]
 
 
 def _cut(text: str, cuts: list[int]) -> list[str]:

@@ -4,9 +4,17 @@ import pytest
 
 import tagger
 from tagger.text.conventions import Conventions
+from tagger.text.learning import learn_conventions
 from tagger.text.lists import default_lists
 from tagger.text.tokenizer import Tokenizer
-from tests.text.helpers import as_written, from_tokens, from_written, tokenizer_for
+from tests.text.helpers import (
+    CHINESE_WORDS,
+    as_written,
+    from_tokens,
+    from_written,
+    longest_match,
+    tokenizer_for,
+)
 
 
 @pytest.fixture(scope="session")
@@ -60,6 +68,12 @@ def french():
 
 @pytest.fixture(scope="session")
 def chinese():
-    return from_tokens(
-        "小猫 喜欢 睡觉 。", "我们 喜欢 小狗 ， 也 喜欢 小猫 。", "老师 在 睡觉 吗 ？"
-    )
+    conventions = learn_conventions([CHINESE_WORDS])
+    return Tokenizer(conventions, dict.fromkeys(CHINESE_WORDS, 1), segment=longest_match)
+
+
+@pytest.fixture(scope="session")
+def old_chinese():
+    """With a segmenter as formats 1 and 2 store it, which cuts everywhere but in a known word."""
+    conventions = Conventions(segmenter={"bias": 1, "in2": -2})
+    return Tokenizer(conventions, dict.fromkeys(CHINESE_WORDS, 1))

@@ -1,10 +1,24 @@
+import re
 from collections import Counter
 from itertools import islice
 
+import numpy as np
+
 from tagger.text.keys import key_of
 from tagger.text.learning import learn_conventions
+from tagger.text.patterns import UNSPACED
 from tagger.text.sentences import WrittenSentence
 from tagger.text.tokenizer import Tokenizer
+
+CHINESE_WORDS = ["小猫", "喜欢", "睡觉", "我们", "小狗", "老师", "中国", "访问", "了解"]
+_BREAK = r"(?:\r\n?|\n)?"
+_WORD = re.compile("|".join(map(_BREAK.join, CHINESE_WORDS)) + "|.", re.DOTALL)
+
+
+def longest_match(text):
+    """A segmenter that knows only those words, and reads past a line break inside one."""
+    ends = [match.end() for match in _WORD.finditer(text)][:-1]
+    return np.array([end for end in ends if UNSPACED.search(text, end - 1, end + 1)], np.int64)
 
 
 def tokenizer_for(sentences, written=None):

@@ -69,6 +69,12 @@ def test_valid_nonsense_loses_no_text():
     for _ in range(40):
         data = {name: entries() for name in Conventions().to_json()} | {
             "lists": {name: entries() for name in sorted(NAMES)},
+            "corrections": {each: rng.random() < 0.5 for each in ["A|9", "9|A", ".|A", "A|'"]},
+            "elision_before": "ab",
+            "digit_spaces": " ",
+            "respellings": {"a": "", "0": "b"},
+            "tails": {tail: rng.choice(["", "a"]) + "+" + tail for tail in entries()},
+            "tail_weights": {"+": rng.choice([-1, 1]), "-": 1},
             "is_unspaced": rng.random() < 0.5,
             "splits_final_stop": rng.random() < 0.5,
             "has_straight_quotes": rng.random() < 0.5,

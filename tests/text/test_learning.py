@@ -4,15 +4,16 @@ from itertools import accumulate, product
 import pytest
 
 from tagger.corpora.corpus import read_corpus
-from tagger.text.conventions import Conventions
+from tagger.text.conventions import FIXED_SPACES, Conventions
 from tagger.text.learning import learn_conventions
 from tagger.text.lists import default_lists
 from tagger.text.sentences import running_text
+from tagger.text.tails import ACUTE
 from tests.text.helpers import as_written, from_tokens, from_written, grouped, tokenizer_for
 
 
 def test_nothing_to_learn_from_gives_the_default():
-    default = Conventions(default_lists())
+    default = Conventions(default_lists(), digit_spaces=FIXED_SPACES, respellings={ACUTE: ""})
     assert learn_conventions([]) == learn_conventions([[], [""]], [None, None]) == default
 
 
@@ -35,7 +36,7 @@ def test_ordinals_with_a_stop_are_learnt():
 
 def test_suffixes_that_split_off_are_found_on_new_words():
     stems = ["".join(letters) for letters in product("bkmt", "ae", "lr")]
-    tokenizer = from_written(*(f"{stem}da|ki {stem}eski" for stem in stems))
+    tokenizer = from_written(*(f"{stem}da+ki {stem}eski" for stem in stems))
     assert grouped(tokenizer.split("okuldaki upeski")) == ["okulda ki upeski"]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tagger.text.keys import key_of, packed_keys
-from tagger.text.packed import pack
+from tagger.text.packed import encoded, pack
 
 
 def random_strings(rng):
@@ -23,7 +23,8 @@ def test_it_behaves_as_a_list():
         assert packed.take(np.array(chosen, int)) == [strings[i] for i in chosen]
         new = {i: random_strings(rng) for i in chosen}
         expected = [each for i, string in enumerate(strings) for each in new.get(i, [string])]
-        assert packed.replaced(np.array(chosen, int), new.values()) == expected
+        replacements = [b"".join(map(encoded, each)) for each in new.values()]
+        assert packed.replaced(np.array(chosen, int), replacements) == expected
 
 
 @pytest.mark.parametrize("plain_words", [0, 300])

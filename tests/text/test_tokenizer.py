@@ -60,7 +60,7 @@ def flat(*batches):
     return [[item for batch in batches for item in batch[field]] for field in range(5)]
 
 
-@pytest.fixture(params=["plain", "splitting", "classifying", "chinese", "french"])
+@pytest.fixture(params=["plain", "splitting", "classifying", "chinese", "old_chinese", "french"])
 def any_tokenizer(request):
     return request.getfixturevalue(request.param)
 

@@ -140,6 +140,7 @@ def test_french_clitics_and_contractions():
     assert cut(french, "L'ami vient-il aujourd'hui") == "L' ami vient -il aujourd'hui"
 
 
-def test_a_tiny_chinese_corpus_segments_by_its_words(chinese):
-    batch = chinese.split("老师喜欢小猫。我们也在睡觉，你呢？")
+@pytest.mark.parametrize("name", ["chinese", "old_chinese"])
+def test_chinese_is_cut_by_either_segmenter(request, name):
+    batch = request.getfixturevalue(name).split("老师喜欢小猫。我们也在睡觉，你呢？")
     assert grouped(batch) == ["老师 喜欢 小猫 。", "我们 也 在 睡觉 ， 你 呢 ？"]

@@ -1,0 +1,185 @@
+"""Learn which words end in a tail (see tails.py), from the corpus, silver text and a dictionary.
+
+The gold corpus says what tails are, and which tags a host has. Silver text was cut by a tokeniser,
+which split some nouns and missed some verbs, so its tags and the dictionary check its cuts.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping
+from itertools import product, takewhile
+from typing import NamedTuple
+
+from tagger.text.evidence import Evidence, Tag
+from tagger.text.fitting import fit_named
+from tagger.text.keys import fold_case
+from tagger.text.tails import (
+    LONGEST_TAIL,
+    SHORTEST_HOST,
+    Words,
+    best_reading,
+    readings,
+    without_acute,
+)
+
+_FEWEST_HOSTS = 3  # different ones, for a tail to be more than a slip
+_FEWEST_SILVER_HOSTS = 10
+_RARE = 2  # uses in the silver text, too few to show that a word is a verb by itself
+_MOST_WEIGHTS = 3_000
+
+
+class Tails(NamedTuple):
+    tails: dict[str, str]
+    weights: dict[str, int]
+    exceptions: dict[str, Words]  # with no words where the key stays whole
+
+
+class _Split(NamedTuple):
+    """A multiword token that is a host and a tail. All is case-folded."""
+
+    key: str
+    words: Words
+    tail: str
+    meaning: str  # what `tails` maps the tail to
+    host_tag: Tag
+
+
+def learn_tails(
+    gold: Evidence, silver: Evidence, dictionary: Mapping[str, set[str]], storable: Container[str]
+) -> Tails:
+    gold_splits = _splits(gold)
+    if not _is_a_habit(gold_splits, gold):
+        return Tails({}, {}, {})
+    tags = Counter(split.host_tag for split in gold_splits)
+    host_tags = {tag for tag, count in tags.items() if 30 * count >= len(gold_splits)}
+    silver_splits = _splits(silver)
+    tails = _tails(gold_splits, silver_splits, host_tags)
+
+    judge = _Judge(gold, gold_splits, silver, silver_splits, dictionary, host_tags)
+    keys = {key for source in (gold, silver) for key in source.counts}
+    keys |= {key for source in (gold, silver) for key, _, _ in source.multiwords()}
+    endings = tuple(tails)
+    answers: dict[str, Words] = {}
+    examples = []
+    for key in sorted(k for k in keys | dictionary.keys() if fold_case(k).endswith(endings)):
+        found = {_folded(r.words): r.features for r in readings(key, tails, gold.counts)}
+        answer = judge.words_of(fold_case(key), list(found)) if found else None
+        if answer is not None:
+            answers[key] = answer
+            examples += [(features, words == answer) for words, features in found.items()]
+    weights = fit_named(examples, c=3.0, most=_MOST_WEIGHTS)
+
+    exceptions = {}
+    for key, answer in answers.items():
+        # A word that the rule gets right may still be got wrong at the start of a sentence.
+        casings = {key, key.capitalize()} if key.islower() else {key}
+        if any(_folded(best_reading(k, tails, weights, gold.counts)) != answer for k in casings):
+            folded = fold_case(key)
+            if judge.is_public(folded) or key in storable:
+                exceptions[folded] = answer
+    return Tails(tails, weights, exceptions)
+
+
+def _folded(words: Words) -> Words:
+    return tuple(map(fold_case, words))
+
+
+def _splits(source: Evidence) -> Counter[_Split]:
+    splits: Counter[_Split] = Counter()
+    for (key, words, tags), count in Counter(source.multiwords()).items():
+        key, words = fold_case(key), _folded(words)
+        host, *others = words
+        letters = zip(without_acute(key), without_acute(host), strict=False)
+        size = len(list(takewhile(lambda pair: pair[0] == pair[1], letters)))
+        tail, rest = key[size:], host[size:]
+        is_spelt = tail.replace("-", "") == "".join(others) + rest and all(map(str.isalpha, others))
+        if is_spelt and size >= SHORTEST_HOST and len(tail) <= LONGEST_TAIL:
+            splits[_Split(key, words, tail, "+".join([rest, *others]), tags[0])] += count
+    return splits
+
+
+def _is_a_habit(splits: Counter[_Split], gold: Evidence) -> bool:
+    """Whether some tail is split off a good share of the words that end in it, unlike a typo."""
+    return any(
+        hosts >= _FEWEST_HOSTS and 3 * hosts >= sum(key.endswith(tail) for key in gold.tags_of)
+        for tail, hosts in Counter(split.tail for split in splits).most_common(5)
+    )
+
+
+def _tails(gold: Counter[_Split], silver: Counter[_Split], host_tags: set[Tag]) -> dict[str, str]:
+    in_gold, in_silver = (
+        Counter((split.tail, split.meaning) for split in splits if split.host_tag in host_tags)
+        for splits in (gold, silver)
+    )
+    hosts = in_gold + Counter({k: n for k, n in in_silver.items() if n >= _FEWEST_SILVER_HOSTS})
+    # Any two common words may follow each other, though the corpus shows few of the pairs.
+    common = [
+        (tail, meaning)
+        for (tail, meaning), count in hosts.items()
+        if count >= _FEWEST_HOSTS and meaning == "+" + tail.lstrip("-")
+    ]
+    pairs = {a + b: first + second for (a, first), (b, second) in product(common, repeat=2)}
+    return pairs | dict(sorted(hosts, key=hosts.__getitem__))
+
+
+class _Judge:
+    """Weighs the evidence on each known word."""
+
+    def __init__(
+        self,
+        gold: Evidence,
+        gold_splits: Counter[_Split],
+        silver: Evidence,
+        silver_splits: Counter[_Split],
+        dictionary: Mapping[str, set[str]],
+        host_tags: set[Tag],
+    ) -> None:
+        self._silver, self._dictionary = silver, dictionary
+        self._host_tags = host_tags - {None}
+        hosts = {key for key, tags in dictionary.items() if not self._host_tags.isdisjoint(tags)}
+        self._listed_hosts = hosts | {key[:-1] for key in hosts}  # "comprare" gives "comprar-lo"
+        # Votes for each way to read a key, where no words means that it is whole.
+        self._gold_votes: defaultdict[str, Counter[Words]] = defaultdict(Counter)
+        for key, tags in gold.tags_of.items():
+            self._gold_votes[key][()] = tags.total()
+        for split, count in gold_splits.items():
+            self._gold_votes[split.key][split.words] += count
+        self._silver_votes: defaultdict[str, Counter[Words]] = defaultdict(Counter)
+        for split, count in silver_splits.items():
+            self._silver_votes[split.key][split.words if split.host_tag in host_tags else ()] += (
+                count
+            )
+
+    def is_public(self, key: str) -> bool:
+        return key in self._gold_votes or key in self._dictionary
+
+    def words_of(self, key: str, candidates: list[Words]) -> Words | None:
+        """Its words, none if it is whole, or None if the evidence does not tell."""
+        if key in self._gold_votes:
+            return self._gold_votes[key].most_common(1)[0][0]
+        listed = self._dictionary.get(key, set())
+        if listed and listed.isdisjoint(self._host_tags):
+            return ()
+        as_host = self._uses_as_host(key)
+        as_other = self._silver.tags_of.get(key, Counter()).total() - as_host
+        votes = self._silver_votes[key] + Counter({(): as_other})
+        if votes and max(votes.values()) >= as_host:
+            words = votes.most_common(1)[0][0]
+            return () if words and listed and not self._is_host(words[0]) else words
+
+        # It has a host's tag as a whole, so it is a plain verb or one that was not cut.
+        possible = [words for words in candidates if self._is_host(words[0])]
+        if not possible:
+            return () if listed or not self._dictionary else None
+        best = max(possible, key=lambda words: self._uses_as_host(words[0]))
+        if self._dictionary and (not listed or "".join(best) != key):
+            return best
+        return () if listed and as_host > _RARE else None
+
+    def _uses_as_host(self, key: str) -> int:
+        tags = self._silver.tags_of.get(key, Counter())
+        return sum(tags[tag] for tag in self._host_tags)
+
+    def _is_host(self, key: str) -> bool:
+        if self._dictionary:
+            return key in self._listed_hosts
+        return self._uses_as_host(key) > 0

@@ -1,0 +1,71 @@
+"""Tails: small words that are written onto the end of a host, as in "comprarlo" and "levantou-se".
+
+The host may take an accent for it, as in "dámelo". Each way to read a word as a host and a tail is
+scored by a logistic regression, which tail_learning.py fits. The words that it is known to get
+wrong are listed in the conventions, and are looked up before it is asked.
+"""
+
+import unicodedata
+from collections.abc import Container, Iterator, Mapping
+from typing import NamedTuple
+
+from tagger.text.conventions import LONGEST_ENTRY
+from tagger.text.fitting import score
+from tagger.text.keys import fold_case
+
+SHORTEST_HOST = 2
+LONGEST_TAIL = 12
+ACUTE = "\u0301"
+
+Words = tuple[str, ...]
+
+
+class Reading(NamedTuple):
+    words: Words  # the host, then the words of the tail
+    features: list[str]
+
+
+def best_reading(
+    key: str, tails: Mapping[str, str], weights: Mapping[str, int], vocabulary: Container[str]
+) -> Words:
+    """The host and the words of its tail, or nothing if the key is likelier to be one word."""
+    scored = [
+        (score(weights, each.features), each.words) for each in readings(key, tails, vocabulary)
+    ]
+    best, words = max(scored, default=(0, ()))
+    return words if best > 0 else ()
+
+
+def readings(key: str, tails: Mapping[str, str], vocabulary: Container[str]) -> Iterator[Reading]:
+    """`tails` maps each to any end of the host and its words: "-lo" to "+lo", "-se-á" to "á+se"."""
+    if not tails or len(key) > LONGEST_ENTRY:
+        return
+    folded = fold_case(key)
+    for size in range(min(LONGEST_TAIL, len(key) - SHORTEST_HOST), 0, -1):
+        tail = folded[-size:]
+        if tail in tails and key[-size - 1].isalpha():
+            rest, *words = (tails[tail].upper() if key.isupper() else tails[tail]).split("+")
+            stem = key[:-size]
+            for host in dict.fromkeys([stem + rest, without_acute(stem) + rest]):
+                is_known = fold_case(host) in vocabulary
+                features = _features(fold_case(host), tail, host != stem + rest, is_known)
+                case = f"capital {key[0].isupper():d}"
+                yield Reading((host, *words), [*features, f"words {len(words)}", case])
+
+
+def _features(host: str, tail: str, lost_accent: bool, is_known: bool) -> list[str]:
+    joint = ("´" if lost_accent else "") + ("-" if tail[0] == "-" else "+")
+    return [
+        joint,
+        f"{joint} known {is_known:d}",
+        f"{joint} size {min(len(host), 6)}",
+        f"{joint} accents {without_acute(host) != host:d}",
+        *(host[-size:] + joint for size in range(1, 5) if size <= len(host)),
+        *(host[len(host) - size :] + joint + tail for size in range(3)),
+    ]
+
+
+def without_acute(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).replace(ACUTE, ""))
