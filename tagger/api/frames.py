@@ -15,7 +15,7 @@ _NUMBERS = {"sentence": "int64", "start": "int64", "end": "int64", "confidence":
 
 
 def frame_of(
-    texts: Iterable[str | None],
+    texts: Any,
     tag_texts: Callable[[Iterable[str]], Iterator[TaggedText]],
     fields: Sequence[str],
     split_contractions: bool,

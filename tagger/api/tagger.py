@@ -304,7 +304,7 @@ class Tagger:
     def _lemmas_by_state(self, lemmas: Mapping[str, Lemma]) -> dict[tuple[str, int], str]:
         if lemmas:
             self._require_columns(["lemma"])
-        by_state = {}
+        by_state: dict[tuple[str, int], str] = {}
         for word, entry in lemmas.items():
             by_tag = dict.fromkeys(self.tags, entry) if isinstance(entry, str) else entry
             for tag, lemma in by_tag.items():

@@ -3,7 +3,7 @@
 import logging
 import pickle
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from tagger.api import load
 from tagger.formats.format import Format, Joiner, Style, Written
-from tagger.formats.listings import Alignment, Concordance, Frequencies, is_listing
+from tagger.formats.listings import Alignment, Concordance, Frequencies, Table, is_listing
 from tagger.formats.parsed import ANNOTATIONS, CONTRACTION, NO_TAG
 from tagger.formats.passage import Passage, Tagged
 from tagger.jit import Ints
@@ -27,7 +27,7 @@ NamedPatterns = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Search:
-    """See `Writer` in job.py. A block's rows are pickled, and the joiner lays them out."""
+    """See `Writer` in job.py. A block gives a pickled table, which the joiner lays out."""
 
     pattern: str
     named: NamedPatterns | None  # the model's; None with -m auto, where each language has its own
@@ -80,13 +80,9 @@ class Search:
             counts = _counts(passage, columns.get(self.count, ()), spans, languages[sentences])
             sizes = {code: int(passage.lengths[languages == code].sum()) for code in set(languages)}
             return Written(pickle.dumps((counts, sizes)))
-        rows = zip(
-            _places(passage, sentences),
-            languages[sentences].tolist(),
-            _in_context(passage, spans, sentences, self.context),
-            strict=True,
-        )
-        return Written(pickle.dumps(list(rows)), sentences=len(languages))
+        table = _places(passage, sentences) | _in_context(passage, spans, sentences, self.context)
+        table["language"] = languages[sentences].tolist()
+        return Written(pickle.dumps(table), sentences=len(languages))
 
 
 def given_columns(passage: Passage) -> dict[str, Sequence[str | None]]:
@@ -145,36 +141,37 @@ def _counts(
     return counts
 
 
-def _places(passage: Passage, sentences: Ints) -> Iterable[tuple[object, int]]:
+def _places(passage: Passage, sentences: Ints) -> Table:
     """Each sentence's record, by its id or its number, and its number in that record.
 
-    Without records they are None, and its number in the block.
+    Without records, a sentence has its number in the block.
     """
     records = passage.records
     if records is None:
-        return [(None, number) for number in (sentences + 1).tolist()]
+        return {"sentence": (sentences + 1).tolist()}
     rows = records.of_sentences()[sentences]
     numbers = sentences - (np.cumsum(records.sizes) - records.sizes)[rows] + 1
     names = records.ids or records.numbers.tolist()
-    return zip([names[row] for row in rows.tolist()], numbers.tolist(), strict=True)
+    return {"record": [names[row] for row in rows.tolist()], "sentence": numbers.tolist()}
 
 
-def _in_context(
-    passage: Passage, spans: Ints, sentences: Ints, context: int
-) -> Iterator[tuple[str, ...]]:
+def _in_context(passage: Passage, spans: Ints, sentences: Ints, context: int) -> Table:
     """Each match as it was written, between up to `context` words of its sentence on each side."""
     text, starts, ends = _running_text(passage)
     firsts, stops = spans.T
     sentence_stops = np.cumsum(passage.lengths)[sentences]
     lefts = np.maximum(firsts - context, sentence_stops - passage.lengths[sentences])
     rights = np.minimum(stops + context, sentence_stops)
-    edges = np.column_stack([starts[lefts], starts[firsts], ends[stops - 1], ends[rights - 1]])
-    for left, start, end, right in edges.tolist():
-        yield (
-            " ".join(text[left:start].split()),
-            " ".join(text[start:end].split()),
-            " ".join(text[end:right].split()),
-        )
+
+    def between(begins: Ints, stops: Ints) -> list[str]:
+        pieces = map(slice, begins.tolist(), stops.tolist())
+        return [" ".join(text[piece].split()) for piece in pieces]
+
+    return {
+        "left": between(starts[lefts], starts[firsts]),
+        "match": between(starts[firsts], ends[stops - 1]),
+        "right": between(ends[stops - 1], ends[rights - 1]),
+    }
 
 
 def _running_text(passage: Passage) -> tuple[str, Ints, Ints]:

@@ -1,17 +1,16 @@
 """What `tagger find` writes: a concordance or a frequency list, aligned or as data."""
 
-import csv
-import io
 import json
 import pickle
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tagger.formats.cells import Cells, to_bytes
 from tagger.formats.compression import decompressed
-from tagger.formats.delimited import defused
+from tagger.formats.delimited import csv_cells
 from tagger.formats.format import Joiner, Style, Written
 from tagger.pages.labels import width
 from tagger.system.errors import TaggerError
@@ -19,12 +18,12 @@ from tagger.system.replacing import is_our_page
 
 LISTING_FORMATS = ("text", "csv", "tsv", "jsonl", "html")
 
-Row = Sequence[Any]
+Table = dict[str, list[Any]]  # columns, by their headings
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _COLUMNS_PER_WORD, _SPARE_COLUMNS = 7, 10  # for context, which is cut short if it needs more
 _WIDEST_ALIGNED = 24  # A longer match or word sticks out, rather than push every row apart.
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # which a terminal would obey
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # which a terminal would obey
 
 _OUR_HEADINGS = re.compile(
     r"file (record )?sentence (language )?left match right"
@@ -64,7 +63,8 @@ class _Listing(Joiner):
             from tagger.pages.concordance import table_start
 
             return _encoded(table_start(self._title, self._headings))
-        return self._rows([self._headings]) if self._format in _SEPARATORS else b""
+        separator = _SEPARATORS.get(self._format)
+        return _encoded(separator.join(self._headings) + "\n") if separator else b""
 
     def end(self) -> bytes:
         if self._format == "html":
@@ -73,25 +73,25 @@ class _Listing(Joiner):
             return _encoded(table_end())
         return b""
 
-    def _rows(self, rows: Sequence[Row]) -> bytes:
+    def _rows(self, table: Table) -> bytes:
+        columns = [table[name] for name in self._headings]
+        if separator := _SEPARATORS.get(self._format):
+            parts: list[Cells | str] = []
+            for column in columns:
+                parts += csv_cells(list(map(str, column)), separator), separator
+            return to_bytes(*parts[:-1], "\n")
+        rows = zip(*columns, strict=True)
         if self._format == "html":
             from tagger.pages.concordance import table_rows
 
             return _encoded(table_rows(self._headings, rows))
         if self._format == "jsonl":
             encode = json.JSONEncoder(ensure_ascii=False).encode
-            lines = [encode(dict(zip(self._headings, row, strict=True))) for row in rows]
-        elif self._format == "text":
-            lines = [_CONTROLS.sub("?", line) for line in self._aligned(rows)]
-        else:
-            text = io.StringIO()
-            csv.writer(text, delimiter=_SEPARATORS[self._format], lineterminator="\n").writerows(
-                [defused(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-            )
-            return _encoded(text.getvalue())
-        return _encoded("".join(f"{line}\n" for line in lines))
+            lines = [encode(dict(zip(self._headings, row, strict=True))) + "\n" for row in rows]
+            return _encoded("".join(lines))
+        return _encoded(_CONTROLS.sub("?", "".join(self._aligned(table))))
 
-    def _aligned(self, rows: Sequence[Row]) -> list[str]:
+    def _aligned(self, table: Table) -> Iterator[str]:
         raise NotImplementedError
 
 
@@ -112,33 +112,27 @@ class Concordance(_Listing):
         return b""
 
     def add(self, written: Written) -> bytes:
-        has_records, has_language = "record" in self._headings, "language" in self._headings
-        rows = []
-        for (record, sentence), language, context in pickle.loads(written.body):
-            row = [self._file]
-            if has_records:
-                row.append("" if record is None else record)
-            row.append(self._sentences + sentence if record is None else sentence)
-            if has_language:
-                row.append(language)
-            rows.append([*row, *context])
+        table: Table = pickle.loads(written.body)
+        size = len(table["match"])
+        table["file"] = [self._file] * size
+        if "record" not in table:
+            table["record"] = [""] * size
+            table["sentence"] = [self._sentences + number for number in table["sentence"]]
         self._sentences += written.sentences
-        return self._rows(rows)
+        return self._rows(table)
 
-    def _aligned(self, rows: Sequence[Row]) -> list[str]:
-        # After the file comes the record if there is one, and otherwise the sentence.
-        places = [f"{row[0]}:{row[1] or row[2]}" for row in rows]
-        self._place_width = max([self._place_width, *map(_width, places)])
-        widest = max([self._match_width, *(_width(row[-2]) for row in rows)])
+    def _aligned(self, table: Table) -> Iterator[str]:
+        numbers = zip(table["record"], table["sentence"], strict=True)
+        places = [f"{self._file}:{record or sentence}" for record, sentence in numbers]
+        self._place_width = max([self._place_width, *map(width, places)])
+        widest = max([self._match_width, *map(width, table["match"])])
         self._match_width, room = min(widest, self._alignment.match), self._alignment.context
-        lines = []
-        for place, (*_, left, match, right) in zip(places, rows, strict=True):
+        rows = zip(places, table["left"], table["match"], table["right"], strict=True)
+        for place, left, match, right in rows:
             left = _fitted(left[::-1], room)[::-1]  # It is cut at its start.
-            lines.append(
-                f"{place}{_gap(place, self._place_width)} {_gap(left, room)}{left} │ "
-                f"{match}{_gap(match, self._match_width)} │ {_fitted(right, room)}".rstrip()
-            )
-        return lines
+            gap = " " * (self._place_width - width(place) + room - width(left))
+            match = _padded(match, self._match_width)
+            yield f"{place} {gap}{left} │ {match} │ {_fitted(right, room)}".rstrip() + "\n"
 
 
 class Frequencies(_Listing):
@@ -146,6 +140,7 @@ class Frequencies(_Listing):
 
     def __init__(self, title: str, format_name: str, labels: Sequence[str]) -> None:
         super().__init__(title, format_name, [*labels, "count", "per_million"])
+        self._counted = labels[-1]
         self._counts: Counter[tuple[str, str]] = Counter()  # by language and text
         self._words: Counter[str] = Counter()  # that were searched, by language
 
@@ -156,20 +151,22 @@ class Frequencies(_Listing):
         return b""
 
     def end(self) -> bytes:
-        rows = []
-        for (language, text), count in sorted(self._counts.items(), key=lambda e: (-e[1], e[0])):
-            row = [text, count, round(count * 1e6 / self._words[language], 2)]
-            rows.append([language, *row] if "language" in self._headings else row)
-        return self._rows(rows) + super().end()
+        ranked = sorted(self._counts.items(), key=lambda item: (-item[1], item[0]))
+        table: Table = {
+            "language": [language for (language, _), _ in ranked],
+            self._counted: [text for (_, text), _ in ranked],
+            "count": [count for _, count in ranked],
+            "per_million": [round(1e6 * n / self._words[code], 2) for (code, _), n in ranked],
+        }
+        return self._rows(table) + super().end()
 
-    def _aligned(self, rows: Sequence[Row]) -> list[str]:
-        table = [self._headings, *([*row[:-1], f"{row[-1]:.2f}"] for row in rows)]
-        size = min(max(_width(row[-3]) for row in table), _WIDEST_ALIGNED)
-        return [
-            "".join(f"{each:<10}" for each in language)
-            + f"{text}{_gap(text, size)} {count:>9} {rate:>12}"
-            for *language, text, count, rate in table
-        ]
+    def _aligned(self, table: Table) -> Iterator[str]:
+        table = table | {"per_million": [f"{rate:.2f}" for rate in table["per_million"]]}
+        columns = [[name, *table[name]] for name in self._headings]
+        size = min(max(map(width, columns[-3])), _WIDEST_ALIGNED)
+        for *language, text, count, rate in zip(*columns, strict=True):
+            label = "".join(f"{code:<10}" for code in language) + _padded(text, size)
+            yield f"{label} {count:>9} {rate:>12}\n"
 
 
 def is_listing(path: Path) -> bool:
@@ -189,18 +186,14 @@ def _encoded(text: str) -> bytes:
     return text.encode(errors="backslashreplace")  # JSON input can hold half a surrogate pair.
 
 
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else width(text)
-
-
-def _gap(text: str, columns: int) -> str:
-    return " " * (columns - _width(text))
+def _padded(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
 
 
 def _fitted(text: str, columns: int) -> str:
-    if _width(text) <= columns:
+    if width(text) <= columns:
         return text
     text = text[:columns]
-    while _width(text) >= columns:
+    while width(text) >= columns:
         text = text[:-1]
     return f"{text}…"

@@ -1,6 +1,8 @@
 """What one word must be like: the part of a pattern that stands between square brackets."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,9 @@ from tagger.text.keys import plain_spelling
 ATTRIBUTES = ("word", "lemma", "tag", "upos", "xpos", "feats")
 BARE_TAG = "bare tag"  # the attribute of a tag that is written alone, such as NOUN
 
-_MOST_SECONDS = 1  # for one value: a regular expression can backtrack for years
+# A regular expression with repeats can backtrack for years, so it gets this long for one value.
+_REPEATS = frozenset("*+{")
+_MOST_SECONDS = 1
 
 
 class Comparison(NamedTuple):
@@ -34,13 +38,13 @@ class Comparison(NamedTuple):
             names = ["tag", "xpos"]
         return [name for name in names if name in available]
 
-    def accepts(self, value: str) -> bool:
-        """The whole value must match, or for `feats` any one feature, such as Number=Plur."""
-        forms = [value, *value.split("|")] if self.attribute == "feats" else [value]
-        if not value.isascii():  # so that n't finds n’t, and é finds e with a combining accent
-            forms.append(plain_spelling(value))
+    def accepts(self, values: Iterable[str]) -> list[object]:
+        """For each value, a match if the whole of it matches, and otherwise None."""
+        matches: Callable[[str], object] = self.expression.fullmatch
+        if _REPEATS.intersection(self.value):  # Watching the clock costs more than most matches.
+            matches = partial(self.expression.fullmatch, timeout=_MOST_SECONDS)
         try:
-            return any(self.expression.fullmatch(form, timeout=_MOST_SECONDS) for form in forms)
+            return list(map(matches, values))
         except TimeoutError:
             raise TaggerError(
                 f'the regular expression "{self.value}" takes over {_MOST_SECONDS} s on one word; '
@@ -63,21 +67,44 @@ class AnyOf(NamedTuple):
 Condition = Comparison | Not | AllOf | AnyOf
 
 
-class WordTable:
-    """Words with their columns, such as lemma and upos. Each distinct value is compared once."""
+class _Column:
+    """Each distinct value is compared once, however many words have it."""
 
-    def __init__(self, columns: Mapping[str, Sequence[str]]) -> None:
-        self._columns, self._size = columns, len(columns["word"])
-        self._distinct: dict[str, tuple[list[str], Ints]] = {}
+    def __init__(self, name: str, values: Iterable[str]) -> None:
+        values = list(values)
+        index = {value: i for i, value in enumerate(set(values))}
+        self._value_of_word: Ints = np.fromiter(map(index.get, values), np.int64)
+        # A value also matches by its plain spelling, so that n't finds n’t, and `feats` by any one
+        # of its features, such as Number=Plur.
+        others = [(plain_spelling(value), i) for value, i in index.items() if not value.isascii()]
+        if name == "feats":
+            others += [(part, i) for value, i in index.items() for part in value.split("|")]
+        self._forms, self._value_of_form = [], []
+        for form, i in dict.fromkeys([*index.items(), *others]):
+            self._forms.append(form)
+            self._value_of_form.append(i)
+
+    def meeting(self, comparison: Comparison) -> Bools:
+        is_accepted = np.zeros(len(self._forms), bool)
+        is_accepted[list(compress(self._value_of_form, comparison.accepts(self._forms)))] = True
+        return is_accepted[self._value_of_word]
+
+
+class WordTable:
+    """Words with their columns, such as lemma and upos."""
+
+    def __init__(self, columns: Mapping[str, Collection[str]]) -> None:
+        self._size = len(next(iter(columns.values())))
+        self._names = columns.keys()
+        self._column = cache(lambda name: _Column(name, columns[name]))
 
     def meeting(self, condition: Condition) -> Bools:
         """For each word, whether it meets the condition."""
         meets = np.zeros(self._size, bool)
         match condition:
             case Comparison():
-                for name in condition.columns(self._columns):
-                    values, indices = self._distinct_values(name)
-                    meets |= np.fromiter(map(condition.accepts, values), bool)[indices]
+                for name in condition.columns(self._names):
+                    meets |= self._column(name).meeting(condition)
             case Not(inner):
                 meets = ~self.meeting(inner)
             case AnyOf(conditions):
@@ -88,11 +115,3 @@ class WordTable:
                 for each in conditions:
                     meets &= self.meeting(each)
         return meets
-
-    def _distinct_values(self, name: str) -> tuple[list[str], Ints]:
-        """A column's values, and each word's index among them."""
-        if name not in self._distinct:
-            column = list(self._columns[name])
-            index = {value: i for i, value in enumerate(set(column))}
-            self._distinct[name] = list(index), np.fromiter(map(index.get, column), np.int64)
-        return self._distinct[name]

@@ -78,12 +78,15 @@ class Pattern:
 def impossible(comparisons: Iterable[Comparison], inventory: Inventory) -> list[Comparison]:
     """Those that ask for a column or a tag that is not there, and so are surely mistakes."""
 
-    def is_possible(comparison: Comparison, values: Collection[str] | None) -> bool:
+    def is_possible(comparison: Comparison, name: str) -> bool:
+        values = inventory[name]
         # A named pattern is not the user's to mend, and may list tags that some models lack.
-        return values is None or bool(comparison.within) or any(map(comparison.accepts, values))
+        if values is None or comparison.within:
+            return True
+        return bool(WordTable({name: values}).meeting(comparison).any())
 
     return [
         each
         for each in comparisons
-        if not any(is_possible(each, inventory[name]) for name in each.columns(inventory))
+        if not any(is_possible(each, name) for name in each.columns(inventory))
     ]

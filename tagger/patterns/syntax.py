@@ -159,7 +159,7 @@ class _Builder(Transformer[Token, Expression]):
         try:
             expression = regex.compile(value, regex.IGNORECASE if flags else 0)
         except regex.error as error:
-            problem = f"a value is a regular expression ({error.msg}); write \\? for ?, and so on"
+            problem = f"a value is a regular expression ({error}); write \\? for ?, and so on"
             raise self._mistake(quoted, problem) from None
         self.comparisons.append(Comparison(attribute, value, expression, quoted.start_pos or 0))
         return self.comparisons[-1]
