@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from tagger.system.errors import TaggerError
 from tagger.text.keys import MARKUP, plain_spelling
 
 logger = logging.getLogger(__name__)
+
+_OTHER_SPACE = re.compile(r"[^\S ]")  # such as a line break
 
 NamedPatterns = tuple[tuple[str, str], ...]
 
@@ -158,14 +161,15 @@ def _places(passage: Passage, sentences: Ints) -> Table:
 def _in_context(passage: Passage, spans: Ints, sentences: Ints, context: int) -> Table:
     """Each match as it was written, between up to `context` words of its sentence on each side."""
     text, starts, ends = _running_text(passage)
+    text = _OTHER_SPACE.sub(" ", text)
     firsts, stops = spans.T
     sentence_stops = np.cumsum(passage.lengths)[sentences]
     lefts = np.maximum(firsts - context, sentence_stops - passage.lengths[sentences])
     rights = np.minimum(stops + context, sentence_stops)
 
     def between(begins: Ints, stops: Ints) -> list[str]:
-        pieces = map(slice, begins.tolist(), stops.tolist())
-        return [" ".join(text[piece].split()) for piece in pieces]
+        pieces = [text[a:b].strip() for a, b in zip(begins.tolist(), stops.tolist(), strict=True)]
+        return [" ".join(piece.split()) if "  " in piece else piece for piece in pieces]
 
     return {
         "left": between(starts[lefts], starts[firsts]),

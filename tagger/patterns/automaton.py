@@ -57,19 +57,25 @@ class _Fragment(NamedTuple):
 
 class Automaton:
     def __init__(self, expression: Expression) -> None:
-        self._conditions: list[Condition] = []  # State s has number s - 1.
-        self._steps: set[tuple[int, int]] = set()
+        self._conditions: list[Condition] = []  # That of state s is at s - 1.
+        self._steps: set[tuple[int, int]] = set()  # (target, source)
         whole = self._join(_Fragment([], [_START], False), self._add(expression))
-        self._is_final = np.isin(np.arange(len(self._conditions) + 1), whole.last)
-        self._is_final[_START] = False  # A match has at least one word.
+        states = np.arange(len(self._conditions) + 1)
+        self._is_final = np.isin(states, whole.last) & (states != _START)  # No match is empty.
+        # The steps into state t come from sources[offsets[t]:offsets[t + 1]].
+        targets, self._sources = np.array(sorted(self._steps), np.int64).T.copy()
+        self._offsets = targets.searchsorted(np.arange(len(states) + 1))
 
-    def matches(self, words: WordTable, lengths: Ints) -> Ints:
+    def conditions_met(self, words: WordTable) -> Bools:
+        """Words × conditions."""
+        return np.column_stack([words.meeting(each) for each in self._conditions])
+
+    def matches(self, meets: Bools, lengths: Ints) -> Ints:
         """A row for each match in sentences of these lengths: its first word, one past its last."""
-        meets = np.column_stack([words.meeting(each) for each in self._conditions])
-        steps = np.array(sorted(self._steps), np.int64)
         reach = np.empty((2, len(self._is_final)), np.int64)
         ends, found = np.empty(len(meets), np.int64), np.empty((len(meets), 2), np.int64)
-        return found[: _find_matches(steps, self._is_final, meets, lengths, reach, ends, found)]
+        _longest_ends(self._offsets, self._sources, self._is_final, meets, lengths, reach, ends)
+        return found[: _from_the_left(ends, found)]
 
     def _add(self, expression: Expression) -> _Fragment:
         match expression:
@@ -101,7 +107,7 @@ class Automaton:
         return whole
 
     def _join(self, left: _Fragment, right: _Fragment) -> _Fragment:
-        self._steps.update((source, target) for source in left.last for target in right.first)
+        self._steps.update((target, source) for source in left.last for target in right.first)
         return _Fragment(
             left.first + right.first if left.can_be_empty else left.first,
             left.last + right.last if right.can_be_empty else right.last,
@@ -110,10 +116,16 @@ class Automaton:
 
 
 @kernel
-def _find_matches(
-    steps: Ints, is_final: Bools, meets: Bools, lengths: Ints, reach: Ints, ends: Ints, found: Ints
-) -> int:
-    """Fills `found` and returns how many there are. `reach` and `ends` are scratch space.
+def _longest_ends(
+    offsets: Ints,
+    sources: Ints,
+    is_final: Bools,
+    meets: Bools,
+    lengths: Ints,
+    reach: Ints,
+    ends: Ints,
+) -> None:
+    """Fill `ends` with where the longest match from each word ends. `reach` is scratch space.
 
     Trying the automaton from each word in turn would take quadratic time. Instead one backward
     pass finds r_i(s), the furthest that a match can end if it is in state s before word i:
@@ -122,25 +134,31 @@ def _find_matches(
 
     So the longest match from word i ends at r_i(start).
     """
-    count = stop = 0
+    stop = 0
     for length in lengths:
         first, stop = stop, stop + length
         for i in range(stop, first - 1, -1):
-            here, later = i % 2, (i + 1) % 2  # the rows of `reach` that hold r_i and r_i+1
+            here, later = reach[i % 2], reach[(i + 1) % 2]  # r_i and r_i+1
             for state in range(len(is_final)):
-                reach[here, state] = i if is_final[state] else _NO_MATCH
-            if i < stop:
-                for step in range(len(steps)):
-                    source, target = steps[step, 0], steps[step, 1]
-                    if meets[i, target - 1]:
-                        reach[here, source] = max(reach[here, source], reach[later, target])
-                ends[i] = reach[here, _START]
-        i = first
-        while i < stop:
-            if ends[i] == _NO_MATCH:
-                i += 1
-            else:
-                found[count, 0], found[count, 1] = i, ends[i]
-                count += 1
-                i = ends[i]
+                here[state] = i if is_final[state] else _NO_MATCH
+            if i == stop:
+                continue
+            for target in range(1, len(is_final)):
+                if meets[i, target - 1] and later[target] != _NO_MATCH:
+                    for step in range(offsets[target], offsets[target + 1]):
+                        here[sources[step]] = max(here[sources[step]], later[target])
+            ends[i] = here[_START]
+
+
+@kernel
+def _from_the_left(ends: Ints, found: Ints) -> int:
+    """Fill `found` with each match that begins after the one before it ends. Returns how many."""
+    count = i = 0
+    while i < len(ends):
+        if ends[i] == _NO_MATCH:
+            i += 1
+        else:
+            found[count, 0], found[count, 1] = i, ends[i]
+            count += 1
+            i = ends[i]
     return count

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, partial
-from itertools import compress
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from tagger.jit import Bools, Ints
+from tagger.jit import Bools
 from tagger.model.labels import UPOS
 from tagger.system.errors import TaggerError
 from tagger.text.keys import plain_spelling
@@ -72,17 +72,17 @@ class _Column:
 
     def __init__(self, name: str, values: Iterable[str]) -> None:
         values = list(values)
-        index = {value: i for i, value in enumerate(set(values))}
-        self._value_of_word: Ints = np.fromiter(map(index.get, values), np.int64)
+        distinct = list(set(values))
+        index = dict(zip(distinct, count()))
+        self._value_of_word = np.fromiter(map(index.get, values), np.int64, len(values))
         # A value also matches by its plain spelling, so that n't finds n’t, and `feats` by any one
         # of its features, such as Number=Plur.
-        others = [(plain_spelling(value), i) for value, i in index.items() if not value.isascii()]
+        others = [(plain_spelling(v), v) for v in distinct if not v.isascii()]
         if name == "feats":
-            others += [(part, i) for value, i in index.items() for part in value.split("|")]
-        self._forms, self._value_of_form = [], []
-        for form, i in dict.fromkeys([*index.items(), *others]):
-            self._forms.append(form)
-            self._value_of_form.append(i)
+            others += [(feature, value) for value in distinct for feature in value.split("|")]
+        others = [(form, value) for form, value in others if form != value]
+        self._forms = distinct + [form for form, _ in others]
+        self._value_of_form = [*range(len(distinct)), *(index[value] for _, value in others)]
 
     def meeting(self, comparison: Comparison) -> Bools:
         is_accepted = np.zeros(len(self._forms), bool)

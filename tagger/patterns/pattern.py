@@ -45,13 +45,13 @@ class Pattern:
         Matches are the longest from the left, do not overlap, and stay in their sentence.
         """
         lengths = np.array(sentences.lengths, np.int64)
+        meets = self._automaton.conditions_met(WordTable(columns))
         if encoded(MARKUP) not in pack(sentences.keys).data.tobytes():
-            return self._automaton.matches(WordTable(columns), lengths)
+            return self._automaton.matches(meets, lengths)
         # Markup such as <i> is no word, so a match reaches across it.
         words = np.flatnonzero([key != MARKUP for key in sentences.keys])
         lengths = np.diff(words.searchsorted(lengths.cumsum()), prepend=0)
-        table = WordTable({name: pack(values).take(words) for name, values in columns.items()})
-        firsts, stops = self._automaton.matches(table, lengths).T
+        firsts, stops = self._automaton.matches(meets[words], lengths).T
         return np.column_stack([words[firsts], words[stops - 1] + 1])
 
     def refusal(self, comparison: Comparison, inventory: Inventory, owner: str) -> PatternError:
