@@ -1,7 +1,8 @@
 """How Python becomes machine code. Only this package knows of Numba's internals or of LLVM.
 
-`decorators` compiles, `cache` keeps the result, `pinned` passes many arrays at once, and `vectors`
-and `instructions` hold the few operations that Python cannot express.
+`decorators` compiles, `cache` keeps the result, and `pinned` passes many arrays at once. `vectors`
+and `instructions` hold the few operations that Python cannot express, and `hashing` is what
+kernels use in place of a dict.
 """
 
 from collections.abc import Callable
@@ -11,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.jit.cache import COMPILING, source_digest
-from tagger.jit.decorators import allocating_kernel, helper, kernel, stage
+from tagger.jit.decorators import allocating_kernel, helper, inlined, kernel, stage
 from tagger.jit.pinned import unchecked
 
 __all__ = [
-    "COMPILING", "Bools", "Floats", "Ints", "allocating_kernel", "helper", "int64", "kernel",
-    "source_digest", "stage", "uint32", "unchecked",
+    "COMPILING", "Bools", "Floats", "Ints", "allocating_kernel", "helper", "inlined", "int64",
+    "kernel", "source_digest", "stage", "uint32", "unchecked",
 ]  # fmt: skip
 
 Floats = NDArray[np.floating[Any]]

@@ -31,7 +31,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         if not self._allocates:
             # These loop over a token's few nodes, with vectors written out by hand. Optimising
             # them harder only makes the first run longer.
-            settings |= {"OPT": 1, "LOOP_VECTORIZE": 0}
+            settings |= {"OPT": 2, "LOOP_VECTORIZE": 0}
         with global_compiler_lock:
             config.reload_config()
             before = {name: getattr(config, name) for name in settings}
@@ -59,6 +59,14 @@ def allocating_kernel(function: Function) -> Function:
 def stage(function: Function) -> Function:
     """A large part of a kernel. It is compiled as a part of each kernel that calls it."""
     return cast(Function, extending.register_jitable(**_NO_RUNTIME)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A short function that calls stages, and is pasted into its caller before that is compiled.
+
+    Numba optimises a stage once more for each level of calls above it. This takes out a level.
+    """
+    return cast(Function, _Kernel(function, **_NO_RUNTIME, inline="always"))
 
 
 def helper(function: Function) -> Function:

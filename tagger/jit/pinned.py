@@ -35,7 +35,10 @@ def unchecked(function: Callable[..., Result], *arguments: Any) -> Callable[...,
 
 
 class Pinned(Generic[Value]):
-    """A named tuple of arrays, numbers and tuples. A kernel reads its fields by name."""
+    """A named tuple of arrays, numbers and tuples. A kernel reads its fields by name.
+
+    A field that itself holds named tuples stays pinned, so a kernel cannot unpack it.
+    """
 
     def __init__(self, value: Value) -> None:
         self.value = value
@@ -80,14 +83,24 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
     key = _PinnedType
 
     def generic_resolve(self, kind: _PinnedType, name: str) -> Any:
-        return kind.of[kind.of.fields.index(name)]
+        field = kind.of[kind.of.fields.index(name)]
+        return _PinnedType(field) if _holds_named_tuples(field) else field
+
+
+def _holds_named_tuples(kind: Any) -> bool:
+    named = types.BaseNamedTuple
+    return isinstance(kind, named) and any(isinstance(each, named) for each in kind)
 
 
 def _read_field(context: Any, builder: Any, kind: _PinnedType, address: Any, name: str) -> Any:
     index, struct = kind.of.fields.index(name), context.get_value_type(kind.of)
     path = [ir.IntType(32)(0), ir.IntType(32)(index)]
     field = builder.gep(address, path, source_etype=struct)
-    return builder.load(field, typ=context.get_value_type(kind.of[index]))
+    if _holds_named_tuples(kind.of[index]):
+        return field
+    value = builder.load(field, typ=context.get_value_type(kind.of[index]))
+    value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
 
 
 def _unbox(kind: _PinnedType, pinned: Any, call: Any) -> Any:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Bools, Floats, Ints, kernel, stage
+from tagger.jit import Bools, Floats, Ints, kernel, stage, uint32
 
 
 class Transitions(NamedTuple):
@@ -35,6 +35,8 @@ class Candidates(NamedTuple):
 
 
 class Lattice(NamedTuple):
+    """Its arrays are uint32, since Numba tests each signed index for being negative."""
+
     nodes: Ints  # token i has the nodes nodes[i]:nodes[i + 1]
     edges: Ints  # the edges from token i to token i + 1 are edges[i]:edges[i + 1]
     states: Ints  # of each node
@@ -47,23 +49,21 @@ class Lattice(NamedTuple):
 def connect(lattice: Lattice, last: int) -> None:
     """Fill in the edges up to token `last`: from each node to all those of the next token."""
     nodes, edges, _, _, sources, targets = lattice
-    edge = 0
+    edges[0] = edge = uint32(0)
     for i in range(last):
-        edges[i] = edge
-        source, target = nodes[i], nodes[i + 1]
-        while source < nodes[i + 1]:  # One flat loop mispredicts less than two short ones.
-            sources[edge], targets[edge] = source, target
-            edge, target = edge + 1, target + 1
-            is_last = target == nodes[i + 2]
-            source, target = source + is_last, nodes[i + 1] if is_last else target
-    edges[last] = edge
+        for source in range(nodes[i], nodes[i + 1]):
+            for target in range(nodes[i + 1], nodes[i + 2]):
+                sources[edge], targets[edge] = source, target
+                edge = uint32(edge + 1)
+        edges[i + 1] = edge
 
 
 def make_lattice(nodes: Ints, states: Ints, rows: Ints) -> Lattice:
     widths = np.diff(nodes)
     sources, targets = np.empty((2, widths[:-1] @ widths[1:]), np.uint32)
     states, rows = states.astype(np.uint32, copy=False), rows.astype(np.uint32, copy=False)
-    lattice = Lattice(nodes, np.empty(len(widths), np.int64), states, rows, sources, targets)
+    edges = np.empty(len(widths), np.uint32)
+    lattice = Lattice(nodes.astype(np.uint32), edges, states, rows, sources, targets)
     _connect_all(lattice)
     return lattice
 

@@ -22,7 +22,7 @@ def find_doubts(
 
     A span has `margin` undoubted tokens at each end, as the context of its sub-states.
     """
-    narrowed, whole_edges, likely, spans = doubts
+    narrowed, whole_edges, likely, spans = doubts.lattice, doubts.edges, doubts.likely, doubts.spans
     count = 0
     for i in range(last + 1):
         choices = 0

@@ -4,47 +4,46 @@ from tagger.jit import Floats, Ints, stage
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors
 
+_TINY = 1e-300  # keeps a sum of probabilities above zero
+
 
 @stage
 def merge_states(
-    lattice: Lattice, last: int, tag_of: Ints, posteriors: Posteriors, heads: Ints, xi: Floats
+    lattice: Lattice, last: int, tag_of: Ints, posteriors: Posteriors, heads: Ints, merged: Floats
 ) -> None:
     """Give all the steps of a token's tag to its likeliest node, its *head*; the rest get none.
 
     P(U | T) = Σ γ(t) step(t,u) / Σ γ(t), over the nodes t with the tag T and u with the tag U.
-    `heads` and `xi` are room to work in.
+    `heads` (one for each node) and `merged` (one for each edge) are room to work in.
     """
     nodes, edges, states, _, sources, targets = lattice
     gamma, steps = posteriors
-    merged_before = False
-    heads[0] = 0
+    heads[0], previous_shares_a_tag = 0, False
     for i in range(1, last + 1):
-        merged = False
-        tags = repeats = 0  # as sets of bits
+        shares_a_tag = False
         for node in range(nodes[i], nodes[i + 1]):
-            bit = 1 << (tag_of[states[node]] & 63)
-            tags, repeats, heads[node] = tags | bit, repeats | tags & bit, node
-        if not (repeats or merged_before):
-            continue
-        for node in range(nodes[i], nodes[i + 1]):
-            head = -1
-            for other in range(nodes[i], nodes[i + 1]):
-                is_same = tag_of[states[other]] == tag_of[states[node]]
-                if is_same and (head < 0 or gamma[other] > gamma[head]):
-                    head = other
-            heads[node] = head
-            merged |= head != node
-        if merged or merged_before:
-            width = nodes[i + 1] - nodes[i]
+            heads[node] = node
+            for other in range(nodes[i], node):
+                shares_a_tag |= tag_of[states[other]] == tag_of[states[node]]
+        if shares_a_tag:
+            for node in range(nodes[i], nodes[i + 1]):
+                best = -1.0
+                for other in range(nodes[i], nodes[i + 1]):
+                    if tag_of[states[other]] == tag_of[states[node]] and gamma[other] > best:
+                        heads[node], best = other, gamma[other]
+
+        if shares_a_tag or previous_shares_a_tag:
             for edge in range(edges[i - 1], edges[i]):
-                xi[edge] = 0
+                merged[edge] = 0
             for edge in range(edges[i - 1], edges[i]):
                 source, target = sources[edge], targets[edge]
-                mass = 1e-300
+                of_tag = _TINY
                 for other in range(nodes[i - 1], nodes[i]):
-                    mass += gamma[other] * (heads[other] == heads[source])
-                shift = (heads[source] - source) * width + heads[target] - target
-                xi[edge + shift] += gamma[source] * steps[edge] / mass
+                    of_tag += gamma[other] if heads[other] == heads[source] else 0.0
+                # A token's edges are a table, with a row for each source.
+                row, column = heads[source] - nodes[i - 1], heads[target] - nodes[i]
+                between_heads = edges[i - 1] + row * (nodes[i + 1] - nodes[i]) + column
+                merged[between_heads] += gamma[source] * steps[edge] / of_tag
             for edge in range(edges[i - 1], edges[i]):
-                steps[edge] = xi[edge]
-        merged_before = merged
+                steps[edge] = merged[edge]
+        previous_shares_a_tag = shares_a_tag

@@ -136,7 +136,6 @@ class Decoder:
         """`pruning` takes the place of the model's own."""
         self.parameters = parameters
         self._is_textbook = parameters.smoothing.add_k is not None
-        pruning = None if pruning == Pruning() else pruning
         self._tables = Pinned(_tables(parameters, pruning or parameters.settings.pruning))
         self._prior: Floats = self.tables.substates.prior
         self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)

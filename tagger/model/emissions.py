@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, helper, stage
-from tagger.jit.memory import prefetch
+from tagger.jit import Floats, Ints, stage
 from tagger.lattice.arrays import Candidates, normalized, row_indices, take_ranges
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.words.relatives import StateCounts
 
 _REFINED_GUESS = 0.02  # what is left of the guess once unlabelled text has spoken for a word
+_FEW_EXAMPLES = 30  # words with two casings, from which the guesser learns half of what it can
 _HALF_SURE = 8  # uses of a state, at which its companions get half of `companion_counts`
 
 
@@ -52,7 +52,7 @@ class Emissions(NamedTuple):
             guessed.states,
             float(smoothing.guess),
             float(smoothing.any_tag_share if len(guessed.states) else 1),
-            float(1 - (1 - smoothing.casing_share) * examples / (examples + 30)),
+            float(1 - (1 - smoothing.casing_share) * examples / (examples + _FEW_EXAMPLES)),
             float(smoothing.companion_share),
             float(settings.any_casing),
             float(settings.companion_counts),
@@ -63,9 +63,9 @@ class Emissions(NamedTuple):
 
 
 def _companions(lexicon: Lexicon, size: int) -> Floats:
-    """When a word known as t turns up with a new state, which is it?
+    """State × state: if a word that is known as t turns up with a new state, which is it?
 
-    Every state that a word had just once was such a surprise, given its other uses.
+    A state that a word had just once was new in this way, given the word's other uses.
     """
     once = np.flatnonzero(lexicon.labeled == 1)
     offsets, others = take_ranges(lexicon.offsets, lexicon.word_of[once])
@@ -75,19 +75,6 @@ def _companions(lexicon: Lexicon, size: int) -> Floats:
     counts = np.eye(size, dtype=np.float32)
     np.add.at(counts, (lexicon.states[others], lexicon.states[once]), shares)
     return normalized(counts)
-
-
-@helper
-def expect_entries(B: Emissions, word: int, casings: int) -> None:
-    """Start loading all that `smooth` will read, or it would wait for each array in turn."""
-    prefetch(B.lower_shares, casings)
-    prefetch(B.by_word.totals, word)
-    prefetch(B.by_folded.totals, casings)
-    own, others = B.by_word.offsets[max(word, 0)], B.by_folded.offsets[max(casings, 0)]
-    prefetch(B.expected, own)
-    for counts, entry in (B.by_word, own), (B.by_folded, others):
-        prefetch(counts.states, entry)
-        prefetch(counts.counts, entry)
 
 
 @stage
@@ -107,12 +94,13 @@ def add_k(B: Emissions, word: int, result: Floats) -> None:
 
 @stage
 def smooth(
-    B: Emissions, word: int, casings: int, odds: Floats, total_odds: float, result: Floats
+    B: Emissions, word: int, casings: int, guessed: Floats, has_guess: bool, result: Floats
 ) -> None:
     """P(t | w) = (c(w,t) + α g(t | w)) / (c(w) + α)
 
-    g mixes the guesser's `odds`, if any, with the states of the word's other casings, the
-    companions of its own states, and P(t). Counts expected in unlabelled text take g's place.
+    g mixes what the guesser `guessed`, if it was asked, with the states of the word's other
+    casings, the companions of its own states, and P(t). Counts that are expected in unlabelled
+    text are added to c, and α shrinks by as much.
     `word` and `casings` are groups of `by_word` and `by_folded`, or -1.
     """
     by_word, by_folded = B.by_word, B.by_folded
@@ -126,8 +114,11 @@ def smooth(
     alpha = B.guess - refined if B.guess - refined > _REFINED_GUESS else _REFINED_GUESS
     scale = 1 / (labeled + refined + alpha)
 
-    per_use = B.companion_share * alpha * scale / labeled if labeled else 0.0
-    alpha *= 1 - B.companion_share * (labeled > 0)
+    # The companions of a known word's states take a fixed share of the guess.
+    per_use = 0.0
+    if labeled > 0:
+        per_use = B.companion_share * alpha * scale / labeled
+        alpha *= 1 - B.companion_share
 
     # Other casings take a share of the guess that grows with their count.
     others = by_folded.totals[casings] - labeled if casings >= 0 else 0.0
@@ -137,15 +128,14 @@ def smooth(
 
     for t in range(len(result)):
         result[t] = of_guess * B.any_tag_share * B.prior[t]
-    if total_odds:
-        of_odds = of_guess * (1 - B.any_tag_share) / total_odds
+    if has_guess:
         for g in range(len(B.guessed_states)):
-            result[B.guessed_states[g]] += of_odds * odds[g >> 4, g & 15]
+            result[B.guessed_states[g]] += of_guess * (1 - B.any_tag_share) * guessed[g]
     if others > 0:
         per_count = per_casing + B.any_casing / by_folded.totals[casings]
         for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):
             result[by_folded.states[e]] += per_count * by_folded.counts[e]
-    for e in range(start, stop):  # The word's own counts were among its casings'.
+    for e in range(start, stop):  # The loop above counted the word as one of its own casings.
         state, count = by_word.states[e], by_word.counts[e]
         result[state] += count * (scale - per_casing) + B.expected[e] * scale
         weight = count * (per_use + B.companion_counts * scale / (count + _HALF_SURE))
@@ -172,22 +162,25 @@ def select(
     start = stop = np.int64(offsets[word])
     for t in range(len(probabilities)):
         p = probabilities[t]
-        if not (p <= 0 or p < threshold * best):  # Even NaN must leave the word a candidate.
+        if not (p <= 0 or p < threshold * best):  # `not`, so that NaN too leaves a candidate
             at = stop  # An insertion sort, likeliest first; the slot after the last is spare.
             while at > start and probabilities[states[at - 1]] < p:
                 states[at] = states[at - 1]
                 at -= 1
             states[at] = t
-            stop += stop - start < most
+            if stop - start < most:
+                stop += 1
 
-    # With I-X comes B-X, so that the word can follow anything.
+    # In chunking, a word that may be I-X also gets B-X, so that it can follow any tag.
     for c in range(start, stop):
         opener = openers[states[c]]
         if opener >= 0 and probabilities[opener] > 0:
-            states[stop], at = opener, start
-            while states[at] != opener:
-                at += 1
-            stop += at == stop
+            is_listed = False
+            for other in range(start, stop):
+                is_listed |= states[other] == opener
+            if not is_listed:
+                states[stop] = opener
+                stop += 1
     for c in range(start, stop):
         weights[c] = probabilities[states[c]] / mass / prior[states[c]]
     offsets[word + 1] = stop

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from tagger.jit import Floats, Ints, kernel
+from tagger.jit.hashing import find
 from tagger.lattice.arrays import offsets_of
 from tagger.model.keys import Keys
 from tagger.model.lexicon import Lexicon
 from tagger.text.keys import fold_case
 from tagger.text.packed import Packed, pack
-from tagger.words.hashing import find
 from tagger.words.spellings import FOLDED, LONGEST_SPELLING, UPPER, Spellings, alphabet, spell
 
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 10

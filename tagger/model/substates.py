@@ -1,7 +1,8 @@
 """B for sub-states: P(s | t, w), backed off from the word to ever larger classes of words.
 
-The levels are the state, the rare words of the same shape, those with the same last two letters
-too, the word's other casings, and the word. Each leaves the word's own counts to the last.
+The estimate starts as P(s | t). It is then moved towards the counts of four levels in turn: the
+rare words of the same shape, those that also share the last two letters, the word's other casings,
+and the word itself. The first three leave out the word's own counts, which are so used only once.
 """
 
 from typing import Any, NamedTuple
@@ -9,25 +10,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints, helper, kernel, stage
-from tagger.jit.memory import prefetch
+from tagger.jit.hashing import find, hash_table, prefetch_slot
 from tagger.jit.vectors import LANES, aligned_empty, aligned_zeros, load, store, total
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
-from tagger.words.hashing import expect, find, hash_table
-from tagger.words.spellings import EXACT, FOLDED
+from tagger.words.spellings import EXACT, FOLDED, LEVELS
+
+_ODD_MULTIPLIER = 0x1F3D5B79  # spreads a word's states over the table
 
 
 @helper
 def _key(word_class: Any, level: Any, state: Any) -> Any:
-    """A hash of those three. It serves for numbers and for arrays."""
-    return word_class + (level << 48) + state * 0x1F3D5B79
+    """One hash for a class of words at some level, with one state. Arrays work too."""
+    return word_class + (level << 48) + state * _ODD_MULTIPLIER
 
 
 class Substates(NamedTuple):
     """Counts by row × member × sub-state. The rows are the entries, then the classes."""
 
     table: Ints  # from `_key` to a row
-    is_rare: Bools  # of each entry; only those count for a shape or an ending
+    is_rare: Bools  # of each entry; only rare words count for their shape and ending
     of_entries: Floats
     of_classes: Floats
     prior: Floats  # P(s | t)
@@ -45,12 +47,12 @@ class SubstateClasses:
         self._is_rare = lexicon.frequencies[lexicon.word_of] <= smoothing.rare
 
         classes = lexicon.classes[lexicon.word_of]
-        keys = _key(classes, np.arange(4), lexicon.states[:, None])
+        keys = _key(classes, np.arange(LEVELS), lexicon.states[:, None])
         entries, levels = np.nonzero(self._is_rare[:, None] | (np.arange(EXACT) == FOLDED))
         distinct, class_of, sizes = np.unique(
             keys[entries, levels], return_inverse=True, return_counts=True
         )
-        # A class of one entry needs no row but that entry's.
+        # A class with one entry uses that entry's row. The others get rows of their own.
         rows = len(keys) + np.cumsum(sizes > 1) - 1
         is_shared = sizes[class_of] > 1
         rows[class_of[~is_shared]] = entries[~is_shared]
@@ -97,10 +99,10 @@ def _back_off_all(
 
 
 @helper
-def expect_counts(B: Substates, classes: Ints, word: int, state: int) -> None:
+def prefetch_levels(B: Substates, classes: Ints, word: int, state: int) -> None:
     """Start loading what `back_off` will look up."""
-    for level in range(EXACT + 1):
-        expect(B.table, _key(classes[word, level], level, state))
+    for level in range(LEVELS):
+        prefetch_slot(B.table, _key(classes[word, level], level, state))
 
 
 @stage
@@ -114,25 +116,25 @@ def back_off(
     result: Floats,
     row: int,
 ) -> int:
-    """Fill result[row] with weight · P(s | t, w). Give the entry of the word and state, or -1."""
+    """Fill result[row] with weight · P(s | t, w). Give the entry of the word and state, or -1.
+
+    `left_out` uses of the word are not counted.
+    """
     members, entries = B.prior.shape[1], len(B.of_entries)
-    for level in range(EXACT + 1):
-        found = find(B.table, _key(classes[word, level], level, state))
-        prefetch(*((B.of_entries, found) if found < entries else (B.of_classes, found - entries)))
-    entry: int = found
+    entry: int = find(B.table, _key(classes[word, EXACT], EXACT, state))
     for m in range(members):
         store(result, (row, m), load(B.prior, (state, m)))
     # At each level, p ← (counts + κ p) / (Σ counts + κ).
-    for level in range(EXACT + 1):
-        found, kappa = (
-            find(B.table, _key(classes[word, level], level, state)),
-            B.pseudo_counts[level],
-        )
+    for level in range(LEVELS):
+        found = find(B.table, _key(classes[word, level], level, state))
+        if found < 0:
+            continue
         counts, at = (B.of_entries, found) if found < entries else (B.of_classes, found - entries)
-        has_own = entry >= 0 and (level == FOLDED or (level < FOLDED and B.is_rare[entry]))
-        for m in range(members if found >= 0 else 0):
+        kappa = B.pseudo_counts[level]
+        includes_word = entry >= 0 and (level == FOLDED or (level < FOLDED and B.is_rare[entry]))
+        for m in range(members):
             seen = load(counts, (at, m))
-            if has_own:
+            if includes_word:
                 seen = seen + load(B.of_entries, (entry, m)) * -1
             if level == EXACT and left_out:
                 seen = seen * (1 - left_out / total(seen) if total(seen) > left_out else 0.0)

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints
-from tagger.jit.memory import hot_empty
-from tagger.jit.vectors import LANES
+from tagger.jit.vectors import LANES, aligned_empty
 from tagger.lattice.arrays import Transitions, normalized, sum_by
 from tagger.model.settings import Smoothing
 
@@ -78,7 +77,7 @@ class TransitionCounts:
         block_share = sum_by(self.block_of.ravel(), between.ravel(), len(counts))
         of_counts = (of_counts * _inverse(block_share)[:, None, None])[..., None]
 
-        blocks = hot_empty(counts.shape, np.float32)
+        blocks = aligned_empty(*counts.shape)
         shared, own = counts[:size], counts[size:]
         blocks[:size] = of_counts[:size] * shared.sum(axis=3, keepdims=True) + of_pooled[:size]
         prior = self.substate_prior[self.own_pairs[:, 1], members, None, :]

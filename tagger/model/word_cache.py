@@ -4,26 +4,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Bools, Floats, Ints, helper, stage
-from tagger.jit.memory import hot_empty, prefetch
+from tagger.jit import Bools, Floats, Ints, helper, inlined, stage
+from tagger.jit.hashing import EMPTY, empty_table, find, hash_bytes, insert, mix
+from tagger.jit.instructions import prefetch
 from tagger.jit.vectors import LANES, aligned_empty, load, store
 from tagger.lattice.arrays import Candidates, Lattice
-from tagger.model.emissions import Emissions, add_k, expect_entries, select, smooth
-from tagger.model.substates import Substates, back_off, expect_counts
+from tagger.model.emissions import Emissions, add_k, select, smooth
+from tagger.model.substates import Substates, back_off, prefetch_levels
 from tagger.model.traits import WORD_TRAITS, describe_word
 from tagger.words.features import Features, describe
 from tagger.words.guesser import GuesserTables, guess
-from tagger.words.hashing import EMPTY, empty_table, expect, find, hash_bytes, insert, mix
 from tagger.words.relatives import Relatives
-from tagger.words.spellings import EXACT, FOLDED, LONGEST_SPELLING, Spellings, spell
+from tagger.words.spellings import EXACT, FOLDED, LEVELS, LONGEST_SPELLING, Spellings, spell
 
 UNKNOWN, OTHER_CASING = -1, -2  # in place of a word's index in the lexicon
 
-_MOST_WORDS = 2**17 - 1
+_MOST_WORDS = 2**18 - 1
+_MOST_CANDIDATES = 3 * _MOST_WORDS
 _MOST_VECTORS = 700_000  # of 64 bytes
-_WORDS, _ROWS = range(2)
+_WORDS, _ROWS = range(2)  # in `WordCache.sizes`
+_NOT_A_BYTE = 256  # so that no word's hash is that of a shorter word with a constraint
+_LEAST_ALLOWED = 1e-30  # the probability of a state that only a constraint allows
 
-# What is read together lies together, so that a rare word costs few trips to memory.
+# Fields that are read together lie side by side, so that a rare word costs few cache misses.
 _WORD = np.dtype([("offset", "u4"), ("in_lexicon", "i4"), ("traits", "u4", WORD_TRAITS)])
 _CANDIDATE = np.dtype([("weight", "f8"), ("state", "u4"), ("row", "i4")])
 
@@ -31,7 +34,7 @@ _CANDIDATE = np.dtype([("weight", "f8"), ("state", "u4"), ("row", "i4")])
 class WordTables(NamedTuple):
     """All that is needed to find any word's candidates."""
 
-    letters: Ints
+    letters: Ints  # the `alphabet`
     relatives: Relatives
     guesser: GuesserTables
     emissions: Emissions
@@ -48,7 +51,7 @@ class Constraints(NamedTuple):
 class WordCache(NamedTuple):
     """Word 0 is the boundary. The cache is emptied when it is full, which changes no result."""
 
-    table: Ints
+    table: Ints  # from a word's hash to its index in the cache
     sizes: Ints  # how many words and rows are in use
     classes: Ints  # of each word, as in `Spellings`
     in_lexicon: Ints  # of each word: its index there, UNKNOWN or OTHER_CASING
@@ -61,25 +64,28 @@ class WordCache(NamedTuple):
     @staticmethod
     def empty(prior: Floats, nodes: int) -> "WordCache":
         """For sub-states with this `prior`, and sentences with up to so many candidates."""
-        # With an even number of vectors, rows would crowd into part of the processor's cache.
-        width = prior.shape[1] | 1
-        size, rows = 4 * _MOST_WORDS + nodes, min(2 * _MOST_WORDS, _MOST_VECTORS // width) + nodes
-        words, candidates = hot_empty(_MOST_WORDS + 1, _WORD), hot_empty(size, _CANDIDATE)
+        members = prior.shape[1]
+        # If a row were 256 or 512 bytes, all rows would compete for a few places in the processor's
+        # cache.
+        width = members + 1 if members % 4 == 0 else members
+        rows = _MOST_VECTORS // width + nodes
+        words = aligned_empty(_MOST_WORDS + 1, dtype=_WORD)
+        candidates = aligned_empty(_MOST_CANDIDATES + nodes, dtype=_CANDIDATE)
         cache = WordCache(
             empty_table(_MOST_WORDS),
             np.ones(2, np.int64),
-            np.empty((_MOST_WORDS, 4), np.int64),
+            np.empty((_MOST_WORDS, LEVELS), np.int64),
             words["in_lexicon"],
             words["traits"],
             Candidates(words["offset"], candidates["state"], candidates["weight"]),
             candidates["row"],
-            hot_empty((rows, width, LANES), np.float32),
+            aligned_empty(rows, width, LANES),
             np.empty(rows, np.int32),
         )
         cache.traits[0] = 0
         offsets, states, weights = cache.candidates
         offsets[:2], states[0], weights[0] = (0, 1), len(prior) - 1, 1
-        cache.rows[0], cache.vectors[0, : prior.shape[1]] = 0, prior[-1]
+        cache.rows[0], cache.vectors[0, :members] = 0, prior[-1]
         return cache
 
 
@@ -88,14 +94,17 @@ class NewWord(NamedTuple):
 
     spelling: Spellings
     features: Features
-    odds: Floats
-    probabilities: Floats
+    guessed: Floats  # g(t | w), for the states that the guesser knows
+    probabilities: Floats  # P(t | w)
 
     @staticmethod
     def empty(tables: WordTables) -> "NewWord":
-        odds = aligned_empty(*tables.guesser.weights.shape[1:])
-        probabilities = np.empty(len(tables.openers))
-        return NewWord(Spellings.empty(1, LONGEST_SPELLING), Features.empty(1), odds, probabilities)
+        return NewWord(
+            Spellings.empty(1, LONGEST_SPELLING),
+            Features.empty(1),
+            aligned_empty(tables.guesser.weights.shape[1] * LANES),
+            np.empty(len(tables.openers)),
+        )
 
 
 @helper
@@ -112,7 +121,7 @@ def make_room(cache: WordCache, tokens: int, nodes: int) -> None:
             cache.table[slot] = EMPTY
 
 
-@stage
+@inlined
 def look_up(
     data: Ints,
     offsets: Ints,
@@ -124,93 +133,90 @@ def look_up(
     new: NewWord,
     words: Ints,
 ) -> None:
-    """Put the cache's word for each key from `start` to `stop` into `words`.
+    """Fill `words` with the index in the cache of each key from `start` to `stop`.
 
     A word under a constraint is a word of its own.
     """
-    B, (spelling, features, odds, probabilities) = tables.emissions, new
     for i in range(start, stop):
-        words[i - start] = key = hash_bytes(data, offsets[i], offsets[i + 1] - 1)
-        expect(cache.table, key)
+        words[i - start] = hash_bytes(data, offsets[i], offsets[i + 1] - 1)
     for i in range(start, stop):
-        key = words[i - start]
+        key, allowed = words[i - start], constraints.allowed
         constraint = constraints.of_tokens[i] if len(constraints.of_tokens) else -1
         if constraint >= 0:
-            for t in range(len(probabilities)):
-                key = mix(key, 256 + constraints.allowed[constraint, t])
+            for t in range(allowed.shape[1]):
+                key = mix(key, _NOT_A_BYTE + allowed[constraint, t])
         word = find(cache.table, key)
         if word < 0:
-            expect(B.by_word.table, key)
-            spell(data, offsets[i], offsets[i + 1] - 1, tables.letters, spelling, 0)
-            expect(B.by_folded.table, spelling.classes[0, FOLDED])
-            known = find(B.by_word.table, spelling.classes[0, EXACT])
-            casings = find(B.by_folded.table, spelling.classes[0, FOLDED])
-            expect_entries(B, known, casings)
-            uses, total_odds = B.by_word.totals[known] if known >= 0 else 0.0, 0.0
-            if B.add_k:
-                add_k(B, known, probabilities)
-            else:
-                if uses < B.well_known or constraint >= 0:
-                    describe(features, 0, spelling, tables.relatives)
-                    total_odds = guess(tables.guesser, features, odds)
-                smooth(B, known, casings, odds, total_odds, probabilities)
-            if constraint >= 0:
-                for t in range(len(probabilities)):
-                    is_allowed = constraints.allowed[constraint, t]
-                    probabilities[t] = (abs(probabilities[t]) + 1e-30) * is_allowed
-
-            word, candidates = cache.sizes[_WORDS], cache.candidates
+            spell(data, offsets[i], offsets[i + 1] - 1, tables.letters, new.spelling, 0)
+            word = _add_word(new, allowed, constraint, tables, cache)
             insert(cache.table, key, word)
-            cache.sizes[_WORDS] += 1
-            cache.in_lexicon[word] = OTHER_CASING if known < 0 <= casings else known
-            for level in range(EXACT + 1):
-                cache.classes[word, level] = spelling.classes[0, level]
-            threshold, most = tables.threshold, tables.most
-            select(probabilities, B.prior, threshold, most, tables.openers, candidates, word)
-            for c in range(candidates.offsets[word], candidates.offsets[word + 1]):
-                cache.rows[c] = -1
-            lower = B.lower_shares[casings] if casings >= 0 else -1.0
-            describe_word(spelling, uses, lower, probabilities, candidates, word, cache.traits)
         words[i - start] = word
         prefetch(cache.candidates.offsets, word)
-        prefetch(cache.candidates.offsets, word + 1)
+    # Pruning would wait for each rare word's candidates in turn. This saves a tenth of decoding.
     for i in range(stop - start):
         prefetch(cache.rows, cache.candidates.offsets[words[i]])
-        prefetch(cache.rows, cache.candidates.offsets[words[i] + 1] - 1)
+
+
+@inlined
+def _add_word(
+    new: NewWord, allowed: Bools, constraint: int, tables: WordTables, cache: WordCache
+) -> int:
+    """Find the candidates of the word in `new.spelling`, and give its new index in the cache."""
+    B, candidates = tables.emissions, cache.candidates
+    spelling, p = new.spelling, new.probabilities
+    known = find(B.by_word.table, spelling.classes[0, EXACT])
+    casings = find(B.by_folded.table, spelling.classes[0, FOLDED])
+    uses = B.by_word.totals[known] if known >= 0 else 0.0
+    lower_share = B.lower_shares[casings] if casings >= 0 else -1.0
+
+    if B.add_k:
+        add_k(B, known, p)
+    else:
+        needs_guess = uses < B.well_known or constraint >= 0
+        if needs_guess:
+            describe(new.features, 0, spelling, tables.relatives)
+            guess(tables.guesser, new.features, new.guessed)
+        smooth(B, known, casings, new.guessed, needs_guess, p)
+    if constraint >= 0:
+        for t in range(len(p)):
+            p[t] = abs(p[t]) + _LEAST_ALLOWED if allowed[constraint, t] else 0.0
+
+    word: int = cache.sizes[_WORDS]
+    cache.sizes[_WORDS] += 1
+    cache.in_lexicon[word] = OTHER_CASING if known < 0 <= casings else known
+    for level in range(LEVELS):
+        cache.classes[word, level] = spelling.classes[0, level]
+    select(p, B.prior, tables.threshold, tables.most, tables.openers, candidates, word)
+    for c in range(candidates.offsets[word], candidates.offsets[word + 1]):
+        cache.rows[c] = -1
+    describe_word(spelling, uses, lower_share, p, candidates, word, cache.traits)
+    return word
 
 
 @stage
 def find_rows(
     lattice: Lattice, last: int, words: Ints, B: Substates, cache: WordCache, chosen: Ints
 ) -> None:
-    """Replace each node's candidate in `chosen` by its row of the cache's vectors."""
-    nodes, lacking = lattice.nodes, 0
+    """Replace each node's candidate in `chosen` by its row of `cache.vectors`, made if need be."""
+    nodes, (_, states, weights), lacking = lattice.nodes, cache.candidates, 0
     for node in range(nodes[last + 1]):
         lacking += cache.rows[chosen[node]] < 0
     if lacking:
-        _add_rows(lattice, last, words, B, cache, chosen)
+        for i in range(last + 1):
+            for node in range(nodes[i], nodes[i + 1]):
+                if cache.rows[chosen[node]] < 0:
+                    prefetch_levels(B, cache.classes, words[i], states[chosen[node]])
+        for i in range(last + 1):
+            for node in range(nodes[i], nodes[i + 1]):
+                c = chosen[node]
+                if cache.rows[c] < 0:
+                    cache.rows[c] = row = cache.sizes[_ROWS]
+                    cache.sizes[_ROWS] += 1
+                    cache.entries[row] = back_off(
+                        B, cache.classes, words[i], states[c], weights[c], 0.0, cache.vectors, row
+                    )
     for node in range(nodes[last + 1]):
         chosen[node] = cache.rows[chosen[node]]
-
-
-@stage
-def _add_rows(
-    lattice: Lattice, last: int, words: Ints, B: Substates, cache: WordCache, chosen: Ints
-) -> None:
-    _, states, weights = cache.candidates
-    for i in range(last + 1):
-        for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
-            if cache.rows[chosen[node]] < 0:
-                expect_counts(B, cache.classes, words[i], lattice.states[node])
-    for i in range(last + 1):
-        for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
-            c = chosen[node]
-            if cache.rows[c] < 0:
-                row, word, state = cache.sizes[_ROWS], words[i], states[c]
-                cache.rows[c], cache.sizes[_ROWS] = row, row + 1
-                cache.entries[row] = back_off(
-                    B, cache.classes, word, state, weights[c], 0.0, cache.vectors, row
-                )
 
 
 @stage

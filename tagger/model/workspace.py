@@ -47,7 +47,7 @@ class Workspace(NamedTuple):
             return np.empty(size, np.uint32)
 
         def offsets() -> Ints:
-            return np.empty(tokens + 1, np.int64)
+            return np.empty(tokens + 1, np.uint32)
 
         own_rows = np.arange(nodes, dtype=np.uint32)
         lattice = Lattice(
@@ -57,7 +57,7 @@ class Workspace(NamedTuple):
         return Workspace(
             WordCache.empty(prior, nodes),
             NewWord.empty(tables),
-            offsets(),
+            np.empty(tokens, np.int64),
             offsets(),
             indices(nodes),
             lattice,
@@ -72,7 +72,7 @@ class Workspace(NamedTuple):
             CorrectionRoom.empty(tokens, nodes),
             np.empty((nodes, 2)),
             np.empty(nodes),
-            np.empty(nodes, np.int64),
+            indices(nodes),
             np.empty(edges),
             offsets(),
         )

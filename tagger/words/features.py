@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, helper, kernel, stage
-from tagger.jit.memory import prefetch
-from tagger.words.hashing import SEED, expect, find, mix
+from tagger.jit import Floats, Ints, helper, inlined, kernel, stage
+from tagger.jit.hashing import SEED, find, mix
 from tagger.words.relatives import (
     ENDING_MASK,
     LONGEST_ENDING,
@@ -59,31 +58,16 @@ def _describe_all(spellings: Spellings, relatives: Relatives, out: Features) -> 
         describe(out, w, spellings, relatives)
 
 
-@stage
+@inlined
 def describe(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """Give word `w` its features."""
     out.offsets[w + 1] = out.offsets[w]
     if spellings.offsets[w + 1] > spellings.offsets[w]:
-        _expect_relatives(w, spellings, relatives)
         _letters(out, w, spellings)
         _other_casings(out, w, spellings, relatives)
         _stems(out, w, spellings, relatives)
         _words_inside(out, w, spellings, relatives)
         _family(out, w, spellings, relatives)
-
-
-@helper
-def _expect_relatives(w: int, spellings: Spellings, relatives: Relatives) -> None:
-    """The look-ups below would each wait for memory in turn."""
-    for i in range(spellings.offsets[w] + 1, spellings.offsets[w + 1]):
-        expect(relatives.by_folded.table, spellings.beginnings[i])
-        expect(relatives.by_beginning.table, spellings.beginnings[i])
-        expect(relatives.endings.table, spellings.beginnings[i])
-    for i in range(spellings.offsets[w] + 1, spellings.offsets[w + 1]):
-        for counts in relatives.by_folded, relatives.by_beginning, relatives.endings:
-            group = find(counts.table, spellings.beginnings[i])
-            prefetch(counts.offsets, group)
-            prefetch(counts.totals, group)
 
 
 @helper
@@ -110,7 +94,7 @@ def _count(counts: StateCounts, group: int, state: int) -> float:
     return 0.0
 
 
-@helper
+@stage
 def _letters(out: Features, w: int, spellings: Spellings) -> None:
     """The shape, the length, and the letters at each end and inside."""
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
@@ -131,10 +115,10 @@ def _letters(out: Features, w: int, spellings: Spellings) -> None:
             _add(out, w, run, 0.4)
 
 
-@helper
+@stage
 def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """The states of `apple` and `APPLE`, for `Apple`."""
-    by_word, by_folded, _, _ = relatives
+    by_word, by_folded = relatives.by_word, relatives.by_folded
     initial = spellings.kinds[spellings.offsets[w]]
     own = find(by_word.table, spellings.classes[w, EXACT])
     casings = find(by_folded.table, spellings.classes[w, FOLDED])
@@ -151,10 +135,10 @@ def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relat
     _add(out, w, mix(mix(_CASING_COUNT, initial), magnitude), 1.0)
 
 
-@helper
+@stage
 def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """The states of `walk`, and that `walking` exists, for `walked`."""
-    _, by_folded, _, endings = relatives
+    by_folded, endings = relatives.by_folded, relatives.endings
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     for size in range(min(stop - start - 2, 4) + 1):
         stem = spellings.beginnings[stop - size - 1]
@@ -171,7 +155,7 @@ def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) ->
                     _add(out, w, mix(mix(_SIBLING, ending), endings.states[e]), 0.5)
 
 
-@helper
+@stage
 def _words_inside(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """The states of `sun` and of `flower`, for `sunflower`: the longest known word at each end."""
     by_folded, folded = relatives.by_folded, spellings.folded
@@ -197,10 +181,10 @@ def _words_inside(out: Features, w: int, spellings: Spellings, relatives: Relati
                 break
 
 
-@helper
+@stage
 def _family(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
     """The states of the other words that share the longest beginning with this one."""
-    _, by_folded, families, _ = relatives
+    by_folded, families = relatives.by_folded, relatives.by_beginning
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     own = find(by_folded.table, spellings.classes[w, FOLDED])
     own_total = by_folded.totals[own] if own >= 0 else 1.0

@@ -7,16 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints, stage
-from tagger.jit.memory import prefetch
+from tagger.jit.hashing import find, hash_table
+from tagger.jit.instructions import prefetch
 from tagger.jit.vectors import LANES, aligned_zeros, load, store
 from tagger.words.features import Features
-from tagger.words.hashing import expect, find, hash_table
+from tagger.words.loglinear import softmax
+
+# Rows of the weights. The row between these two is zeros: `find` gives -1 for an unknown feature.
+_BIAS, _FIRST_FEATURE = 0, 2
 
 
 class GuesserTables(NamedTuple):
     states: Ints
     table: Ints  # from a feature's hash to its index
-    weights: Floats  # feature × part × 16 states. The bias and a row of zeros come first.
+    weights: Floats  # row × part × 16 states
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +31,11 @@ class Guesser:
     bias: Floats
 
     def tables(self) -> GuesserTables:
-        vectors = aligned_zeros(len(self.hashes) + 2, -(-len(self.states) // LANES), LANES)
+        parts = math.ceil(len(self.states) / LANES)
+        vectors = aligned_zeros(_FIRST_FEATURE + len(self.hashes), parts, LANES)
         flat = vectors.reshape(len(vectors), -1)[:, : len(self.states)]
-        flat[0], flat[2:] = self.bias, self.weights
-        vars(self)["weights"] = flat[2:]  # the same numbers, which then need no second copy
+        flat[_BIAS], flat[_FIRST_FEATURE:] = self.bias, self.weights
+        vars(self)["weights"] = flat[_FIRST_FEATURE:]  # frees the first copy of these numbers
         return GuesserTables(self.states, hash_table(self.hashes), vectors)
 
 
@@ -40,27 +45,19 @@ NO_GUESSER = Guesser(
 
 
 @stage
-def guess(guesser: GuesserTables, features: Features, scores: Floats) -> float:
-    """Fill `scores`, part × 16 states, with the odds of the first word's states. Give their sum.
+def guess(guesser: GuesserTables, features: Features, result: Floats) -> None:
+    """Fill `result` with g(t | w) for the first word of `features`, whose hashes are overwritten.
 
-    The features' hashes are used up.
+    g(t | w) ∝ exp(bias(t) + Σ_f value(f) weight(f, t))
     """
     states, table, weights = guesser
     count, rows = features.offsets[1], features.hashes
     for f in range(count):
-        expect(table, rows[f])
-    for f in range(count):
-        rows[f] = find(table, rows[f]) + 2
+        rows[f] = _FIRST_FEATURE + find(table, rows[f])
         prefetch(weights, rows[f])
     for part in range(weights.shape[1]):
-        score = load(weights, (0, part))
+        scores = load(weights, (_BIAS, part))
         for f in range(count):
-            score = score + load(weights, (rows[f], part)) * features.values[f]
-        store(scores, (part,), score)
-    best, mass = -math.inf, 0.0
-    for g in range(len(states)):
-        best = scores[g >> 4, g & 15] if scores[g >> 4, g & 15] > best else best
-    for g in range(len(states)):
-        scores[g >> 4, g & 15] = odds = math.exp(scores[g >> 4, g & 15] - best)
-        mass += odds
-    return mass
+            scores = scores + load(weights, (rows[f], part)) * features.values[f]
+        store(result, (part * LANES,), scores)
+    softmax(result, len(states))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints
+from tagger.jit.hashing import hash_table
 from tagger.lattice.arrays import offsets_of, row_indices, sum_by, take_ranges
-from tagger.words.hashing import hash_table
 from tagger.words.spellings import FOLDED, Spellings
 
 SHORTEST_STEM, LONGEST_STEM, LONGEST_ENDING = 3, 12, 3

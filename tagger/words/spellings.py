@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Ints, helper, int64, kernel, stage
+from tagger.jit.hashing import SEED, hash_bytes, mix
 from tagger.lattice.arrays import take_ranges
 from tagger.text.keys import fold_case
 from tagger.text.packed import pack
-from tagger.words.hashing import SEED, hash_bytes, mix
 
 # The columns of `Spellings.classes`: ever smaller sets of words that a word belongs to.
-SHAPE, ENDING, FOLDED, EXACT = range(4)
+LEVELS = 4
+SHAPE, ENDING, FOLDED, EXACT = range(LEVELS)
 UPPER, LOWER, CASELESS, DIGIT = map(ord, "Xxl0")
 LONGEST_SPELLING = 256  # bytes; of a longer word, only its two ends are spelt out
 
@@ -29,12 +30,12 @@ class Spellings(NamedTuple):
     kinds: Ints  # UPPER, LOWER, CASELESS, DIGIT, or the character itself
     beginnings: Ints  # a hash of the folded word up to and including this character
     endings: Ints  # and one of the folded word from this character on
-    classes: Ints  # word × 4: hashes of the shape, that plus two last letters, and the word itself
+    classes: Ints  # word × level: hashes of its shape, that plus two last letters, and so on
 
     @staticmethod
     def empty(words: int, characters: int) -> "Spellings":
         folded, kinds, beginnings, endings = np.empty((4, characters), np.int64)
-        offsets, classes = np.zeros(words + 1, np.int64), np.empty((words, 4), np.int64)
+        offsets, classes = np.zeros(words + 1, np.int64), np.empty((words, LEVELS), np.int64)
         return Spellings(offsets, folded, kinds, beginnings, endings, classes)
 
     @property

@@ -1,6 +1,8 @@
 """What the decorators promise, pinned arguments, and who may touch Numba's internals."""
 
+import re
 from copy import deepcopy
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -66,3 +68,9 @@ def test_a_pinned_tuple_of_another_type_is_refused():
     call = jit.unchecked(scale_in_place, Pinned(Pair(np.arange(3), 2)), 0)
     with pytest.raises(TypeError, match=r"not compiled for .*float32"):
         call(Pinned(Pair(np.ones(3, np.float32), 2)), 0)
+
+
+def test_only_jit_imports_numba_or_llvmlite():
+    package, imports = Path(jit.__file__).parents[1], re.compile(r"(from|import) (numba|llvmlite)")
+    importers = [path for path in package.rglob("*.py") if imports.search(path.read_text("utf-8"))]
+    assert {path.parent for path in importers} == {package / "jit"}

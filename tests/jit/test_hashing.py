@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tagger.words.hashing import find_all, hash_table
+from tagger.jit.hashing import find_all, hash_table
 
 
 def random_hashes(count, seed):
