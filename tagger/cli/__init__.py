@@ -19,9 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if arguments is None:  # The process is ours.
+    if arguments is None:  # We are the program, and not called from another.
         collect_garbage_rarely()
-        # As an exception, `kill` removes drafts and spooled text just as Ctrl-C does.
+        # Turned into an exception, `kill` removes drafts and temporary files, as Ctrl-C does.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     notices = _Notices()
     logging.getLogger("tagger").addHandler(notices)

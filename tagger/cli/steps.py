@@ -41,7 +41,7 @@ LIKELIHOOD = (
     "the members' mean per token, in nats, on a sample of the text, relative to a model that "
     "ignores word order"
 )
-_JSON_REPORT = b'{\n  "tokens":'  # how it begins
+_JSON_REPORT = b'{\n  "tokens":'  # how a report in JSON begins
 
 
 def check_outputs(
@@ -65,7 +65,7 @@ def warn_of_unused_tags(shards: Iterable["Shard"], cure: str) -> None:
         and any(any(sentence.tags) for sentence in stored.reader.parse(stored.load().text))
     )
     if tagged:
-        others = f" and {len(tagged) - 1:,} more" * (len(tagged) > 1)
+        others = f" and {len(tagged) - 1:,} more" if len(tagged) > 1 else ""
         logger.warning(f"{tagged[0]}{others}: only the words are read, and not their tags; {cure}")
 
 
@@ -75,7 +75,7 @@ class StepPrinter:
 
     def __call__(self, step: "Step") -> None:
         if not self._count:
-            heading = "  held-out accuracy" * (step.accuracy is not None)
+            heading = "" if step.accuracy is None else "  held-out accuracy"
             print(f"step           log-likelihood{heading}")
         accuracy = "" if step.accuracy is None else f"{step.accuracy:19.2%}"
         print(f"{self._count:<2} {step.name:<11} {step.log_likelihood:14.4f}{accuracy}", flush=True)

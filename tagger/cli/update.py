@@ -15,6 +15,7 @@ from tagger.cli.options import (
     tagset_of,
 )
 from tagger.cli.steps import OutputOption
+from tagger.system.errors import counted
 from tagger.system.replacing import check_model_output
 
 
@@ -61,9 +62,5 @@ def update(
     sentences = sum(step["sentences"] for step in steps[1][len(steps[0]) :])
     words = len(updated.vocabulary.keys() - model.vocabulary.keys())
     tags = [tag for tag in updated.tags if tag not in model.tags]
-    print(
-        f"{output}: learnt from {sentences:,} sentence{'s' * (sentences != 1)}, "
-        f"with {words:,} new word{'s' * (words != 1)}"
-        + f"; new tags: {' '.join(tags)}"
-        * bool(tags)
-    )
+    learnt = f"learnt from {counted(sentences, 'sentence')}, with {counted(words, 'new word')}"
+    print(f"{output}: {learnt}" + (f"; new tags: {' '.join(tags)}" if tags else ""))

@@ -9,7 +9,7 @@ from tagger.api import Decoding, Tagger, load
 from tagger.api.bundled import LANGUAGES
 from tagger.api.spans import find_spans, marks_spans
 from tagger.files.blocks import InputBlock
-from tagger.files.job import Job, Result
+from tagger.files.job import BlockResult, Job
 from tagger.files.languages import check_english, languages_of_records
 from tagger.files.tally import Tally
 from tagger.formats.format import Written
@@ -24,11 +24,11 @@ from tagger.text.tokenizer import Tokenizer
 _SAMPLED_TOKENS = 500  # of each block, to see how many words the model knows
 
 
-def tag_blocks(job: Job, blocks: Sequence[InputBlock]) -> list[Result]:
+def tag_blocks(job: Job, blocks: Sequence[InputBlock]) -> list[BlockResult]:
     return [tag_block(job, each) for each in blocks]
 
 
-def tag_block(job: Job, each: InputBlock, passage: Passage | None = None) -> Result:
+def tag_block(job: Job, each: InputBlock, passage: Passage | None = None) -> BlockResult:
     """`passage` is a part of the block that has been read already, to be tagged in its place."""
     tally = Tally(characters=len(each.block.text))
     try:
@@ -44,9 +44,9 @@ def tag_block(job: Job, each: InputBlock, passage: Passage | None = None) -> Res
         writer = job.options.writer_for([each.input])
         written = writer.write(tagged, job.style_for(each.input), each.reader)
     except TaggerError as error:
-        return Result(each.input, True, Written(b""), tally, str(error))
+        return BlockResult(each.input, True, Written(b""), tally, str(error))
     tally.replaced.update(written.replaced)
-    return Result(each.input, each.block.is_last, written, tally)
+    return BlockResult(each.input, each.block.is_last, written, tally)
 
 
 def read_block(job: Job, model: Tagger, each: InputBlock) -> Passage:

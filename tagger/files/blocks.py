@@ -27,13 +27,14 @@ MOST_CHARACTERS = 1 << 24  # of a sentence or a record that the input marks
 FILE_CHARACTERS = 1000  # opening a file takes about as long as tagging this many
 
 Item = TypeVar("Item")
+_Listed = tuple[Sequence[str], Sequence[str | None]]  # a sentence's words and tags
 
 
 class InputBlock(NamedTuple):
     input: Input
     reader: Format
     block: Block
-    problem: str | None = None  # ends the input
+    problem: str | None = None  # why the input cannot be read any further
     is_urgent: bool = False  # It came through a pipe, and more may not follow until it is answered.
     # Only with an input's first block: its text and some of what follows, to tell the language by.
     opening: str | None = None
@@ -55,17 +56,17 @@ def read_blocks(input_: Input, tagset: str | None, *, eager: bool) -> Iterator[I
         yield InputBlock(input_, Text(input_.name), Block(""), message_of(error))
 
 
-def listed_blocks(
-    input_: Input, sentences: Iterable[tuple[Sequence[str], Sequence[str | None]]]
-) -> Iterator[InputBlock]:
-    reader, held, offset, size = Listed(input_.name), [], 0, 0
-    for words, tags in sentences:
-        held.append((words, tags))
-        size += sum(map(len, words)) + len(words)
-        if size >= BLOCK_CHARACTERS:
-            yield InputBlock(input_, reader, Block("", offset, is_last=False, listed=held))
-            held, offset, size = [], offset + size, 0
-    yield InputBlock(input_, reader, Block("", offset, listed=held))
+def listed_blocks(input_: Input, sentences: Iterable[_Listed]) -> Iterator[InputBlock]:
+    """For sentences that are in no file. The last block is empty."""
+
+    def characters(sentence: _Listed) -> int:
+        return sum(map(len, sentence[0])) + len(sentence[0])
+
+    reader, offset = Listed(input_.name), 0
+    for group in in_groups(sentences, characters, BLOCK_CHARACTERS):
+        yield InputBlock(input_, reader, Block("", offset, is_last=False, listed=group))
+        offset += sum(map(characters, group))
+    yield InputBlock(input_, reader, Block("", offset))
 
 
 def in_shards(blocks: Iterable[InputBlock], size: int) -> Iterator[list[InputBlock]]:
@@ -103,7 +104,7 @@ class _Cutter:
         self._input, self._eager = input_, eager
         self._choice = input_.choice._replace(tagset=tagset)
         self._held = ""
-        self._next = Block("", is_last=False)  # where the held text stands
+        self._next = Block("", is_last=False)  # the next block, so far without its text
         self._is_at_start = True
 
     def blocks(self, chunks: Iterable[str]) -> Iterator[InputBlock]:

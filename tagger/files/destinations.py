@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from tagger.files.inputs import Input
-from tagger.files.job import Job, Result
+from tagger.files.job import BlockResult, Job
 from tagger.files.run import Run
 from tagger.formats.compression import compressed
 from tagger.system.atomic import atomic_write
@@ -37,10 +37,10 @@ class Output:
         self._file, self._job = file, job
         title = "Tagged text" if job.names_files or not inputs[0].is_file else inputs[0].name
         self._joiner = job.options.writer_for(inputs).joiner(title)
-        self._first: Result | None = None
+        self._first: BlockResult | None = None
         self._current: Input | None = None
 
-    def add(self, result: Result) -> str | None:
+    def add(self, result: BlockResult) -> str | None:
         """Returns the reason if it does not belong with the earlier results."""
         written, before = result.written, b""
         if self._first is None:

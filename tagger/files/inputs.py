@@ -40,7 +40,7 @@ class Input(NamedTuple):
 
     @property
     def is_file(self) -> bool:
-        """Whether another process can read it again. /dev/stdin may lead to a file, but is not."""
+        """Whether another process can read it too. /dev/stdin does not count, even for a file."""
         is_special = self.source == STANDARD_INPUT or self.source.startswith(_DESCRIPTORS)
         return not is_special and self.path.is_file()
 

@@ -145,9 +145,7 @@ class Job(NamedTuple):
         return self.options.confidence or self.options.writer_for([each.input]).needs_confidence
 
 
-class Result(NamedTuple):
-    """What came of a block."""
-
+class BlockResult(NamedTuple):
     input: Input
     is_last: bool
     written: Written

@@ -15,8 +15,8 @@ from tagger.jit import Bools, Ints
 from tagger.system.errors import TaggerError
 from tagger.text.packed import pack
 
-# The English model does not know under a tenth of the bytes of English words, and over a half of
-# those of the other bundled languages.
+# Words that the English model does not know are under a tenth of English text, counted in bytes,
+# and over a half of text in the other bundled languages. Text is suspect above both of these.
 _SUSPECT_SHARE = 1 / 3
 _SUSPECT_BYTES = 15
 _FOREIGN_PROBABILITY = 0.8  # for a record to be counted as foreign
@@ -57,8 +57,9 @@ def languages_of_records(texts: Sequence[str]) -> list[str]:
 def check_english(
     model: Tagger, each: InputBlock, passage: Passage, familiar: Bools
 ) -> dict[int, str]:
-    """Refuse a file that is plainly in another bundled language. Returns those of foreign records.
+    """Refuse a file that is plainly in another bundled language.
 
+    Returns the language of each foreign record, by its number.
     `familiar` tells which words the English `model` knows. The detector is slow to load, so it is
     asked only about text with many that it does not know.
     """
@@ -106,7 +107,7 @@ def _refuse_if_foreign(name: str, text: str) -> None:
 
 
 def _suspects(words: Sequence[str], familiar: Bools, sizes: Ints) -> list[int]:
-    """Of texts with these numbers of words, those in which much is unknown to the model."""
+    """The indices of the texts in which much is unknown. Text i has the next `sizes[i]` words."""
     keys = pack(words)
     widths = np.diff(keys.offsets) - 1
     text_of = np.repeat(np.arange(len(sizes)), sizes)

@@ -23,9 +23,9 @@ from tagger.system.errors import TaggerError
 Item = TypeVar("Item")
 
 SLOTS = 1 << 22  # Doubt is summed by the hash of the word, so memory is fixed for any vocabulary.
-SHORTLIST = 1000  # at least
-READING_COST = 4  # of starting on a sentence, in tokens
-NEAR_DUPLICATE = 2 / 3  # two sentences that share so much of their distinct words
+SHORTLIST = 1000  # the fewest candidates that are kept
+READING_COST = 4  # Starting on a sentence costs the user as much as reading this many tokens.
+NEAR_DUPLICATE = 2 / 3  # the share of their distinct words that near-duplicates have in common
 
 _DIGITS = re.compile(r"\d+")
 
@@ -35,7 +35,7 @@ class Doubts(NamedTuple):
 
     keys: Sequence[str]
     lengths: Ints
-    words: Ints  # for each token, a hash that ignores case and which number is written
+    words: Ints  # for each token, a hash of it in lower case, with all numbers alike
     doubt: Floats
 
 
@@ -51,7 +51,7 @@ def doubts_of(keys: Sequence[str], lengths: Sequence[int], decoding: Decoding) -
 
 
 class _Candidate(NamedTuple, Generic[Item]):
-    number: int  # in the input
+    number: int  # the sentence's place in the input
     words: Ints
     doubt: Floats
     item: Item
@@ -107,9 +107,10 @@ class LeastSure(Generic[Item]):
         return worth
 
     def _best_first(self) -> Iterator[tuple[float, _Candidate[Item]]]:
-        """Each with its score, given those before it.
+        """The shortlist from best to worst. A score leaves out the words of better sentences.
 
-        A score can only fall as others are chosen, so it is redone only when it comes to the top.
+        This is lazy greedy selection: a score can only fall as other sentences are chosen, so it
+        is worked out again only when it reaches the top of the queue.
         """
         worths = [
             dict(
@@ -141,7 +142,8 @@ def _score(worth: Any, tokens: Any) -> Any:
 
 
 def _is_near_duplicate(words: set[int], chosen_with: dict[int, list[set[int]]]) -> bool:
-    # A sentence that lacks at most k of these words has one of any k + 1, so try the rarest.
+    # A near-duplicate lacks at most k of these words, so it has one of any k + 1 of them. It is
+    # enough to compare with the sentences that have one of the k + 1 rarest.
     may_lack = len(words) - math.ceil(NEAR_DUPLICATE * len(words))
     rarest = sorted((chosen_with.get(word, []) for word in words), key=len)[: may_lack + 1]
     return any(

@@ -20,15 +20,15 @@ from typing import NamedTuple
 from tagger.files.blocks import FILE_CHARACTERS, in_groups
 from tagger.files.destinations import Output
 from tagger.files.inputs import CORPUS, STANDARD_INPUT, Input
-from tagger.files.job import Job, Options, Result
+from tagger.files.job import BlockResult, Job, Options
 from tagger.files.run import Run
-from tagger.files.tally import Tally, counted
+from tagger.files.tally import Tally
 from tagger.files.workers import LocalWorkers
 from tagger.formats.compression import compressed, compression_of, plain_name
 from tagger.formats.kinds import WRITERS
 from tagger.jit import source_digest
 from tagger.system.atomic import new_draft, put_in_place, sync
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, counted
 from tagger.system.journal import Entry, Journal
 from tagger.system.replacing import digest, may_replace_result
 from tagger.system.walking import identity
@@ -209,7 +209,7 @@ def _write_drafts(plan: _Plan, files: Iterable[_File], run: Run) -> Iterator[_Ou
             yield _Outcome(due[input_]._replace(digest=digest(draft)), draft)
 
 
-def _write(output: Output, results: Iterable[Result]) -> bool:
+def _write(output: Output, results: Iterable[BlockResult]) -> bool:
     """Returns False if the input failed before its end."""
     for result in results:
         output.add(result)

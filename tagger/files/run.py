@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tagger.files.block_tagging import decode_passage, read_block, tag_block, tag_blocks
 from tagger.files.blocks import InputBlock, in_shards, read_blocks
 from tagger.files.inputs import Input
-from tagger.files.job import Job, Result
+from tagger.files.job import BlockResult, Job
 from tagger.files.languages import check_english, with_language
 from tagger.files.least_sure import Doubts, LeastSure, doubts_of
 from tagger.files.tally import Tally
@@ -28,7 +28,7 @@ class Run:
     stops_at_problem: bool = False
     problems: dict[str, str] = field(default_factory=dict)  # why inputs failed, by their `source`
 
-    def results(self, inputs: Iterable[Input]) -> Iterator[Result]:
+    def results(self, inputs: Iterable[Input]) -> Iterator[BlockResult]:
         """A result for each block. An input that fails is entered in `problems`, and ends there."""
         blocks = chain.from_iterable(map(self._blocks, inputs))
         shards = in_shards(blocks, self.workers.blocks_per_task)
@@ -55,7 +55,7 @@ class Run:
                 return
             yield each
 
-    def _least_sure(self, shards: Iterable[list[InputBlock]]) -> Iterator[Result]:
+    def _least_sure(self, shards: Iterable[list[InputBlock]]) -> Iterator[BlockResult]:
         job = self.job
         assert job.model
         choice = LeastSure[tuple[InputBlock, Passage]](job.model, job.options.least_sure or 0)

@@ -32,7 +32,7 @@ class _Stored(NamedTuple):
     path: Path
     start: int
     size: int  # in bytes
-    emptied: Block | None  # without its text; None if it is pickled
+    emptied: Block | None  # the block without its text, or None if the block is pickled
 
     def load(self) -> Block:
         try:
@@ -120,8 +120,8 @@ def _problem_in(each: InputBlock) -> str | None:
 
 @contextmanager
 def _stored(blocks: Iterable[InputBlock]) -> Iterator[list[Shard]]:
-    """A plain file in UTF-8 is read again in place. All else is spooled."""
-    ends: dict[Input, int | None] = {}  # of each file's blocks so far, in bytes
+    """A plain file in UTF-8 is read again where it is. Other input goes to a temporary file."""
+    ends: dict[Input, int | None] = {}  # in bytes, where a file's next block starts; None to spool
 
     def store(each: InputBlock) -> _Stored:
         input_, reader, block = each[:3]

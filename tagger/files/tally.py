@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tagger.api import Tagger
 from tagger.api.detection import language_name
-from tagger.system.errors import listed
+from tagger.system.errors import counted, listed
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +77,3 @@ class Tally:
                     f"tagged as English {records} in another language ({languages}): {places}; "
                     "-m auto chooses a model for each"
                 )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -35,7 +35,7 @@ class Workers(Protocol):
 
 class Pending(Protocol[Result_co]):
     def result(self) -> tuple[Result_co, list[str]]:
-        """Waits for what `with_notices` gave."""
+        """Waits for the call to end. Gives its result and notices, as `with_notices` does."""
 
 
 class LocalWorkers:

@@ -1,4 +1,4 @@
-"""A quicker start for our own processes, the command and its workers. A library leaves it be."""
+"""A quicker start for our own processes, the command and workers. A library must not do this."""
 
 import atexit
 import gc
