@@ -28,7 +28,7 @@ _UNIVERSAL = {
 }
 UNIVERSAL_OF = {tag: coarse for coarse, tags in _UNIVERSAL.items() for tag in tags.split()}
 
-# Tags for pieces of words. They say nothing of a word's class, so the model has to choose again.
+# EWT's tags for pieces of words. No classic tag fits, so `pos_tag` has the model choose again.
 FRAGMENTS = frozenset({"AFX", "GW", "XX"})
 
 _RENAMED = {"ADD": "NN", "HYPH": "SYM", "NFP": "SYM", "-LRB-": "(", "-RRB-": ")", ",": ":"}
@@ -54,17 +54,22 @@ _ANY_PATTERN = regex.compile("|".join(f"({pattern})" for pattern in _BY_PATTERN.
 _COMPOUND = regex.compile(r"\w[\w.,/']*(-[\w.']+)*-\p{L}[\w.']*")
 # EWT keeps these prefixes attached, so the model tags such words well by itself.
 _PREFIXED = regex.compile(r"(?i)(anti|co|de|e|ex|mid|mis|non|out|over|post|pre|pro|re|un|under)-")
+# After one of these tags, or at the start, a capital is no sign of a name.
 _BEFORE_A_FIRST_WORD = frozenset({"", "``", "(", "-LRB-", ":", ".", "LS"})
 
 
 def to_classic(sentence: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The sentence must be free of FRAGMENTS."""
+    """The same words with classic tags. No tag of the sentence may be one of FRAGMENTS.
+
+    Most words are converted by themselves. Compounds and possible names wait for a second pass,
+    since their neighbours decide.
+    """
     classic, undecided, is_headline = sentence.copy(), [], True
     for i, (word, tag) in enumerate(sentence):
         if len(word) > 3 and word.islower():
-            is_headline = False
+            is_headline = False  # A headline has capitals on all its longer words.
             if word.isalpha() and tag not in _RENAMED:
-                continue
+                continue  # Most words are like this, and keep their tags.
         if pair := _in_any_context(word, tag):
             classic[i] = pair
         else:
@@ -83,7 +88,7 @@ def to_classic(sentence: list[tuple[str, str]]) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=1 << 16)
 def _in_any_context(word: str, tag: str) -> tuple[str, str] | None:
-    """None if the word's neighbours decide."""
+    """The word with its classic tag, or None if that depends on its neighbours."""
     tag = _classic_tag(word, tag)
     may_be_name = tag in ("NN", "NNS", "JJ") and word.istitle() and word.isalpha()
     return None if may_be_name or _is_compound(word) else (word, tag)
@@ -94,7 +99,7 @@ def _is_compound(word: str) -> bool:
 
 
 def _classic_tag(word: str, tag: str) -> str:
-    if word.isalpha() and len(word) > 2:  # as most new words are
+    if word.isalpha() and len(word) > 2:  # No rule below is for such a word.
         return _RENAMED.get(tag, tag)
     if word in _BY_WORD:
         return _BY_WORD[word]
@@ -103,7 +108,7 @@ def _classic_tag(word: str, tag: str) -> str:
         return "``" if tag == "``" else "''"
     if match := _ANY_PATTERN.fullmatch(key):
         classic = list(_BY_PATTERN)[(match.lastindex or 1) - 1]
-        if (classic, tag) != ("CD", "LS"):
+        if (classic, tag) != ("CD", "LS"):  # The number of a list item stays LS.
             return classic
     return _RENAMED.get(tag, tag)
 

@@ -30,11 +30,11 @@ def model_path(model: str | os.PathLike[str]) -> Path:
 
 
 class _BundledTagger(Tagger):
-    """Is pickled as its name, so that another process reads it from its own install."""
+    """It is pickled as its name, and another process reads it from its own install."""
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         bundled = BUNDLED.get(self.name)
-        if bundled is None or self.parameters is not parameters_of(bundled):  # a changed copy
+        if bundled is None or self.parameters is not parameters_of(bundled):  # It was changed.
             return super().__reduce_ex__(protocol)
         settings = self.__getstate__()
         del settings["parameters"]

@@ -35,6 +35,7 @@ def _model(tagset: str | None, lang: str) -> Tagger:
 
 
 def _converted(model: Tagger, sentence: Tagged, tagset: str | None) -> Tagged:
+    """With classic or universal tags. A word that was tagged as a fragment is tagged again."""
     if not FRAGMENTS.isdisjoint(map(itemgetter(1), sentence)):
         whole_words = set(model.tags) - FRAGMENTS
         fixed = [whole_words if tag in FRAGMENTS else tag for _, tag in sentence]

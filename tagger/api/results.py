@@ -104,7 +104,7 @@ class Token(_Fields):
 class TaggedText(list[list[Token]]):
     """Sentences of tokens. A notebook shows them coloured by tag."""
 
-    text: str | None = None  # that the offsets point into
+    text: str | None = None  # which the tokens' offsets point into
     language: str | None = None  # the model's
     vocabulary: Collection[str] = ()  # the model's, which shows what scripts it can read
 
@@ -122,9 +122,9 @@ class TaggedText(list[list[Token]]):
 class Evidence(NamedTuple):
     """What the model knows of a word before it looks at any sentence."""
 
-    source: str
-    count: int  # type: ignore[assignment]
-    prior: Ranking
+    source: str  # where the prior comes from, such as "counts" or "spelling"
+    count: int  # type: ignore[assignment]  # how often the gold corpus has the word
+    prior: Ranking  # P(tag | word)
 
 
 def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) -> list[list[Token]]:
@@ -133,7 +133,7 @@ def tokens_of(sentences: Sentences, decoding: Decoding, annotator: Annotator) ->
     starts, ends = _as_list(sentences.starts), _as_list(sentences.ends)
     lengths = _as_list(sentences.lengths)
     columns = _Columns()
-    columns.source = annotator, words, keys, lengths, decoding.states
+    columns.source = annotator, tuple(words), keys, tuple(lengths), decoding.states
     confidences: Iterable[float | None] = repeat(None)
     alternatives: Iterable[Ranking] = repeat(())
     if decoding.record is not None and decoding.confidence is not None:

@@ -40,8 +40,9 @@ def spans(tokens: Iterable[Token] | Iterable[tuple[str, str]] | TaggedText) -> l
     found = []
     for kind, first, stop in find_spans([token.tag for token in sentence]):
         inside = sentence[first:stop]
-        rest = (" " * (token.start > before.end) + token.text for before, token in pairwise(inside))
-        text = inside[0].text + "".join(rest)
+        text = inside[0].text
+        for before, token in pairwise(inside):
+            text += f" {token.text}" if token.start > before.end else token.text
         found.append(Span(kind, text, inside[0].start, inside[-1].end, first, stop))
     return found
 

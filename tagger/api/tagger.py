@@ -106,9 +106,13 @@ class Tagger:
         """
         from tagger.api.frames import frame_of
 
-        fields = ["tag", "start", "end", *(["confidence"] if confidence else []), *self.columns]
-        tag_texts = partial(self.tag_texts, confidence=confidence)
-        return frame_of(texts, tag_texts, fields, split_contractions)
+        def annotate(split: Sentences) -> dict[str, Any]:
+            decoding = self.decode(split.keys, split.lengths, confidence=confidence)
+            sure = {"confidence": decoding.confidence} if confidence else {}
+            columns = self.annotate(split, decoding, self.columns)
+            return {"tag": decoding.tags, **sure, **{n: v.strings for n, v in columns.items()}}
+
+        return frame_of(texts, self.tokenizer, annotate, split_contractions)
 
     def find(self, pattern: str, text: str) -> list["Match"]:
         """The spans of a text that fit a pattern, such as `ADJ* NOUN+` or `[lemma="run"] ADP`.
@@ -125,7 +129,10 @@ class Tagger:
         fixed: Mapping[int, Constraint] | None = None,
         confidence: bool = False,
     ) -> Decoding:
-        """Tag sentences laid end to end. `fixed` gives the allowed tags of tokens, by index."""
+        """Tag sentences laid end to end: all their words in `keys`, and how many each has.
+
+        `fixed` gives the allowed tags of some words, by their index in `keys`.
+        """
         allowed = {i: self._allowed(tags) for i, tags in fixed.items()} if fixed else None
         detail = Detail.POSTERIORS if confidence else Detail.PATH
         return self.decoder.decode(keys, lengths, allowed, self.user_lexicon, detail)
@@ -133,7 +140,7 @@ class Tagger:
     def annotate(
         self, sentences: Sentences, decoding: Decoding, names: Iterable[str]
     ) -> dict[str, Packed]:
-        """A value for each decoded word under each of these `columns`."""
+        """Some of `columns`, such as "lemma", each with a value for every decoded word."""
         names = list(names)
         self._require_columns(names)
         return self._annotator.annotate(sentences, decoding.states, names)
@@ -147,7 +154,7 @@ class Tagger:
         return self._decode_one(as_sentence(words), fixed, Detail.STEPS).n_best(n)
 
     def to_hmm(self) -> "HMM":
-        """A, B and π over the tags, and a last state for the end of the sentence.
+        """The textbook's A, B and π. Its states are the tags, and one that ends a sentence.
 
         With the smoothing "add-k" or "none" it is the whole model. Otherwise it has the counts by
         tag, without sub-states, the guesser or the correction, and so it tags less well.
@@ -155,7 +162,7 @@ class Tagger:
         return self._plain.hmm
 
     def observations(self, words: Iterable[str]) -> list[str]:
-        """A sentence as symbols of `to_hmm()`. Unknown words share one, and one more ends it."""
+        """A sentence as symbols of `to_hmm()`, with one for any unknown word and one at the end."""
         return [self._plain.symbols[i] for i in self._plain.observed(as_sentence(words))]
 
     def log_likelihood(self, words: Iterable[str]) -> float:
@@ -186,6 +193,7 @@ class Tagger:
         return steered
 
     def evidence(self, word: str) -> Evidence:
+        """What the model knows of a word before it looks at any sentence."""
         key = key_of(word)
         return evidence(self.decoder, key, self.user_lexicon.get(key))
 
@@ -195,9 +203,11 @@ class Tagger:
         return [of_words.get(key, of_all) for key in keys_for(words, [len(words)]).packed]
 
     def has_seen(self, sentences: Iterable[Sequence[str]]) -> Seen:
+        """Which of these sentences the model learnt from, so that a score can warn of them."""
         return self.parameters.met.among(sentences)
 
     def describe(self) -> dict[str, Any]:
+        """The facts that `tagger info` prints."""
         return {"name": self.name, "columns": list(self.columns), **describe(self.parameters)}
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -330,6 +340,7 @@ class Tagger:
         return self.parameters.labels.states_of(tags)
 
     def __getstate__(self) -> dict[str, Any]:
+        """Without the cached properties, which another process derives for itself."""
         return {part.name: getattr(self, part.name) for part in fields(self)}
 
     def __repr__(self) -> str:

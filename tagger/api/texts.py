@@ -42,7 +42,7 @@ def tag_texts(
     """Lazily, each record with its sentences."""
     if isinstance(records, str):
         raise TypeError("tag_texts takes many strings; for one string use tag_text")
-    return chain.from_iterable(_tag_group(tokenizer, group, tag) for group in _groups_of(records))
+    return chain.from_iterable(_tag_group(tokenizer, group, tag) for group in groups_of(records))
 
 
 def _tag_group(
@@ -55,8 +55,10 @@ def _tag_group(
     return [(text, list(islice(sentences, n))) for text, n in zip(records, counts, strict=True)]
 
 
-def _groups_of(records: Iterable[str]) -> Iterator[list[str]]:
-    """Groups start at one record and double, so that the first results come at once."""
+def groups_of(records: Iterable[str]) -> Iterator[list[str]]:
+    """Short records are quickest in groups. Those start with one record and double in size, so that
+    the first results come at once. A long record is a group of its own.
+    """
     group: list[str] = []
     size, most = 0, 1
     for record in records:

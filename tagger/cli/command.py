@@ -1,4 +1,4 @@
-"""What all subcommands do otherwise than Typer would."""
+"""Where all subcommands depart from Typer's defaults: repeated options, and the help's layout."""
 
 from collections import Counter
 from typing import Any

@@ -10,7 +10,7 @@ from tagger.api.pos_tag import pos_tag_sents
 
 
 class _LastSentence(NamedTuple):
-    history: object  # NLTK grows one such list while it tags one sentence
+    history: object  # NLTK's list of the tags so far, which is a new object for each sentence
     tokens: object
     words: list[str]
     tags: list[str]
@@ -34,7 +34,7 @@ class NLTKTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return pos_tag_sents(sentences) if self.model is None else self.model.tag_sents(sentences)
 
     def choose_tag(self, tokens: Sequence[str], index: int, history: Sequence[str]) -> str:
-        """NLTK asks a back-off for one token at a time, so the sentence's tags are kept."""
+        """NLTK asks a back-off for one token at a time, so we tag the sentence only once."""
         last = self._last
         if index == 0 or history is not last.history or tokens is not last.tokens:
             words = list(tokens)

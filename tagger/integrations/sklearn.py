@@ -51,7 +51,8 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         sentences = list(X)
         if not isinstance(next((each[0] for each in sentences if len(each)), ""), str):
-            words = (sentence.words for sentence in as_corpus(sentences))  # It drops empty ones.
+            # They are tagged. `as_corpus` drops empty sentences, so those are put back.
+            words = (sentence.words for sentence in as_corpus(sentences))
             sentences = [next(words) if any(map(len, each)) else [] for each in sentences]
         return TagLists([tag for _, tag in tagged] for tagged in self.model_.tag_sents(sentences))
 

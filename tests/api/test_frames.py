@@ -53,3 +53,17 @@ def test_without_pandas_the_cure_is_given(toy, monkeypatch):
     monkeypatch.delitem(sys.modules, "tagger.api.frames", raising=False)
     with pytest.raises(ImportError, match="pip install pandas"):
         toy.tag_frame(["a"])
+
+
+@pytest.mark.parametrize("most_characters", [30, 1000])
+def test_the_rows_are_the_tokens_of_each_text(monkeypatch, most_characters):
+    monkeypatch.setattr("tagger.api.texts._MOST_CHARACTERS", most_characters)
+    model = tagger.load("fr")
+    texts = ["Il va au port. Oui.\n\n" * 4, "", "Du pain.", " ", "Non. Il parle aux chats."] * 2
+    frame = model.tag_frame(texts, confidence=True)
+    assert list(frame.itertuples()) == [
+        (index, number, t.text, t.tag, t.start, t.end, t.confidence, t.lemma, t.upos, t.feats)
+        for index, text in enumerate(texts)
+        for number, sentence in enumerate(model.tag_text(text, confidence=True), 1)
+        for t in sentence
+    ]
