@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from tagger.api.bundled import LANGUAGES
+from tagger.api.texts import not_text
 
 # Priors, as multiples of any other language's. They decide only where the text says little.
 _PRIORS = dict.fromkeys(LANGUAGES, 3) | {"en": 5}
@@ -41,7 +42,7 @@ def detect_language(text: str) -> str | None:
 def guess_language(text: str, usual: str | None = None) -> Guess:
     """`usual` is the language of the texts around this one, which settles a doubtful case."""
     if not isinstance(text, str):
-        raise TypeError(f"a text must be a string, not {type(text).__name__}")
+        raise TypeError(not_text("a text must be a string", text))
     pieces = [_NOT_PROSE.sub(" ", piece) for piece in _sample(text)]
     pieces = [piece for piece in pieces if any(map(str.isalpha, piece))]
     if not pieces:

@@ -115,6 +115,7 @@ def find(
     search = Search(
         pattern=pattern,
         named=tuple(choice.model.parameters.patterns.items()) if choice.model else None,
+        is_default_model=choice.is_default,
         name=format_,
         count=count,
         context=context,

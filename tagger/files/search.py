@@ -10,7 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from tagger.api import load
+from tagger.api import LANGUAGES, load
+from tagger.api.detection import guess_language
 from tagger.formats.format import Format, Joiner, Style, Written
 from tagger.formats.listings import Alignment, Concordance, Frequencies, Table, is_listing
 from tagger.formats.parsed import ANNOTATIONS, CONTRACTION, NO_TAG
@@ -34,6 +35,7 @@ class Search:
 
     pattern: str
     named: NamedPatterns | None  # the model's; None with -m auto, where each language has its own
+    is_default_model: bool
     name: str  # of the output's format
     count: str | None = None  # "word" or "lemma"; None for a concordance
     context: int = 5  # words on each side
@@ -56,7 +58,7 @@ class Search:
 
     def fields(self, asked: Sequence[str], available: Sequence[str], source: Format) -> list[str]:
         pattern = _compiled(self.pattern, self.named or ())
-        if self.named is None and any(each.within for each in pattern.comparisons):
+        if self.named is None and pattern.has_names:
             return list(available)  # Which of them are needed depends on the language.
         return [n for n in available if n in pattern.columns(available) or n == self.count]
 
@@ -71,10 +73,7 @@ class Search:
         sentence_of = np.repeat(np.arange(len(languages)), passage.lengths)
         found = [np.empty((0, 2), np.int64)]
         for language in set(languages[passage.lengths > 0].tolist()):
-            named = self.named
-            if named is None:
-                named = tuple(load(language).parameters.patterns.items())
-            spans = _compiled(self.pattern, named).matches(passage.sentences, columns)
+            spans = self._pattern_for(language, passage).matches(passage.sentences, columns)
             found.append(spans[languages[sentence_of[spans[:, 0]]] == language])
         spans = np.concatenate(found)
         spans = spans[spans[:, 0].argsort()]
@@ -86,6 +85,18 @@ class Search:
         table = _places(passage, sentences) | _in_context(passage, spans, sentences, self.context)
         table["language"] = languages[sentences].tolist()
         return Written(pickle.dumps(table), sentences=len(languages))
+
+    def _pattern_for(self, language: str, passage: Passage) -> Pattern:
+        """With the `noun_phrase` of the text's language, unless the user has named a model."""
+        if self.named is None:
+            return _compiled(self.pattern, _patterns_of(language))
+        pattern = _compiled(self.pattern, self.named)
+        # The default model is English, but a file that is tagged already may be in any language.
+        if self.is_default_model and pattern.has_names and given_columns(passage):
+            guess = guess_language(" ".join(passage.sentences.words))
+            if guess.is_plain:
+                return _compiled(self.pattern, _patterns_of(guess.code or ""))
+        return pattern
 
 
 def given_columns(passage: Passage) -> dict[str, Sequence[str | None]]:
@@ -100,6 +111,10 @@ def given_columns(passage: Passage) -> dict[str, Sequence[str | None]]:
     if "feats" in columns:  # Where other words have features, a word without any has none.
         columns["feats"] = [value or NO_TAG for value in columns["feats"]]
     return {name: values for name, values in columns.items() if any(values)}
+
+
+def _patterns_of(language: str) -> NamedPatterns:
+    return tuple(load(language).parameters.patterns.items()) if language in LANGUAGES else ()
 
 
 @cache

@@ -35,6 +35,11 @@ class Pattern:
         except RecursionError:
             raise PatternError("the pattern's brackets are nested too deeply; use fewer") from None
 
+    @property
+    def has_names(self) -> bool:
+        """Whether it uses a named pattern, which differs from one language to another."""
+        return any(each.within for each in self.comparisons)
+
     def columns(self, available: Collection[str]) -> set[str]:
         """Those of the available columns that it looks in."""
         return {name for each in self.comparisons for name in each.columns(available)}

@@ -118,6 +118,14 @@ def test_a_tagged_file_is_searched_by_its_own_columns(rows):
     assert rows('[feats!="_"]', "a.conllu", "--count", "word")[1:] == [["Il", "9", "142857.14"]]
 
 
+def test_a_tagged_file_gets_the_noun_phrase_of_its_own_language(run, monkeypatch):
+    patterns = {"fr": (("noun_phrase", "ADJ NOUN"),)}
+    monkeypatch.setattr("tagger.files.search._patterns_of", patterns.get)
+    Path("a.conllu").write_text(FRENCH * 9, "utf-8")
+    assert "│ vieux château │" in run("find", "noun_phrase", "a.conllu").out
+    assert "│ du vieux château │" in run("find", "noun_phrase", "a.conllu", "-m", "en").out
+
+
 def test_a_tagged_file_may_have_tags_that_the_model_lacks(run, rows):
     Path("a.tsv").write_text("The\tAT\ndogs\tVB\n\n")
     assert rows("AT VB", "a.tsv")[1][3] == "The dogs"
