@@ -132,7 +132,9 @@ class Concordance(_Listing):
             left = _fitted(left[::-1], room)[::-1]  # It is cut at its start.
             gap = " " * (self._place_width - width(place) + room - width(left))
             match = _padded(match, self._match_width)
-            yield f"{place} {gap}{left} │ {match} │ {_fitted(right, room)}".rstrip() + "\n"
+            overhang = width(match) - self._match_width  # A long match takes room from the right.
+            right = _fitted(right, max(room - overhang, 1))
+            yield f"{place} {gap}{left} │ {match} │ {right}".rstrip() + "\n"
 
 
 class Frequencies(_Listing):
