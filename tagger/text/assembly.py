@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tagger.jit import Ints, kernel, stage
+from tagger.jit import Ints, helper, kernel, uint32
 from tagger.text.chunks import (
     CLOSES_QUOTE,
     CLOSING_MARKUP,
@@ -103,7 +103,7 @@ def assemble(
     return n, w, k, sentences + (n > first), m // 2
 
 
-@stage
+@helper
 def _copy(source: Ints, start: int, target: Ints, at: int, size: int) -> None:
     for i in range(size):
-        target[at + i] = source[start + i]
+        target[uint32(at + i)] = source[uint32(start + i)]

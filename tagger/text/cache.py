@@ -1,23 +1,25 @@
 """Find a text's chunks, and look each up in a table of those that were analysed before.
 
-This is where the speed comes from: Python sees a chunk only the first time that it is met.
+This is where the speed comes from: Python sees a chunk only the first time that it is met, and a
+plain word not even then (see plain_words.py).
 """
 
 import random
-from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from tagger.jit import Ints, kernel
+from tagger.jit import Ints, kernel, uint32
+from tagger.jit.hashing import empty_table, find, insert, mix
 from tagger.text.boundaries import Boundaries
 from tagger.text.chunks import HEADER
+from tagger.text.plain_words import LONGEST_PLAIN_ENTRY, PlainWords, peel, write_plain
+from tagger.text.shortcuts import QuickAnalyser
 
 LONGEST_CHUNK = 2**18  # characters
-MOST_ENTRIES = 2**18
+MOST_ENTRIES = 340_000
 MOST_BYTES = 2**24
-SLACK = 32  # bytes past the end of a buffer that a kernel may read or write
 
 CHUNK = np.dtype(
     [
@@ -30,7 +32,7 @@ CHUNK = np.dtype(
 )
 
 _LAST_SPACE = 0x3000
-_IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
+_IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 1)])
 # Flags on a character's code, in bits that Unicode does not use
 _NO_SPACE = 1 << 24  # it does not part two chunks, even if it is whitespace
 _CUT = 1 << 25  # it starts a chunk
@@ -38,21 +40,23 @@ _CR, _LF = b"\r\n"
 
 
 class ChunkCache:
-    """Entry e is data[bounds[e]:bounds[e + 1]], as chunks.py lays it out. Not for two threads."""
+    """Entry e is data[spans[e, 0]:spans[e, 1]], as chunks.py lays it out. Not for two threads."""
 
-    def __init__(self, analyse: Callable[[str], bytes]) -> None:
-        self._analyse = analyse
-        # Chunks are told apart by 64-bit hashes. With a secret seed, no text can make two collide.
-        self._seed = random.SystemRandom().getrandbits(63)
+    def __init__(self, analyser: QuickAnalyser, plain: PlainWords) -> None:
+        # For the three parts of a chunk: marks before its word, the word, and marks after it
+        self._analysers = analyser.before_word, analyser.analyse, analyser.after_word
+        self._plain = plain
+        # Chunks are told apart by their hashes. With a secret seed, no text can make two collide.
+        self._seed = random.SystemRandom().getrandbits(62)
         self._clear()
 
     def _clear(self) -> None:
-        self._slots = np.zeros(2 * MOST_ENTRIES, np.int32)  # an entry's number plus 1, or 0
-        self._hashes = np.empty(MOST_ENTRIES, np.int64)
+        self._table = empty_table(MOST_ENTRIES)
         self._entries = self._bytes = 0
         self._is_whole = True
-        self.bounds: Ints = np.zeros(1024, np.int64)
-        self._use(np.empty(MOST_BYTES, np.uint8))  # What is not touched takes no memory.
+        # What is not touched takes no memory.
+        self.spans: Ints = np.empty((MOST_ENTRIES, 2), np.int64)
+        self._use(np.empty(MOST_BYTES, np.uint8))
 
     def _use(self, data: Ints) -> None:
         self.data = data
@@ -64,36 +68,36 @@ class ChunkCache:
     ) -> tuple[int, int]:
         """Fill `chunks`. Returns how many there are, and the line breaks after the last.
 
-        Their entries hold until the next call. `misses` is room for a number for each character.
+        Their entries hold until the next call. `misses` is room for a row for each character.
         """
         if not self._is_whole or self._entries >= MOST_ENTRIES or self._bytes > MOST_BYTES:
             self._clear()
+        if self._entries + len(text) > len(self.spans):
+            self.spans = _grown(self.spans[: self._entries], self._entries + len(text))
         codes = np.frombuffer(bytearray(text + " ", "utf-32", "surrogatepass"), np.uint32, -1, 4)
         self._is_whole = False  # and stays so if Ctrl-C comes before the new entries are filled
-        count, missed, breaks = _scan(
-            codes, *boundaries, self._seed, self._slots, self._hashes, self._entries, chunks, misses
-        )
+        count, breaks, missed, self._entries, self._bytes = _scan(
+            codes, *boundaries, *self._plain, self._seed, self._table, MOST_ENTRIES, self._entries,
+            self.spans, self.headers, self.data, self._bytes, chunks, misses,
+        )  # fmt: skip
         if missed:
-            edges = iter(misses[: 2 * missed].tolist())
-            self._add([self._analyse(text[start : next(edges)]) for start in edges])
+            self._analyse(text, misses[:missed].tolist())
         self._is_whole = True
         return count, breaks
 
-    def _add(self, entries: list[bytes]) -> None:
+    def _analyse(self, text: str, misses: list[list[int]]) -> None:
+        entries = [self._analysers[part](text[start:end]) for _, part, start, end in misses]
         bounds = list(accumulate(map(len, entries), initial=self._bytes))
-        count = self._entries + len(entries)
-        if count >= len(self.bounds):
-            self.bounds = _grown(self.bounds, count)
-        if bounds[-1] + SLACK > len(self.data):
-            self._use(_grown(self.data, bounds[-1]))
-        self.bounds[self._entries : count + 1] = bounds
+        if bounds[-1] + HEADER.itemsize > len(self.data):
+            self._use(_grown(self.data[: self._bytes], bounds[-1]))
+        self.spans[[miss[0] for miss in misses]] = list(pairwise(bounds))
         self.data.data[self._bytes : bounds[-1]] = b"".join(entries)
-        self._entries, self._bytes = count, bounds[-1]
+        self._bytes = bounds[-1]
 
 
-def _grown(array: Ints, needed: int) -> Ints:
-    grown = np.empty(2 * needed, array.dtype)
-    grown[: len(array)] = array
+def _grown(used: Ints, needed: int) -> Ints:
+    grown = np.empty((2 * needed, *used.shape[1:]), used.dtype)
+    grown[: len(used)] = used
     return grown
 
 
@@ -102,44 +106,69 @@ def _scan(
     codes: Ints,
     cuts: Ints,
     whole: Ints,
+    characters: Ints,
+    flags: Ints,
+    shapes: Ints,
     seed: int,
-    slots: Ints,
-    hashes: Ints,
+    table: Ints,
+    most_entries: int,
     entries: int,
+    spans: Ints,
+    headers: Any,
+    data: Ints,
+    used: int,
     chunks: Any,
     misses: Ints,
-) -> tuple[int, int, int]:
-    """New chunks get the next entries, and their spans go to `misses`. `codes` ends in a space."""
+) -> tuple[int, int, int, int, int]:
+    """Returns how many chunks, final line breaks, misses, entries and used bytes there are.
+
+    A miss is a new entry that Python must fill: its number, which part of a chunk it is, and its
+    span. `codes` ends in a space.
+    """
     for i in range(len(cuts)):
         codes[cuts[i]] |= _CUT
     for span in range(len(whole)):
         codes[whole[span, 0]] |= _NO_SPACE
         for i in range(whole[span, 0] + 1, whole[span, 1]):
             codes[i] = codes[i] & ~_CUT | _NO_SPACE
+
     count = missed = breaks = start = 0
-    state, spaced = seed, True
+    spaced = True
     for i in range(len(codes)):
-        code = codes[i] & ~_CUT
-        is_space = _IS_SPACE[min(code, _LAST_SPACE + 1)]
-        if i > start and (is_space or codes[i] & _CUT or i - start == LONGEST_CHUNK):
-            slot = state & (len(slots) - 1)
-            while slots[slot] and hashes[slots[slot] - 1] != state:
-                slot = (slot + 1) & (len(slots) - 1)
-            entry = slots[slot] - 1
-            if entry < 0:
-                entry = entries + missed
-                misses[2 * missed], misses[2 * missed + 1] = start, i
-                missed += 1
-                if entry < len(hashes):
-                    slots[slot], hashes[entry] = entry + 1, state
-            chunk = chunks[count]
-            chunk.start, chunk.entry, chunk.breaks, chunk.spaced = start, entry, breaks, spaced
-            count += 1
-            start, state, breaks, spaced = i, seed, 0, False
+        is_cut = codes[uint32(i)] >= _CUT
+        codes[uint32(i)] = code = codes[uint32(i)] & ~_CUT
+        is_space = code <= _LAST_SPACE and _IS_SPACE[uint32(code)]
+        if i > start and (is_space or is_cut or i - start == LONGEST_CHUNK):
+            first, last = peel(codes, start, i, characters, flags)
+            for part in range(3):
+                end = first if part == 0 else last if part == 1 else i
+                if end == start:
+                    continue
+                key = mix(seed, part)
+                for j in range(start, end):
+                    key = mix(key, codes[uint32(j)])
+                entry = find(table, key)
+                if entry < 0:
+                    entry, size = entries, 0
+                    entries += 1
+                    if entry < most_entries:
+                        insert(table, key, entry)
+                    if used + LONGEST_PLAIN_ENTRY < len(headers):
+                        size = write_plain(
+                            codes, start, end, characters, flags, shapes, headers, data, used
+                        )
+                    if size:
+                        spans[entry, 0], spans[entry, 1] = used, used + size
+                        used += size
+                    else:
+                        misses[missed, 0], misses[missed, 1] = entry, part
+                        misses[missed, 2], misses[missed, 3] = start, end
+                        missed += 1
+                chunk = chunks[count]
+                chunk.start, chunk.entry, chunk.breaks, chunk.spaced = start, entry, breaks, spaced
+                count += 1
+                start, breaks, spaced = end, 0, False
         if is_space:
             start, spaced = i + 1, True
             breaks += code == _LF or (code == _CR and codes[i + 1] & ~_CUT != _LF)
-        else:
-            state = (state ^ code) * 0x2545F4914F6CDD1D
-            state ^= (state >> 32) & 0xFFFFFFFF
-    return count, missed, breaks
+    return count, breaks, missed, entries, used

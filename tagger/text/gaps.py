@@ -24,6 +24,7 @@ _RUN = regex.compile(
 )
 _KINDS = {"A": "A", "Б": "Б", "digits": "9", "emoji": "☺"}
 _WORDS = frozenset("AБ9")
+_CLASSES = {"A": r"[\p{L}\p{M}]", "Б": r"[\p{L}\p{M}]", "9": r"\d", "☺": r"[^\x00-\x7f]"}
 _EDGE = " "
 _LEFT_ALONE = regex.compile(f"{ADDRESS} | {HANDLE}", regex.VERBOSE)
 _LONGEST_RUN = 4  # letters that a context may spell out
@@ -31,13 +32,33 @@ _LEAST_GAIN = 2.5
 _MOST_CORRECTIONS = 200
 
 
-def corrected(chunk: str, cuts: set[int], corrections: Mapping[str, bool]) -> set[int]:
-    changes = set()
-    for gap, contexts in _gaps(chunk):
-        is_cut = next((corrections[each] for each in contexts if each in corrections), None)
-        if is_cut is not None and is_cut != (gap in cuts):
-            changes.add(gap)
-    return cuts ^ changes if changes and not _LEFT_ALONE.search(chunk) else cuts
+class Corrections:
+    def __init__(self, table: Mapping[str, bool]) -> None:
+        self._table = table
+        self._contexts = regex.compile("|".join(sorted(map(_pattern, table))) or "(?!)")
+
+    def may_apply(self, chunk: str) -> bool:
+        """A quick test, for the characters that stand nearest the gap in some context."""
+        return bool(self._table and self._contexts.search(chunk))
+
+    def apply(self, chunk: str, cuts: set[int]) -> set[int]:
+        changes = set()
+        for gap, contexts in _gaps(chunk):
+            is_cut = next((self._table[each] for each in contexts if each in self._table), None)
+            if is_cut is not None and is_cut != (gap in cuts):
+                changes.add(gap)
+        return cuts ^ changes if changes and not _LEFT_ALONE.search(chunk) else cuts
+
+
+def _pattern(context: str) -> str:
+    """Matches one character on each side of the gap, and a second beyond a mark."""
+    left, _, right = context.partition("|")
+    left = left[-1:] if left[-1:].isalnum() else left[-2:]
+    right = right[:1] if right[:1].isalnum() else right[:2]
+    before = "".join(_CLASSES.get(kind) or regex.escape(kind) for kind in left.lstrip(_EDGE))
+    after = "".join(_CLASSES.get(kind) or regex.escape(kind) for kind in right.rstrip(_EDGE))
+    start, end = r"(?<!\w)" if left[:1] == _EDGE else "", r"(?!\w)" if right[-1:] == _EDGE else ""
+    return f"{start}(?i:{before}{after}){end}"
 
 
 def _gaps(chunk: str) -> Iterator[tuple[int, list[str]]]:
@@ -46,6 +67,8 @@ def _gaps(chunk: str) -> Iterator[tuple[int, list[str]]]:
     kinds = [_EDGE, *(_KINDS.get(run.lastgroup or "", run[0][0]) for run in runs), _EDGE]
     for i in range(1, len(runs)):
         before, left, right, after = kinds[i - 1 : i + 3]
+        if "|" in (before, left, right, after):
+            continue
         # Ordinary punctuation is left to the rules for abbreviations, and hyphens to joints.py.
         if (left in _WORDS and right in CLOSING_MARKS) or (
             left in OPENING_MARKS and right in _WORDS
@@ -55,8 +78,11 @@ def _gaps(chunk: str) -> Iterator[tuple[int, list[str]]]:
             b in "-/" and {a, c} <= _WORDS for a, b, c in (kinds[i - 1 : i + 2], kinds[i : i + 3])
         ):
             continue
-        before = _EDGE if before in OPENING_MARKS else before
-        after = _EDGE if after in CLOSING_MARKS else after
+        # A word and the marks round it are cut separately, so neither is a context of the other.
+        if before in OPENING_MARKS or (left in CLOSING_MARKS and right not in _WORDS):
+            before = _EDGE
+        if after in CLOSING_MARKS or (right in OPENING_MARKS and left not in _WORDS):
+            after = _EDGE
         contexts = [f"{before}{left}|{right}{after}", f"{left}|{right}{after}"]
         contexts += f"{before}{left}|{right}", f"{left}|{right}"
         first, second = fold_case(runs[i - 1][0]), fold_case(runs[i][0])

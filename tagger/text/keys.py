@@ -28,14 +28,17 @@ _WIDE = string.ascii_letters + string.digits + "#$%&+-./:@_"
 _AS_READ = _PLAIN | {ord(c) + 0xFEE0: c for c in _WIDE} | {ord("…"): "..."}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _RESPELT = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
-_ONE_MARK = bytes(min(byte, 0x80) for byte in range(256))  # for every byte that is not ASCII
+# In UTF-8 these bytes start only letters that are their own keys: é, я, 中.
+_SAFE_LEADS = frozenset([0xC3, 0xD0, 0xD1, *range(0xE4, 0xEA)])
+_ONE_MARK = bytes(0x80 if byte >= 0xC0 and byte not in _SAFE_LEADS else 0 for byte in range(256))
 _LONGEST_NORMALISED = 1000  # sorting a run of accents takes quadratic time
 
 
 def key_of(word: str) -> str:
     """Plain quotes, dashes, spaces and brackets, and composed accents."""
     if not word.isascii() and len(word) <= _LONGEST_NORMALISED:
-        word = unicodedata.normalize("NFKC", word.translate(_PLAIN)) or word
+        plain = word.translate(_PLAIN) if _RESPELT.search(word) else word
+        word = unicodedata.normalize("NFKC", plain) or word
     return _BRACKETS.get(word, word)
 
 
@@ -50,11 +53,12 @@ def packed_keys(words: Packed) -> Packed:
     """`key_of` each word. Python sees only those that might change."""
     data = marked = words.data.tobytes()
     if data.find(b"B-") >= 0:  # as every bracket's name ends
-        marked = data.replace(b"B-\0", b"B\x80\0")
+        marked = data.replace(b"B-\0", b"B\xff\0")
     elif data.isascii():
         return words
     marked = marked.translate(_ONE_MARK)
-    if marked.count(0x80) > len(data) // 100 and _are_keys(data):
+    marks = marked.count(0x80)
+    if not marks or (marks > len(data) // 100 and _are_keys(data)):
         return words
     keys, done = bytearray(), 0
     while (mark := marked.find(0x80, done)) >= 0:

@@ -6,7 +6,7 @@ from typing import overload
 
 import numpy as np
 
-from tagger.jit import Ints
+from tagger.jit import Bools, Ints
 
 _NUL_INSIDE = b"\xff"  # UTF-8 never uses this byte
 
@@ -43,6 +43,10 @@ class Packed(Sequence[str]):
         offsets = np.concatenate([[0], np.cumsum(sizes)])
         sources = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
         return Packed(self.data[sources], offsets)
+
+    def select(self, is_kept: Bools) -> "Packed":
+        """Like `take`, and quicker where most are kept."""
+        return Packed(self.data[np.repeat(is_kept, np.diff(self.offsets))])
 
     def replaced(self, indices: Ints, replacements: Sequence[bytes]) -> "Packed":
         """A copy with other strings, already `encoded`, in place of each of these, in order."""

@@ -33,15 +33,16 @@ class Sentences(NamedTuple):
             return self, None
         starts, multiwords = np.asarray(self.starts), np.asarray(self.multiwords)
         is_contraction = starts[multiwords[:, 0]] == starts[multiwords[:, 0] + 1]
+        firsts, counts = multiwords[is_contraction].T
         is_kept = np.ones(len(starts), bool)
-        for first, count in multiwords[is_contraction].tolist():
-            is_kept[first + 1 : first + count] = False
+        for place in range(1, counts.max()):
+            is_kept[firsts[counts > place] + place] = False
         kept = np.flatnonzero(is_kept)
         multiwords = np.column_stack([kept.searchsorted(multiwords[:, 0]), multiwords[:, 1]])
         written = list(map(encoded, self.contractions))
         tokens = Sentences(
-            pack(self.words).take(kept).replaced(multiwords[is_contraction, 0], written),
-            pack(self.keys).take(kept),
+            pack(self.words).select(is_kept).replaced(multiwords[is_contraction, 0], written),
+            pack(self.keys).select(is_kept),
             starts[kept],
             np.asarray(self.ends)[kept],
             np.diff(kept.searchsorted(np.cumsum(self.lengths)), prepend=0),

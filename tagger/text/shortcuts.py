@@ -1,29 +1,25 @@
-"""A quick way to what chunks.py gives, for the commonest kinds of new chunk. It changes no result.
+"""A quick way to what chunks.py gives, for common kinds of new chunk. It changes no result.
 
-Most are a word, a number, "well-known" or "Ann's", perhaps with marks round it. Each part of such
-a chunk is analysed by itself, and the results are joined.
+They are a word, a number, or two words with a mark between them: "well-known", "Ann's", "l'eau".
 """
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from unicodedata import is_normalized
 
 from tagger.text.chunks import ChunkAnalyser, pack_header
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.joints import hyphen_between
-from tagger.text.keys import fold_case
-from tagger.text.roles import MARKER
+from tagger.text.keys import fold_case, key_of
+from tagger.text.patterns import UNSPACED
 from tagger.text.shapes import Shape, shape_of_word
 from tagger.text.whole_words import WholeWords
 
-_OPENING, _CLOSING = '"“(', ".,;:?!)\"”'’"
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
-_DASH = re.compile(r"(--?|—)")
-# Marks are analysed beside these, which are too long for any convention to apply.
-_DIGITS, _LETTERS = "0" * (LONGEST_ENTRY + 1), "q" * (LONGEST_ENTRY + 1)
-_LONGEST_MARKER = 8  # "10.11.12"
-_REMEMBERED = 1000  # runs of marks
+_TWO_WORDS = re.compile(r"([^\W\d_]+)(--?|[—'’])([^\W\d_]+)")
+# Marks and clitics are analysed beside this word, which is too long for any list to have it.
+_WORD = "q" * (LONGEST_ENTRY + 1)
+_REMEMBERED = 1000
 
 
 class QuickAnalyser(ChunkAnalyser):
@@ -31,92 +27,70 @@ class QuickAnalyser(ChunkAnalyser):
         self, conventions: Conventions, vocabulary: Mapping[str, int], whole_words: WholeWords
     ) -> None:
         super().__init__(conventions, vocabulary, whole_words)
-        self._may_split = {*conventions.fused, *conventions.contractions}
-        self._head = lru_cache(_REMEMBERED)(lambda head: self._part(head + _DIGITS, 0, -1))
-        self._tail = lru_cache(_REMEMBERED)(lambda tail: self._part(_DIGITS + tail, 1, None))
-        # What follows holds for English. Where conventions are otherwise, there is no shortcut.
-        self._dashes, self._possessives = {}, {}
-        if conventions.endings:
-            return
-        if "-|A" not in conventions.junctions:
-            self._dashes = {d: self._part(_LETTERS + d + _LETTERS, 1, -1) for d in ("-", "--", "—")}
-        if [c for c in conventions.enclitics if c.endswith("s") and "'" in c] == ["'s"]:
-            self._possessives = {s: self._part(_LETTERS + s, 1, None) for s in ("'s", "’s")}
+        self._listed = {*conventions.fused, *conventions.contractions, *conventions.unsplit}
+        self._beside = lru_cache(_REMEMBERED)(lambda chunk: list(self._records(chunk)))
+
+    def before_word(self, text: str) -> bytes:
+        """The tokens of marks or a clitic that a word follows."""
+        return b"".join(self._beside(text + _WORD)[:-1])
+
+    def after_word(self, text: str) -> bytes:
+        return b"".join(self._beside(_WORD + text)[1:])
 
     def analyse(self, chunk: str) -> bytes:
-        quick = self._word(chunk) if chunk.isalpha() else self._with_marks(chunk)
-        return quick or super().analyse(chunk)
+        if chunk.isalpha() and self._is_plain(chunk):
+            return self._token(chunk)
+        return self._with_mark(chunk) or super().analyse(chunk)
 
-    def _with_marks(self, chunk: str) -> bytes | None:
-        if (
-            self.conventions.corrections
-            or self.conventions.tails
-            or len(chunk) > LONGEST_ENTRY
-            or self._whole_words.may_be_in(chunk)
-        ):
+    def _with_mark(self, chunk: str) -> bytes | None:
+        key = key_of(chunk)
+        if len(key) > LONGEST_ENTRY or fold_case(key) in self._listed or key in self._whole_words:
             return None
-        core = chunk.lstrip(_OPENING).rstrip(_CLOSING)
-        middle = self._word(core) if core.isalpha() else self._core(core)
-        if not middle or core == chunk:
-            return middle
-        head, _, tail = chunk.partition(core)
-        if tail.startswith(("'", "’", ".,", ".;")):
+        if self._splitter.corrections.may_apply(key):
             return None
-        if tail in (".", ")") and len(core) <= _LONGEST_MARKER and MARKER.fullmatch(chunk):
+        if _NUMBER.fullmatch(chunk):
+            return self._token(chunk, Shape.NUMBER)
+        match = _TWO_WORDS.fullmatch(chunk)
+        if not match or self._splitter.count(key) or self._splitter.host_and_tail(key):
             return None
-        if tail[:1] == "." and self._may_own_stop(core):
+        left, mark, right = match.groups()
+        if not (self._is_plain(left) and self._is_plain(right)):
             return None
-        return self._head(head) + middle + self._tail(tail)
+        if mark in "'’":
+            return self._with_apostrophe(left, mark, right)
+        conventions = self.conventions
+        if mark == "-" and not hyphen_between(left, right).is_split(conventions.joints):
+            return None if fold_case(key).endswith(conventions.enclitics) else self._token(chunk)
+        if "-|A" in conventions.junctions:
+            return None
+        return self._token(left) + self._token(mark, Shape.DASH) + self._token(right)
 
-    def _may_own_stop(self, core: str) -> bool:
-        last = core if core.isalpha() else _DASH.split(core)[-1].replace("’", "'")
-        return self._splitter.is_abbreviation(last + ".")
-
-    def _core(self, core: str) -> bytes | None:
-        count = self._splitter.count
-        if possessive := self._possessives.get(core[-2:]):
-            stem = core[:-2]
-            if not stem.isalpha() or fold_case(stem) in self._may_split or count(stem + "'s"):
-                return None
-            is_plain = fold_case(stem) + "'" not in self.conventions.proclitics
-            return word + possessive if is_plain and (word := self._word(stem)) else None
-        if _NUMBER.fullmatch(core):
-            return self._record(core, core, Shape.NUMBER)
-        parts = _DASH.split(core)
-        if len(parts) != 3 or not (parts[0].isalpha() and parts[2].isalpha()):
+    def _with_apostrophe(self, left: str, mark: str, right: str) -> bytes | None:
+        conventions, elided = self.conventions, fold_case(left) + "'"
+        if "'" in self._whole_words.marks:
             return None
-        (left, dash, right), opinions = parts, self.conventions.joints
-        if dash == "-" and (count(core) or not hyphen_between(left, right).is_split(opinions)):
-            return None
-        found = self._word(left), self._dashes.get(dash), self._word(right)
-        return b"".join(filter(None, found)) if all(found) else None
+        folded = elided + fold_case(right)
+        enclitics = [each for each in conventions.enclitics if folded.endswith(each)]
+        if elided in conventions.proclitics:
+            is_simple = not enclitics and "'|A" not in conventions.junctions
+            return self.before_word(left + mark) + self._token(right) if is_simple else None
+        is_simple = enclitics == ["'s"] and "s" not in conventions.elision_before
+        return self._token(left) + self.after_word(mark + right) if is_simple else None
 
-    def _word(self, word: str) -> bytes | None:
-        """For letters that are their own key, in a script with spaces."""
-        if word.isascii():
-            folded = word.lower()
-        elif (
-            self.conventions.segmenter
-            or self.conventions.respellings
-            or "ʼ" in word
-            or not is_normalized("NFKC", word)
-        ):
-            return None
-        else:
-            folded = fold_case(word)
-        if (
-            folded in self._may_split
-            or self.conventions.tails
-            or (self.conventions.endings and word not in self.vocabulary)
-        ):
-            return super().analyse(word)
-        return self._record(word, folded, shape_of_word(word, self.vocabulary, self._starters))
+    def _is_plain(self, word: str) -> bool:
+        """Whether these letters are sure to be one token, and no contraction."""
+        if not word.isascii():
+            is_cut = self.conventions.segmenter and UNSPACED.search(word)
+            if is_cut or key_of(word) != word or not word.isalpha():
+                return False
+        is_listed = fold_case(word) in self._listed
+        return not (is_listed or self.conventions.endings or self._splitter.host_and_tail(word))
 
-    def _record(self, word: str, folded: str, shape: Shape) -> bytes:
-        data = word.encode() + b"\0"
-        cue, role, size = self._cues.get(folded, 0), self._roles.get(folded, 0), len(data)
-        return pack_header(0, len(word), size, size, cue, shape, role, 0) + data * 2
-
-    def _part(self, chunk: str, start: int, stop: int | None) -> bytes:
-        """Some of a chunk's tokens."""
-        return b"".join(list(self._records(chunk))[start:stop])
+    def _token(self, word: str, shape: Shape | None = None) -> bytes:
+        key = self._splitter.key(word)
+        shape = shape or shape_of_word(key, self.vocabulary, self._starters)
+        folded, data = fold_case(key), f"{word}\0".encode()
+        key_data = data if key == word else f"{key}\0".encode()
+        cue, role = self._cues.get(folded, 0), self._roles.get(folded, 0)
+        header = pack_header(0, len(word), len(data), len(key_data), cue, shape, role, 0)
+        return header + data + key_data

@@ -20,10 +20,11 @@ import numpy as np
 from tagger.jit import Ints, kernel
 from tagger.text.assembly import assemble
 from tagger.text.boundaries import Segment, find_boundaries
-from tagger.text.cache import CHUNK, SLACK, ChunkCache
+from tagger.text.cache import CHUNK, ChunkCache
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
 from tagger.text.packed import Packed
+from tagger.text.plain_words import plain_words
 from tagger.text.sentence_ends import (
     TEMPLATES,
     apply_classifier,
@@ -52,7 +53,7 @@ class _Workspace:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self.chunks, self.misses = np.empty(size, CHUNK), np.empty(2 * size, np.int64)
+        self.chunks, self.misses = np.empty(size, CHUNK), np.empty((size, 4), np.int64)
         self.tokens = np.empty(size, TOKEN)
         self.rows = np.empty(2 * (size + PADDING) + 1, ROW)  # at worst, a letter on every line
 
@@ -77,9 +78,10 @@ class Tokenizer:
         self._whole_words = WholeWords(whole_words)
         self._weights = weight_table(conventions)
         analyser = QuickAnalyser(conventions, vocabulary, self._whole_words)
+        plain = plain_words(conventions, vocabulary, self._whole_words.marks)
         self._contractions = analyser.contractions
         self._lock = threading.Lock()  # for the two below
-        self._cache = ChunkCache(analyser.analyse)
+        self._cache = ChunkCache(analyser, plain)
         self._workspace = _Workspace(0)
         _tokenizers.add(self)
 
@@ -143,7 +145,7 @@ class Tokenizer:
         )
         count, breaks = cache.look_up(text, boundaries, space.chunks, space.misses)
         rows, tokens, size = _find_sentences(
-            space.chunks, count, cache.bounds, cache.headers, paragraph, self._weights,
+            space.chunks, count, cache.spans, cache.headers, paragraph, self._weights,
             space.tokens, space.rows,
         )  # fmt: skip
         return space, rows, tokens, size, breaks
@@ -153,7 +155,7 @@ class Tokenizer:
     ) -> Sentences:
         room = 2 * tokens + lines + 1  # Each token may give up a stop, or start a multiword token.
         numbers = np.zeros(6 * room, np.int64) if lines else np.empty(6 * room, np.int64)
-        words, keys = np.empty(size + SLACK, np.uint8), np.empty(size + SLACK, np.uint8)
+        words, keys = np.empty(size, np.uint8), np.empty(size, np.uint8)
         cache = self._cache
         count, word_bytes, key_bytes, sentences, multiwords = assemble(
             space.tokens, tokens, space.rows, cache.headers, cache.data,
@@ -190,7 +192,7 @@ if hasattr(os, "register_at_fork"):  # Windows does not fork.
 def _find_sentences(
     chunks: Any,
     count: int,
-    bounds: Ints,
+    spans: Ints,
     headers: Any,
     paragraph: int,
     weights: Ints,
@@ -198,7 +200,7 @@ def _find_sentences(
     rows: Any,
 ) -> tuple[int, int, int]:
     """Returns how many rows, tokens and bytes there are."""
-    token_count, row_count, size = lay_out(chunks, count, bounds, headers, paragraph, tokens, rows)
+    token_count, row_count, size = lay_out(chunks, count, spans, headers, paragraph, tokens, rows)
     if paragraph == _PARAGRAPHS:
         apply_rule(rows, row_count)
         if len(weights):

@@ -50,14 +50,14 @@ _EMPTY_ROW["bit"], _EMPTY_ROW["breaks"] = NOTHING, 2
 
 @stage
 def lay_out(
-    chunks: Any, count: int, bounds: Ints, headers: Any, paragraph: int, tokens: Any, rows: Any
+    chunks: Any, count: int, spans: Ints, headers: Any, paragraph: int, tokens: Any, rows: Any
 ) -> tuple[int, int, int]:
     """Returns how many tokens, rows and bytes. `paragraph` line breaks start a new paragraph."""
     t = r = size = 0
     breaks, spaced = paragraph, False  # since the last row
     for c in range(count):
         chunk = chunks[c]
-        start, at, stop = chunk.start, bounds[chunk.entry], bounds[chunk.entry + 1]
+        start, at, stop = chunk.start, spans[chunk.entry, 0], spans[chunk.entry, 1]
         size += stop - at
         breaks += chunk.breaks
         token_breaks, spaced = chunk.breaks, spaced | chunk.spaced

@@ -23,7 +23,7 @@ class WholeWords:
         self.words = tuple(words)
         self._keys = frozenset(map(key_of, self.words))
         self._longest = max(map(len, self._keys), default=0)
-        self._marks = frozenset(c for key in self._keys for c in key if not c.isalpha())
+        self.marks = frozenset(c for c in set("".join(self._keys)) if not c.isalnum())
         # A single character is left out, or it would cut up every longer word that has it.
         sought = [
             word
@@ -35,10 +35,6 @@ class WholeWords:
     def __contains__(self, key: str) -> bool:
         """An entry in lower case stands for every casing."""
         return key in self._keys or fold_case(key) in self._keys
-
-    def may_be_in(self, chunk: str) -> bool:
-        """False if no entry with a mark in it can be a part of this chunk."""
-        return bool(self._marks) and not self._marks.isdisjoint(key_of(chunk))
 
     def rejoin(self, tokens: list[str]) -> list[str]:
         """Join the tokens that spell an entry, taking the longest from the left."""

@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import regex
 
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
-from tagger.text.gaps import corrected
+from tagger.text.gaps import Corrections
 from tagger.text.joints import joints_of
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
 from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED
@@ -38,7 +39,9 @@ class WordSplitter:
         self._lists = lists = conventions.lists
         self._whole_words = whole_words
         self._unsplit = frozenset(conventions.unsplit)
+        self.corrections = Corrections(conventions.corrections)
         self._tails = tuple(conventions.tails)
+        self.host_and_tail = lru_cache(64)(self._host_and_tail)  # Each step asks about one word.
         self._listed = lists.links | lists.abbreviations
         self._listed_with_capital = lists.titles | lists.capitalised
         self._vocabulary = vocabulary
@@ -65,10 +68,14 @@ class WordSplitter:
         """How often the corpus has this word as it is written, or else in lower case."""
         return self._vocabulary.get(word) or self._vocabulary.get(word.lower(), 0)
 
-    def host_and_tail(self, key: str) -> tuple[str, ...]:
+    def _host_and_tail(self, key: str) -> tuple[str, ...]:
         """The words of "dámelo", or nothing if the rule for tails finds none."""
-        folded, conventions = fold_case(key), self._conventions
-        if not folded.endswith(self._tails) or folded in self._unsplit:
+        conventions = self._conventions
+        if (
+            not self._tails
+            or not fold_case(key).endswith(self._tails)
+            or fold_case(key) in self._unsplit
+        ):
             return ()
         return best_reading(key, conventions.tails, conventions.tail_weights, self._vocabulary)
 
@@ -105,10 +112,10 @@ class WordSplitter:
     def split_plain(self, chunk: str) -> list[str]:
         """The tokens of a chunk that is in its plain spelling."""
         words = list(self._split_by_rules(chunk))
-        if not self._conventions.corrections or chunk.isalpha():
+        if not self.corrections.may_apply(chunk):
             return words
         cuts = set(accumulate(map(len, words)))
-        return _cut(chunk, list(corrected(chunk, cuts, self._conventions.corrections)))
+        return _cut(chunk, list(self.corrections.apply(chunk, cuts)))
 
     def _split_by_rules(self, chunk: str) -> Iterator[str]:
         end = 0
@@ -163,7 +170,7 @@ class WordSplitter:
 
     def _unclipped(self, word: str) -> str:
         """ "going" for "goin'", and any other word as it is."""
-        for ending in self._lists.clipped_endings:
+        for ending in self._lists.clipped_endings if word[-1] == "'" else ():
             if word.endswith(ending[:-1] + "'"):
                 full = word[:-1] + ending[-1]
                 if self.count(full) > self.count(word[:-1]):
@@ -232,7 +239,8 @@ class WordSplitter:
         count = self.count(word) if len(word) <= LONGEST_ENTRY else 0
         return count > 0 and 10 * count > min(self.count(part.lower()) for part in parts)
 
-    def _key(self, word: str) -> str:
+    def key(self, word: str) -> str:
+        """What to look up for a token that is no quote."""
         key = key_of(word)
         if key in self._vocabulary:
             return key
@@ -245,7 +253,7 @@ class WordSplitter:
 
     def _keys(self, words: list[str]) -> list[str]:
         """Keys, with quotes told apart by the side on which they touch a word."""
-        keys = [self._key(word) for word in words]
+        keys = [self.key(word) for word in words]
         if _QUOTES.isdisjoint(keys):
             return keys
         has_letters = [key[-1].isalnum() or key[0].isalnum() for key in keys]

@@ -11,9 +11,9 @@ from tagger.text import cache
 from tagger.text import tokenizer as tokenizer_module
 from tagger.text.chunks import ChunkAnalyser
 from tagger.text.keys import MARKUP
+from tagger.text.plain_words import plain_words
 from tagger.text.shortcuts import QuickAnalyser
 from tagger.text.tokenizer import LONGEST_SENTENCE, Tokenizer
-from tagger.text.whole_words import WholeWords
 from tests.text.helpers import grouped
 
 FRAGMENTS = [
@@ -105,38 +105,32 @@ def test_paragraphs_do_not_affect_each_other(any_tokenizer):
         assert [together[i] for i in (0, 1, 4)] == [apart[i] for i in (0, 1, 4)]
 
 
-def test_shortcuts_change_nothing(any_tokenizer):
-    arguments = any_tokenizer.conventions, any_tokenizer.vocabulary, WholeWords()
-    quick, full = QuickAnalyser(*arguments), ChunkAnalyser(*arguments)
-    words = [
-        "cat",
-        "Cannot",
-        "etc",
-        "Dr",
-        "b",
-        "e",
-        "l",
-        "mail",
-        "du",
-        "www",
-        "mailto",
-        "Zorb",
-        "小猫",
-        "Işık",
-        "ﬁx",
-        "aʼs",
-        "3",
-        "1.2",
-        "4,000",
-        "goin",
-    ]
+WORDS = """cat Cannot etc Dr b e l s il mail du Zorb ZORB zorbing zOrb Mfg temp xiv 小猫 Işık ﬁx aʼs
+    ёжик Ёж жук comprarlo dámelo la se dell anch io nº US km 3 19 1990 1.2 4,000 goin""".split()  # noqa: SIM905
+
+
+def test_shortcuts_change_nothing(any_tokenizer, monkeypatch):
     rng = random.Random(5)
-    for first, link in product(words, ["", "-", "--", "—", "'s", "’s"] * 25):
-        head = rng.choice(["", "", '"', "(", "(“", '""'])
-        second = rng.choice(words) if link in ("-", "--", "—") else ""
-        tail = "".join(rng.choices([*"...,;:?!)\"”'’"], k=rng.randrange(4)))
-        chunk = head + first + link + second + tail
-        assert quick.analyse(chunk) == full.analyse(chunk), chunk
+    chunks = []
+    for first, link in product(WORDS, ["", "", "-", "--", "—", "'", "’"] * 8):
+        head = rng.choice(["", "", "", '"', "(", "(“", '""', "«", "¿", "„"])
+        tail = "".join(rng.choices([*"....,;:?!)\"”“»…'’"], k=rng.randrange(4)))
+        chunks.append(head + first + link + (rng.choice(WORDS) if link else "") + tail)
+    text = " ".join(chunks)
+    quick = any_tokenizer.split(text), any_tokenizer.end_examples(text)[0].tolist()
+
+    def no_plain_words(*arguments):
+        tables = plain_words(*arguments)
+        tables.characters[:] = tables.characters[-1]
+        return tables
+
+    monkeypatch.setattr(tokenizer_module, "plain_words", no_plain_words)
+    monkeypatch.setattr(QuickAnalyser, "analyse", ChunkAnalyser.analyse)
+    full = pickle.loads(pickle.dumps(any_tokenizer))
+    assert list(zip(*quick[0][:4], strict=True)) == list(zip(*full.split(text)[:4], strict=True))
+    assert quick[0].multiwords.tolist() == full.split(text).multiwords.tolist()
+    assert list(quick[0].lengths) == list(full.split(text).lengths)
+    assert quick[1] == full.end_examples(text)[0].tolist()
 
 
 def test_markup_changes_no_word_or_sentence(any_tokenizer):

@@ -1,0 +1,192 @@
+"""The commonest new chunks, cut with no Python: a plain word or number, with any marks round it.
+
+`peel` parts the marks from the word, so that "cat," needs nothing that "cat" and "dog," did not.
+`write_plain` makes the entry of a word about which the model knows nothing, from its letters.
+Neither changes a result: where a convention might apply, the chunk is left to chunks.py.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tagger.jit import Ints, helper, stage, uint32
+from tagger.text.chunks import HEADER
+from tagger.text.conventions import LONGEST_ENTRY, Conventions
+from tagger.text.keys import fold_case, key_of
+from tagger.text.patterns import CLOSING_MARKS, OPENING_MARKS
+from tagger.text.shapes import Shape, shape_of_word
+
+LONGEST_PLAIN_ENTRY = HEADER.itemsize + 2 * (2 * LONGEST_ENTRY + 1)  # bytes
+
+# Kinds of character, a bit for each. A respelt letter is another letter in a key.
+_LOWER, _UPPER, _RESPELT, _DIGIT, _HYPHEN, _APOSTROPHE, _POINT, _OPENING, _CLOSING, _OTHER = (
+    1 << bit for bit in range(10)
+)
+_LETTER = _LOWER | _UPPER | _RESPELT
+_TRAILING = _CLOSING | _POINT | _APOSTROPHE
+_LETTERS_END = 0x530  # of Latin, Greek and Cyrillic, which take at most two bytes
+_MARKS_END = 0x2030
+_STOP, _BRACKET, _COMMA, _SEMICOLON = b".),;"
+_KIND, _FOLDED = 0, 1  # the columns of `PlainWords.characters`
+
+# What may be true of a word, by its hash. A collision only sends another word to Python.
+_IS_KNOWN, _MAY_TAKE_STOP, _MAY_END_A_TAIL = 1, 2, 4
+_HASHES = 2**20
+_WEIGHTS = np.array([pow(48271, place + 1, 2**31 - 1) for place in range(LONGEST_ENTRY)])
+
+_HEADER_BYTES, _NUMBER = HEADER.itemsize, int(Shape.NUMBER)
+
+
+class PlainWords(NamedTuple):
+    characters: Ints  # a row for each code point; the last stands for all the others
+    flags: Ints  # by the hash of a case-folded word
+    shapes: Ints  # [lower case, capitalised or in capitals; letters] of an unknown word
+
+
+def plain_words(
+    conventions: Conventions, vocabulary: Mapping[str, int], marks_in_words: Iterable[str]
+) -> PlainWords:
+    """`marks_in_words` are never peeled off, since a user's word has them, as "Yahoo!" has."""
+    characters = _characters(conventions, marks_in_words)
+    lists, flags = conventions.lists, np.zeros(_HASHES, np.uint8)
+
+    def mark(words: Iterable[str], flag: int) -> None:
+        codes = np.array(list(words), f"U{LONGEST_ENTRY}").view(np.uint32)
+        folded = characters[:, _FOLDED].take(codes, mode="clip").reshape(-1, LONGEST_ENTRY)
+        flags[folded @ _WEIGHTS % _HASHES] |= flag
+
+    mark([*vocabulary, *conventions.starters, *conventions.cues], _IS_KNOWN)
+    mark([*conventions.fused, *conventions.contractions], _IS_KNOWN)
+    mark(lists.labels | lists.units | lists.pronouns, _IS_KNOWN)
+    numerals = ("".join(each) for size in (3, 4) for each in product("ivx", repeat=size))
+    mark([*numerals, *(word[:-1] for word in conventions.abbreviations)], _MAY_TAKE_STOP)
+    mark(lists.links | lists.titles | lists.abbreviations | lists.capitalised, _MAY_TAKE_STOP)
+    endings = {ending[-2:] for ending in [*conventions.tails, *conventions.endings]}
+    mark(endings, _MAY_END_A_TAIL)
+    if any(len(ending) == 1 for ending in endings):
+        flags |= _MAY_END_A_TAIL
+
+    unknown = ["ꝗ" * LONGEST_ENTRY, "Ꝗ" + "ꝗ" * LONGEST_ENTRY, "Ꝗ" * LONGEST_ENTRY]
+    sizes = [1, *range(1, LONGEST_ENTRY + 1)]
+    shapes = [[shape_of_word(word[:size], vocabulary, ()) for size in sizes] for word in unknown]
+    return PlainWords(characters, flags, np.array(shapes, np.uint8))
+
+
+def _characters(conventions: Conventions, marks_in_words: Iterable[str]) -> Ints:
+    kinds = dict.fromkeys("0123456789", _DIGIT) | {"-": _HYPHEN}
+    kinds |= dict.fromkeys(OPENING_MARKS, _OPENING)
+    kinds |= {mark: kinds.get(mark, 0) | _CLOSING for mark in CLOSING_MARKS + "…"}
+    kinds |= dict.fromkeys("'’", _APOSTROPHE) | dict.fromkeys(".,", _POINT)
+    for mark in kinds.keys() - set("0123456789-"):
+        if not set(key_of(mark)).isdisjoint(marks_in_words):
+            del kinds[mark]
+    respelt = "".join(conventions.respellings)
+    for letter in filter(str.isalpha, map(chr, range(_LETTERS_END))):
+        if key_of(letter) == letter and len(fold_case(letter)) == 1 and letter != letter.swapcase():
+            case = _UPPER if letter.isupper() else _LOWER
+            kinds[letter] = _RESPELT if letter.lower() in respelt else case
+    characters = np.zeros((_MARKS_END + 1, 2), np.int16)
+    characters[:, _KIND] = _OTHER
+    # All digits fold to 0, as in `Conventions.abbreviations`.
+    characters[list(map(ord, kinds))] = [
+        (kind, ord("0" if kind == _DIGIT else fold_case(key_of(each))[0]))
+        for each, kind in kinds.items()
+    ]
+    return characters
+
+
+@helper
+def _row(code: int) -> int:
+    return uint32(code if code < _MARKS_END else _MARKS_END)
+
+
+@stage
+def _read(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tuple[int, int]:
+    """The kinds of character in a word, and its flags."""
+    kinds = total = 0
+    for i in range(start, end):
+        row = _row(codes[i])
+        kinds |= characters[row, _KIND]
+        total += characters[row, _FOLDED] * _WEIGHTS[i - start]
+    return kinds, flags[total % _HASHES]
+
+
+@stage
+def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tuple[int, int]:
+    """The span of the word between a chunk's marks, or the chunk's own if they must stay."""
+    first, last = start, end
+    while first < end and characters[_row(codes[first]), _KIND] & _OPENING:
+        first += 1
+    while last > first and characters[_row(codes[last - 1]), _KIND] & _TRAILING:
+        last -= 1
+    size = last - first
+    if size == end - start or size == 0 or end - start > LONGEST_ENTRY:
+        return start, end
+
+    kinds, flag = _read(codes, first, last, characters, flags)
+    initial, final = characters[_row(codes[first]), _KIND], characters[_row(codes[last - 1]), _KIND]
+    is_number = kinds & ~(_DIGIT | _POINT) == 0
+    is_word = kinds & ~(_LETTER | _DIGIT | _HYPHEN | _APOSTROPHE) == 0
+    stays = not (is_number or is_word) or (initial | final) & ~(_LETTER | _DIGIT) != 0
+    mark = codes[last] if last < end else 0
+    stays |= characters[_row(mark), _KIND] == _APOSTROPHE  # "boys'"
+    if (mark == _STOP) | (mark == _BRACKET):
+        # It may be an abbreviation, or number an item: "J.", "(iv)", "1.2.".
+        stays |= size <= 2 or kinds & _POINT != 0 or flag & _MAY_TAKE_STOP != 0
+    if mark == _STOP and kinds != _DIGIT:
+        after = codes[last + 1] if last + 1 < end else 0
+        stays |= (after == _COMMA) | (after == _SEMICOLON)  # "temp.,"
+        stays |= size <= 4 and initial == _UPPER and codes[first] < 0x80  # "Mfg."
+        stays |= kinds & ~(_LETTER | _APOSTROPHE) != 0  # "ex-Gov."
+    return (start, end) if stays else (first, last)
+
+
+@stage
+def write_plain(
+    codes: Ints,
+    start: int,
+    end: int,
+    characters: Ints,
+    flags: Ints,
+    shapes: Ints,
+    headers: Any,
+    data: Ints,
+    at: int,
+) -> int:
+    """Write the entry of a plain word or number at `at`. Returns its bytes, or 0 for any other."""
+    size = end - start
+    if size > LONGEST_ENTRY:
+        return 0
+    kinds, flag = _read(codes, start, end, characters, flags)
+    if kinds == _DIGIT:
+        shape = _NUMBER
+    elif (
+        kinds & ~(_LOWER | _UPPER)
+        or flag & _IS_KNOWN
+        or size < 2
+        or _read(codes, end - 2, end, characters, flags)[1] & _MAY_END_A_TAIL
+    ):
+        return 0
+    elif characters[codes[start], _KIND] == _LOWER:
+        shape = shapes[0, size]
+    else:
+        shape = shapes[2 if kinds == _UPPER else 1, size]
+
+    done = at + _HEADER_BYTES
+    for _ in range(2):  # the word, then the key, in UTF-8
+        for i in range(start, end):
+            if codes[i] < 0x80:
+                data[done] = codes[i]
+                done += 1
+            else:
+                data[done], data[done + 1] = 0xC0 | codes[i] >> 6, 0x80 | codes[i] & 0x3F
+                done += 2
+        data[done] = 0
+        done += 1
+    header = headers[at]
+    header.gap = header.cue = header.role = header.flags = 0
+    header.size, header.shape = size, shape
+    header.word_bytes = header.key_bytes = (done - at - _HEADER_BYTES) // 2
+    return done - at
