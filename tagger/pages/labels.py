@@ -1,8 +1,11 @@
 """How words and figures are written, on a page and in the terminal alike."""
 
-from unicodedata import combining, east_asian_width
+import regex
 
 COLUMN_LABELS = {"lemma": "lemma", "upos": "UPOS", "xpos": "XPOS", "feats": "features"}
+
+_WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]+")
+_NO_WIDTH = regex.compile(r"[\p{Mn}\p{Me}\p{Cf}]+")
 
 
 def percent(share: float | None) -> str:
@@ -26,4 +29,7 @@ def clipped(word: str, length: int = 40) -> str:
 
 def width(text: str) -> int:
     """The columns that it takes in a terminal: two for a Chinese character, none for an accent."""
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    if text.isascii():
+        return len(text)
+    text = _NO_WIDTH.sub("", text)
+    return 2 * len(text) - len(_WIDE.sub("", text))
