@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagger.api import LANGUAGES, load
 from tagger.api.detection import guess_language
@@ -26,7 +27,8 @@ logger = logging.getLogger(__name__)
 
 _OTHER_SPACE = re.compile(r"[^\S ]")  # such as a line break
 
-NamedPatterns = tuple[tuple[str, str], ...]
+NamedPatterns = tuple[tuple[str, str], ...]  # such as noun_phrase, with what they stand for
+Codes = NDArray[np.object_]  # of languages
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,14 +72,7 @@ class Search:
         if self.count and self.count not in columns and len(tagged.tag_ids):
             raise TaggerError(f"{style.file}: neither it nor the model has lemmas; count words")
         languages = _languages_of_sentences(tagged)
-        sentence_of = np.repeat(np.arange(len(languages)), passage.lengths)
-        found = [np.empty((0, 2), np.int64)]
-        for language in set(languages[passage.lengths > 0].tolist()):
-            spans = self._pattern_for(language, passage).matches(passage.sentences, columns)
-            found.append(spans[languages[sentence_of[spans[:, 0]]] == language])
-        spans = np.concatenate(found)
-        spans = spans[spans[:, 0].argsort()]
-        sentences = sentence_of[spans[:, 0]]
+        spans, sentences = self._matches(passage, columns, languages)
         if self.count:
             counts = _counts(passage, columns.get(self.count, ()), spans, languages[sentences])
             sizes = {code: int(passage.lengths[languages == code].sum()) for code in set(languages)}
@@ -85,6 +80,19 @@ class Search:
         table = _places(passage, sentences) | _in_context(passage, spans, sentences, self.context)
         table["language"] = languages[sentences].tolist()
         return Written(pickle.dumps(table), sentences=len(languages))
+
+    def _matches(
+        self, passage: Passage, columns: dict[str, Sequence[str]], languages: Codes
+    ) -> tuple[Ints, Ints]:
+        """Each match's span of words, and its sentence. Each language has its own pattern."""
+        sentence_of = np.repeat(np.arange(len(languages)), passage.lengths)
+        found = [np.empty((0, 2), np.int64)]
+        for language in set(languages[passage.lengths > 0]):
+            spans = self._pattern_for(language, passage).matches(passage.sentences, columns)
+            found.append(spans[languages[sentence_of[spans[:, 0]]] == language])
+        spans = np.concatenate(found)
+        spans = spans[spans[:, 0].argsort()]
+        return spans, sentence_of[spans[:, 0]]
 
     def _pattern_for(self, language: str, passage: Passage) -> Pattern:
         """With the `noun_phrase` of the text's language, unless the user has named a model."""
@@ -100,7 +108,7 @@ class Search:
 
 
 def given_columns(passage: Passage) -> dict[str, Sequence[str | None]]:
-    """The columns that the input fills for some word. A lone tag is UPOS if it can be."""
+    """The columns that the input fills for some word. A plain tag counts as UPOS or XPOS."""
     tags, own = passage.given, passage.columns or {}
     columns: dict[str, Sequence[str | None]] = {
         "tag": tags,
@@ -137,7 +145,7 @@ def _columns_of(tagged: Tagged) -> dict[str, Sequence[str]]:
     return columns
 
 
-def _languages_of_sentences(tagged: Tagged) -> Ints:
+def _languages_of_sentences(tagged: Tagged) -> Codes:
     """With -m auto, a code for each; otherwise ""."""
     records, language = tagged.passage.records, tagged.language or ""
     if isinstance(language, str) or records is None:

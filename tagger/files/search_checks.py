@@ -15,7 +15,6 @@ _OF_EVERY_LANGUAGE: Inventory = dict.fromkeys(["word", "lemma", "feats"]) | {
     "tag": UPOS,
     "upos": UPOS,
 }
-_RECORD_KINDS = ("csv", "tsv", "jsonl")
 
 
 def check_pattern(text: str, model: Tagger | None, inputs: Sequence[Input]) -> None:
@@ -31,27 +30,22 @@ def check_pattern(text: str, model: Tagger | None, inputs: Sequence[Input]) -> N
     mistakes = impossible(pattern.comparisons, inventory)
     if not mistakes or not all(map(_can_be_read_twice, tagged)):
         return
-    owner = f"the model {model.name}" if model else "-m auto"
     for each in _blocks(tagged, model):
         if each.reader.has_tags:
             passage = each.reader.read(each.block, (model or load()).tokenizer)
             own = {name: set(filter(None, v)) for name, v in given_columns(passage).items()}
             if not (mistakes := impossible(mistakes, own)):
                 return
-            owner = f"{owner.removesuffix(', like the input,')}, like the input,"
-    raise pattern.refusal(mistakes[0], inventory, owner)
+    owner = f"the model {model.name}" if model else "-m auto"
+    raise pattern.refusal(mistakes[0], inventory, f"{owner}, like the input," if tagged else owner)
 
 
 def has_records(inputs: Sequence[Input], model: Tagger | None) -> bool:
     """A CSV or TSV file has either records or a row for each word, and only its start tells."""
-    for each in inputs:
-        if each.kind in _RECORD_KINDS and not _can_be_read_twice(each):
-            return True
-        if each.kind in _RECORD_KINDS and isinstance(
-            next(_blocks([each], model)).reader, RecordFormat
-        ):
-            return True
-    return False
+    tables = [each for each in inputs if each.kind in ("csv", "tsv", "jsonl")]
+    if not all(map(_can_be_read_twice, tables)):
+        return True
+    return any(isinstance(next(_blocks([each], model)).reader, RecordFormat) for each in tables)
 
 
 def _may_have_tags(each: Input) -> bool:
