@@ -11,7 +11,7 @@ import numpy as np
 from tagger.hmm import inference
 from tagger.hmm.alphabet import Sequences
 from tagger.hmm.histories import Histories
-from tagger.hmm.parameters import Parameters, log, normalize, tabulate
+from tagger.hmm.parameters import Parameters, log, normalize, prepare
 from tagger.jit import Floats
 
 
@@ -64,7 +64,7 @@ def baum_welch(
 
 def e_step(parameters: Parameters, problem: Problem) -> tuple[Parameters, float]:
     """Expectation: how often the model expects to have used each parameter, given the data."""
-    model = tabulate(problem.histories.expand(parameters))
+    model = prepare(problem.histories.expand(parameters))
     counts, log_likelihood = inference.expected_counts(model, problem.unlabeled)
     return problem.histories.fold(counts), log_likelihood
 
@@ -95,7 +95,7 @@ def random_restart(
 
 
 def _log_likelihood(parameters: Parameters, problem: Problem) -> float:
-    model = tabulate(problem.histories.expand(parameters))
+    model = prepare(problem.histories.expand(parameters))
     scores = inference.log_likelihoods(model, problem.unlabeled)
     inference.require_possible(model, problem.unlabeled, scores)
     return float(scores.sum())

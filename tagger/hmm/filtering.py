@@ -8,8 +8,8 @@ import numpy as np
 from tagger.hmm.alphabet import show
 from tagger.hmm.checks import ImpossibleSequenceError, whole_number
 from tagger.hmm.histories import Histories
-from tagger.hmm.parameters import Tables, log_normalize
-from tagger.hmm.products import Matrix, log_product, pack, workspace
+from tagger.hmm.parameters import PreparedModel, log_normalize
+from tagger.hmm.products import Matrix, in_strips, log_product, padded_vector
 from tagger.jit import Floats
 
 
@@ -20,7 +20,7 @@ class Belief:
     It is held in logs, so a state that has become very unlikely can still come back.
     """
 
-    _model: Tables
+    _model: PreparedModel
     _histories: Histories
     _log_belief: Floats
 
@@ -45,7 +45,7 @@ class Belief:
         while steps:
             if steps % 2 == 0 and steps > len(log_belief):  # Far ahead, A²ᵏ = (A²)ᵏ is quicker.
                 log_power = np.array([_step(row, power) for row in log_power])
-                power = pack(np.exp(log_power), log_power)
+                power = in_strips(np.exp(log_power), log_power)
                 steps //= 2
             else:
                 log_belief = _step(log_belief, power)
@@ -69,6 +69,6 @@ class Belief:
 
 
 def _step(log_belief: Floats, transitions: Matrix) -> Floats:
-    arriving = workspace(len(log_belief))
+    arriving = padded_vector(len(log_belief))
     log_product(log_belief, transitions, arriving)
     return log_normalize(arriving)

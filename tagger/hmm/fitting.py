@@ -35,7 +35,7 @@ def require_data(steps: float) -> None:
         raise TaggerError("there is nothing to learn from; pass at least one non-empty sequence")
 
 
-def pose(
+def build_problem(
     parameters: Parameters,
     histories: Histories,
     sequences: Iterable[Any],

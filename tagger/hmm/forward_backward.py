@@ -6,17 +6,17 @@ Tables have a row for each step and a column for each state.
 
 import numpy as np
 
-from tagger.hmm.parameters import Parameters, Tables, log_normalize
-from tagger.hmm.products import log_product, workspace
+from tagger.hmm.parameters import Parameters, PreparedModel, log_normalize
+from tagger.hmm.products import log_product, padded_vector
 from tagger.jit import Floats, Ints, allocating_kernel
 
 
 @allocating_kernel
-def forward(model: Tables, observed: Ints) -> Floats:
+def forward(model: PreparedModel, observed: Ints) -> Floats:
     """log α, where α_t(j) = P(o₀ … o_t, q_t = j)."""
     n = len(model.start)
     log_alpha = np.empty((len(observed), n))
-    arriving = workspace(n)
+    arriving = padded_vector(n)
     # α₀(j) = π(j) b(j, o₀)
     # α_t(j) = [Σᵢ α_{t−1}(i) a(i, j)] b(j, o_t)
     for t, symbol in enumerate(observed):
@@ -29,11 +29,11 @@ def forward(model: Tables, observed: Ints) -> Floats:
 
 
 @allocating_kernel
-def backward(model: Tables, observed: Ints) -> Floats:
+def backward(model: PreparedModel, observed: Ints) -> Floats:
     """log β, where β_t(i) = P(o_{t+1} … o_{T−1} | q_t = i)."""
     n = len(model.start)
     log_beta = np.zeros((len(observed), n))
-    future, leaving = np.empty(n), workspace(n)
+    future, leaving = np.empty(n), padded_vector(n)
     # β_{T−1}(i) = 1
     # β_t(i) = Σⱼ a(i, j) b(j, o_{t+1}) β_{t+1}(j)
     for t in range(len(observed) - 2, -1, -1):
@@ -50,7 +50,7 @@ def likelihood_from_alpha(log_alpha: Floats) -> float:
     return float(np.logaddexp.reduce(log_alpha[-1]))
 
 
-def likelihood_from_beta(model: Tables, observed: Ints, log_beta: Floats) -> float:
+def likelihood_from_beta(model: PreparedModel, observed: Ints, log_beta: Floats) -> float:
     """log P(O), where P(O) = Σᵢ π(i) b(i, o₀) β₀(i)."""
     terms = model.log_start + model.log_emitting[observed[0]] + log_beta[0]
     return float(np.logaddexp.reduce(terms))
@@ -61,7 +61,9 @@ def posteriors(log_alpha: Floats, log_beta: Floats) -> Floats:
     return np.exp(log_normalize(log_alpha + log_beta))
 
 
-def pair_posteriors(model: Tables, observed: Ints, log_alpha: Floats, log_beta: Floats) -> Floats:
+def pair_posteriors(
+    model: PreparedModel, observed: Ints, log_alpha: Floats, log_beta: Floats
+) -> Floats:
     """ξ_t(i, j) = P(q_t = i, q_{t+1} = j | O) ∝ α_t(i) a(i, j) b(j, o_{t+1}) β_{t+1}(j)."""
     future = model.log_emitting[observed[1:]] + log_beta[1:]
     log_xi = log_alpha[:-1, :, None] + model.log_transitions + future[:, None, :]
@@ -71,7 +73,7 @@ def pair_posteriors(model: Tables, observed: Ints, log_alpha: Floats, log_beta: 
 
 @allocating_kernel
 def add_expected_counts(
-    model: Tables, observed: Ints, log_beta: Floats, gamma: Floats, counts: Parameters
+    model: PreparedModel, observed: Ints, log_beta: Floats, gamma: Floats, counts: Parameters
 ) -> None:
     """Add γ₀ to the starts, Σ_t ξ_t to the transitions and γ_t to the emissions of o_t."""
     n = len(model.start)

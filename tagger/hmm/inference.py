@@ -6,14 +6,14 @@ from tagger.hmm import forward_backward as in_logs
 from tagger.hmm import scaled
 from tagger.hmm.alphabet import Sequences
 from tagger.hmm.checks import ImpossibleSequenceError
-from tagger.hmm.parameters import Parameters, Tables
-from tagger.hmm.products import log_product, workspace
+from tagger.hmm.parameters import Parameters, PreparedModel
+from tagger.hmm.products import log_product, padded_vector
 from tagger.jit import Floats, Ints
 
 _STEPS_AT_ONCE = 4096
 
 
-def log_likelihoods(model: Tables, batch: Sequences) -> Floats:
+def log_likelihoods(model: PreparedModel, batch: Sequences) -> Floats:
     """log P(O) of each sequence, which is −∞ for an impossible one."""
     scores = scaled.log_likelihoods(model, batch.codes, batch.bounds)
     for s in np.flatnonzero(np.isnan(scores)).tolist():
@@ -21,18 +21,18 @@ def log_likelihoods(model: Tables, batch: Sequences) -> Floats:
     return scores
 
 
-def last_alpha(model: Tables, observed: Ints) -> Floats:
+def last_alpha(model: PreparedModel, observed: Ints) -> Floats:
     """The last rows of log α, in memory that does not grow with the sequence."""
     log_alpha = in_logs.forward(model, observed[:_STEPS_AT_ONCE])
     for first in range(_STEPS_AT_ONCE, len(observed), _STEPS_AT_ONCE):
-        arriving = workspace(len(model.start))
+        arriving = padded_vector(len(model.start))
         log_product(log_alpha[-1], model.ahead, arriving)
         piece = observed[first : first + _STEPS_AT_ONCE]
         log_alpha = in_logs.forward(model._replace(log_start=arriving), piece)
     return log_alpha
 
 
-def posteriors(model: Tables, batch: Sequences, s: int) -> Floats:
+def posteriors(model: PreparedModel, batch: Sequences, s: int) -> Floats:
     """γ of sequence s."""
     observed = batch.sequence(s)
     alpha, scales = np.empty((len(observed), len(model.start))), np.empty(len(observed))
@@ -46,7 +46,7 @@ def posteriors(model: Tables, batch: Sequences, s: int) -> Floats:
     return alpha
 
 
-def expected_counts(model: Tables, batch: Sequences) -> tuple[Parameters, float]:
+def expected_counts(model: PreparedModel, batch: Sequences) -> tuple[Parameters, float]:
     """The E-step: expected counts over all sequences, and the sum of their log-likelihoods."""
     emissions = np.zeros(model.emitting.shape).T
     counts = Parameters(np.zeros_like(model.start), np.zeros_like(model.transitions), emissions)
@@ -62,7 +62,7 @@ def expected_counts(model: Tables, batch: Sequences) -> tuple[Parameters, float]
     return counts, float(scores.sum())
 
 
-def possible_alpha(model: Tables, batch: Sequences, s: int) -> Floats:
+def possible_alpha(model: PreparedModel, batch: Sequences, s: int) -> Floats:
     """log α of sequence s, or an error that says where it becomes impossible."""
     log_alpha = in_logs.forward(model, batch.sequence(s))
     if len(log_alpha) and log_alpha[-1].max() == -np.inf:
@@ -74,6 +74,6 @@ def possible_alpha(model: Tables, batch: Sequences, s: int) -> Floats:
     return log_alpha
 
 
-def require_possible(model: Tables, batch: Sequences, scores: Floats) -> None:
+def require_possible(model: PreparedModel, batch: Sequences, scores: Floats) -> None:
     for s in np.flatnonzero(scores == -np.inf).tolist():
         possible_alpha(model, batch, s)

@@ -18,7 +18,7 @@ from tagger.hmm.baum_welch import random_restart
 from tagger.hmm.filtering import Belief
 from tagger.hmm.histories import Histories
 from tagger.hmm.n_best import n_best
-from tagger.hmm.parameters import Parameters, Tables, log, log_normalize, tabulate
+from tagger.hmm.parameters import Parameters, PreparedModel, log, log_normalize, prepare
 from tagger.hmm.viterbi import delta_table, psi_table
 from tagger.hmm.windows import best_paths
 from tagger.jit import Floats, Ints
@@ -96,8 +96,8 @@ class HMM:
         return self._histories.names
 
     @cached_property
-    def _tables(self) -> Tables:
-        return tabulate(self._histories.expand(self._parameters))
+    def _prepared(self) -> PreparedModel:
+        return prepare(self._histories.expand(self._parameters))
 
     def _encode(self, observed: Names) -> Sequences:
         return self._histories.symbols.encode(observed)
@@ -115,31 +115,31 @@ class HMM:
             raise TaggerError(f"using is {show(using)}; it must be 'forward' or 'backward'")
         batch = self._encode(observed)
         if using == "backward" and len(batch.codes):
-            log_beta = forward_backward.backward(self._tables, batch.codes)
-            return forward_backward.likelihood_from_beta(self._tables, batch.codes, log_beta)
-        return float(inference.log_likelihoods(self._tables, batch)[0])
+            log_beta = forward_backward.backward(self._prepared, batch.codes)
+            return forward_backward.likelihood_from_beta(self._prepared, batch.codes, log_beta)
+        return float(inference.log_likelihoods(self._prepared, batch)[0])
 
     def log_likelihood_many(self, sequences: Iterable[Names]) -> Floats:
-        return inference.log_likelihoods(self._tables, self._encode_many(sequences))
+        return inference.log_likelihoods(self._prepared, self._encode_many(sequences))
 
     def forward(self, observed: Names) -> Floats:
         """log α, time by state: α[t, i] = P(observed[:t + 1], state i at t)."""
-        return forward_backward.forward(self._tables, self._encode(observed).codes)
+        return forward_backward.forward(self._prepared, self._encode(observed).codes)
 
     def backward(self, observed: Names) -> Floats:
         """log β, time by state: β[t, i] = P(observed[t + 1:] | state i at t)."""
-        return forward_backward.backward(self._tables, self._encode(observed).codes)
+        return forward_backward.backward(self._prepared, self._encode(observed).codes)
 
     def posteriors(self, observed: Names) -> Floats:
         """γ, time by state: γ[t, i] = P(state i at t | observed)."""
         return self._posteriors(self._encode(observed), 0)
 
     def _posteriors(self, batch: Sequences, s: int) -> Floats:
-        return self._histories.by_state(inference.posteriors(self._tables, batch, s))
+        return self._histories.by_state(inference.posteriors(self._prepared, batch, s))
 
     def pair_posteriors(self, observed: Names) -> Floats:
         """ξ, of shape (T − 1, N, N): ξ[t, i, j] = P(state i at t, state j at t + 1 | observed)."""
-        model, batch = self._tables, self._encode(observed)
+        model, batch = self._prepared, self._encode(observed)
         log_alpha = inference.possible_alpha(model, batch, 0)
         log_beta = forward_backward.backward(model, batch.codes)
         return forward_backward.pair_posteriors(model, batch.codes, log_alpha, log_beta)
@@ -147,23 +147,23 @@ class HMM:
     def expected_counts(self, sequences: Iterable[Names]) -> Parameters:
         """The expected uses of each start, transition and emission, summed over the sequences."""
         batch = self._encode_many(fitting.unlabeled_sequences(sequences))
-        return self._histories.fold(inference.expected_counts(self._tables, batch)[0])
+        return self._histories.fold(inference.expected_counts(self._prepared, batch)[0])
 
     # Filtering and prediction
 
     def filter(self, observed: Names) -> Floats:
         """The belief after each observation, time by state: P(state i at t | observed[:t + 1])."""
-        log_alpha = inference.possible_alpha(self._tables, self._encode(observed), 0)
+        log_alpha = inference.possible_alpha(self._prepared, self._encode(observed), 0)
         return self._histories.by_state(np.exp(log_normalize(log_alpha)))
 
     def belief(self, probabilities: ArrayLike | None = None) -> Belief:
         """Start filtering online, from π or from the given probability of each of `histories`."""
-        log_belief = self._tables.log_start
+        log_belief = self._prepared.log_start
         if probabilities is not None:
             given = checks.numbers(probabilities, "the belief", 1)
             checks.require_distributions(given, "the belief", log_belief.shape)
             log_belief = log(given)
-        return Belief(self._tables, self._histories, log_belief)
+        return Belief(self._prepared, self._histories, log_belief)
 
     def predict_states(self, observed: Names, steps: int = 1) -> Floats:
         """P(state | observed), `steps` after the last observation."""
@@ -177,9 +177,9 @@ class HMM:
         batch = self._encode(observed)
         if not len(batch.codes):  # π is already one step ahead of an empty sequence.
             return self.belief().advance(checks.whole_number(steps, "steps", least=1) - 1)
-        last = inference.last_alpha(self._tables, batch.codes)[-1]
-        inference.require_possible(self._tables, batch, last.max(keepdims=True))
-        return Belief(self._tables, self._histories, log_normalize(last)).advance(steps)
+        last = inference.last_alpha(self._prepared, batch.codes)[-1]
+        inference.require_possible(self._prepared, batch, last.max(keepdims=True))
+        return Belief(self._prepared, self._histories, log_normalize(last)).advance(steps)
 
     # Decoding
 
@@ -195,14 +195,14 @@ class HMM:
         return [BestPath(paths[first:end], score) for (first, end), score in spans]
 
     def _viterbi(self, batch: Sequences) -> tuple[list[Any], list[float]]:
-        paths, scores = best_paths(self._tables, batch)
-        inference.require_possible(self._tables, batch, scores)
+        paths, scores = best_paths(self._prepared, batch)
+        inference.require_possible(self._prepared, batch, scores)
         return self._histories.decode(paths), scores.tolist()
 
     def viterbi_tables(self, observed: Names) -> tuple[Floats, Ints]:
         """log δ and ψ, time by state. ψ holds the best previous state's index, or −1 for none."""
-        log_delta = delta_table(self._tables, self._encode(observed).codes)
-        return log_delta, psi_table(self._tables.log_transitions, log_delta)
+        log_delta = delta_table(self._prepared, self._encode(observed).codes)
+        return log_delta, psi_table(self._prepared.log_transitions, log_delta)
 
     def posterior_decode(self, observed: Names) -> list[Any]:
         """The most probable state at each step. Together they may be an impossible path."""
@@ -215,9 +215,9 @@ class HMM:
     def n_best(self, observed: Names, n: int) -> list[BestPath]:
         """The n most probable paths, best first, or all the possible ones if there are fewer."""
         batch = self._encode(observed)
-        found = list(n_best(self._tables, batch.codes, checks.whole_number(n, "n", least=1)))
+        found = list(n_best(self._prepared, batch.codes, checks.whole_number(n, "n", least=1)))
         if not found:
-            inference.possible_alpha(self._tables, batch, 0)
+            inference.possible_alpha(self._prepared, batch, 0)
         return [BestPath(self._histories.decode(path), score) for path, score in found]
 
     # Learning
@@ -288,7 +288,7 @@ class HMM:
         restarts: further runs from random parameters drawn with `seed`. The best run is returned.
         """
         given, histories = self._parameters, self._histories
-        problem = fitting.pose(given, histories, sequences, labeled, pseudo_counts, frozen)
+        problem = fitting.build_problem(given, histories, sequences, labeled, pseudo_counts, frozen)
         run = fitting.best_run(given, problem, iterations, tolerance, restarts, seed, progress)
         return Fit(self._over(histories, run.parameters), *run[1:])
 

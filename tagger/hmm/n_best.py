@@ -10,12 +10,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tagger.hmm.parameters import Tables
+from tagger.hmm.parameters import PreparedModel
 from tagger.hmm.viterbi import backtrack, delta_table
 from tagger.jit import Floats, Ints
 
 
-def n_best(model: Tables, observed: Ints, n: int) -> Iterator[tuple[Ints, float]]:
+def n_best(model: PreparedModel, observed: Ints, n: int) -> Iterator[tuple[Ints, float]]:
     """Up to n possible paths, best first, each with log P(path, O)."""
     if len(observed) == 0:
         yield observed, 0.0
@@ -42,7 +42,7 @@ def n_best(model: Tables, observed: Ints, n: int) -> Iterator[tuple[Ints, float]
 
 
 def _cheapest_detours(
-    model: Tables, log_delta: Floats, path: Ints, n: int
+    model: PreparedModel, log_delta: Floats, path: Ints, n: int
 ) -> Iterator[tuple[float, int, int]]:
     """Up to n of (loss, step, state), for steps before the last of a path that follows ψ."""
     steps = np.arange(len(path) - 1)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.hmm.products import Matrix, pack
+from tagger.hmm.products import Matrix, in_strips
 from tagger.jit import Floats
 
 
@@ -16,7 +16,7 @@ class Parameters(NamedTuple):
     emissions: Floats  # b(i, k), state i emits symbol k, shape (N, M)
 
 
-class Tables(NamedTuple):
+class PreparedModel(NamedTuple):
     """The parameters as the recursions read them, plain and in logs."""
 
     start: Floats
@@ -25,27 +25,27 @@ class Tables(NamedTuple):
     log_transitions: Floats
     emitting: Floats  # emitting[k, i] = b(i, k), so that a symbol picks one row
     log_emitting: Floats
-    ahead: Matrix  # A, packed for products
+    ahead: Matrix  # A, in strips
     behind: Matrix  # Aᵀ
     weakest_step: float  # no product a(i, j) b(j, k) or π(j) b(j, k) lies between 0 and this
 
 
-def tabulate(parameters: Parameters) -> Tables:
+def prepare(parameters: Parameters) -> PreparedModel:
     """Lay out the parameters. The recursions do not need their rows to sum to one."""
     start, transitions, emitting = (
         np.array(table, dtype=np.float64, order="C")
         for table in (parameters.start, parameters.transitions, parameters.emissions.T)
     )
     log_transitions = log(transitions)
-    return Tables(
+    return PreparedModel(
         start=start,
         log_start=log(start),
         transitions=transitions,
         log_transitions=log_transitions,
         emitting=emitting,
         log_emitting=log(emitting),
-        ahead=pack(transitions, log_transitions),
-        behind=pack(transitions.T, log_transitions.T),
+        ahead=in_strips(transitions, log_transitions),
+        behind=in_strips(transitions.T, log_transitions.T),
         weakest_step=min(_least(start), _least(transitions)) * _least(emitting),
     )
 

@@ -30,8 +30,8 @@ class Matrix(NamedTuple):
     log_values: Floats
 
 
-def pack(values: Floats, log_values: Floats) -> Matrix:
-    """Pack a square matrix, given plain and in logs."""
+def in_strips(values: Floats, log_values: Floats) -> Matrix:
+    """A square matrix, given plain and in logs, as the products read it."""
     n = len(values)
 
     def strips(table: Floats, zero: float) -> Floats:
@@ -52,7 +52,7 @@ def pack(values: Floats, log_values: Floats) -> Matrix:
 
 
 @allocating_kernel
-def workspace(n: int) -> Floats:
+def padded_vector(n: int) -> Floats:
     """An `out` for n states. Products write whole strips, so it has room to spare after its end."""
     return np.empty(n + LANES)[:n]
 

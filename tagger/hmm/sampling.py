@@ -3,7 +3,7 @@
 import numpy as np
 
 from tagger.hmm.parameters import Parameters
-from tagger.jit import Floats, Ints, allocating_kernel
+from tagger.jit import Floats, Ints, allocating_kernel, helper
 
 
 def sample(parameters: Parameters, length: int, random: np.random.Generator) -> tuple[Ints, Ints]:
@@ -22,7 +22,7 @@ def _walk(start: Floats, transitions: Floats, emissions: Floats, dice: Floats) -
     return observed, path
 
 
-@allocating_kernel
+@helper
 def _draw(cumulative: Floats, uniform: float) -> int:
     """Never an outcome of probability zero, nor past the end of a row that sums to 0.9999999."""
     return int(np.searchsorted(cumulative, uniform * cumulative[-1], side="right"))

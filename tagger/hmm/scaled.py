@@ -9,8 +9,8 @@ any product could underflow, and `inference` does that sequence again in logs.
 
 import numpy as np
 
-from tagger.hmm.parameters import Parameters, Tables
-from tagger.hmm.products import product, workspace
+from tagger.hmm.parameters import Parameters, PreparedModel
+from tagger.hmm.products import padded_vector, product
 from tagger.jit import Floats, Ints, allocating_kernel
 
 # Leaves room for β̂, which can reach 1 / α̂, to be summed over any number of steps.
@@ -18,13 +18,13 @@ _SMALLEST_PRODUCT = 1e-250
 
 
 @allocating_kernel
-def forward(model: Tables, observed: Ints, alpha: Floats, scales: Floats) -> float:
+def forward(model: PreparedModel, observed: Ints, alpha: Floats, scales: Floats) -> float:
     """Fill in α̂ and c, and return log P(O). Tables of one row are overwritten at each step."""
     n = len(model.start)
     smallest_share = _SMALLEST_PRODUCT / model.weakest_step
     if smallest_share > 1 and len(observed) > 0:
         return np.nan
-    arriving = workspace(n)
+    arriving = padded_vector(n)
     for j in range(n):
         arriving[j] = model.start[j]
     log_likelihood = 0.0
@@ -50,10 +50,12 @@ def forward(model: Tables, observed: Ints, alpha: Floats, scales: Floats) -> flo
 
 
 @allocating_kernel
-def backward(model: Tables, observed: Ints, alpha: Floats, scales: Floats, beta: Floats) -> None:
+def backward(
+    model: PreparedModel, observed: Ints, alpha: Floats, scales: Floats, beta: Floats
+) -> None:
     """Fill in β̂, after a forward pass that succeeded."""
     n = len(model.start)
-    future, leaving = np.empty(n), workspace(n)
+    future, leaving = np.empty(n), padded_vector(n)
     leaving[:] = 1.0
     # β̂_t(i) = Σⱼ a(i, j) b(j, o_{t+1}) β̂_{t+1}(j) / c_{t+1}
     for t in range(len(observed) - 1, -1, -1):
@@ -67,7 +69,7 @@ def backward(model: Tables, observed: Ints, alpha: Floats, scales: Floats, beta:
 
 
 @allocating_kernel
-def log_likelihoods(model: Tables, symbols: Ints, bounds: Ints) -> Floats:
+def log_likelihoods(model: PreparedModel, symbols: Ints, bounds: Ints) -> Floats:
     """log P(O) of each sequence of a batch."""
     alpha, scales = np.empty((1, len(model.start))), np.empty(1)
     scores = np.empty(len(bounds) - 1)
@@ -78,7 +80,12 @@ def log_likelihoods(model: Tables, symbols: Ints, bounds: Ints) -> Floats:
 
 @allocating_kernel
 def add_expected_counts(
-    model: Tables, symbols: Ints, bounds: Ints, alpha: Floats, beta: Floats, counts: Parameters
+    model: PreparedModel,
+    symbols: Ints,
+    bounds: Ints,
+    alpha: Floats,
+    beta: Floats,
+    counts: Parameters,
 ) -> Floats:
     """Add the counts of each sequence whose score is finite, and return the scores.
 

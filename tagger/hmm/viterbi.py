@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from tagger.hmm.parameters import Tables
-from tagger.hmm.products import max_product, workspace
+from tagger.hmm.parameters import PreparedModel
+from tagger.hmm.products import max_product, padded_vector
 from tagger.jit import Floats, Ints, allocating_kernel, helper
 
 
 @allocating_kernel
-def fill_delta(model: Tables, observed: Ints, arriving: Floats, log_delta: Floats) -> None:
+def fill_delta(model: PreparedModel, observed: Ints, arriving: Floats, log_delta: Floats) -> None:
     """Fill in log δ, where δ_t(j) is the highest P(q₀ … q_t, o₀ … o_t) of any path with q_t = j.
 
-    `arriving` is a workspace that holds log π, or the bracket below for the first step.
+    `arriving` is a `padded_vector` that holds log π, or the bracket below for the first step.
     """
     # δ₀(j) = π(j) b(j, o₀)
     # δ_t(j) = [maxᵢ δ_{t−1}(i) a(i, j)] b(j, o_t)
@@ -45,7 +45,7 @@ def backtrack(log_transitions: Floats, log_delta: Floats, path: Ints) -> None:
 
 @helper
 def best_path(
-    model: Tables, observed: Ints, arriving: Floats, log_delta: Floats, path: Ints
+    model: PreparedModel, observed: Ints, arriving: Floats, log_delta: Floats, path: Ints
 ) -> float:
     """The whole algorithm: fill in the best path, and return log P(path, O)."""
     fill_delta(model, observed, arriving, log_delta)
@@ -58,8 +58,11 @@ def best_path(
     return score
 
 
-def delta_table(model: Tables, observed: Ints) -> Floats:
-    log_delta, arriving = np.empty((len(observed), len(model.start))), workspace(len(model.start))
+def delta_table(model: PreparedModel, observed: Ints) -> Floats:
+    log_delta, arriving = (
+        np.empty((len(observed), len(model.start))),
+        padded_vector(len(model.start)),
+    )
     arriving[:] = model.log_start
     fill_delta(model, observed, arriving, log_delta)
     return log_delta

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.hmm.alphabet import Sequences
-from tagger.hmm.parameters import Tables
-from tagger.hmm.products import max_product, workspace
+from tagger.hmm.parameters import PreparedModel
+from tagger.hmm.products import max_product, padded_vector
 from tagger.hmm.viterbi import backtrack, best_path, fill_delta
 from tagger.jit import Floats, Ints, allocating_kernel, helper
 
@@ -27,13 +27,17 @@ class _Room(NamedTuple):
     guesses: Ints  # each window's first state, as the window before it guessed
 
 
-def best_paths(model: Tables, batch: Sequences) -> tuple[Ints, Floats]:
+def best_paths(model: PreparedModel, batch: Sequences) -> tuple[Ints, Floats]:
     """The best paths, end to end, and log P(path, O) of each, which is −∞ if there is none."""
     n, longest = len(model.start), batch.longest
     window = max(WINDOW_CELLS // n, SHORTEST_WINDOW)
     steps, windows = min(window + window // 32 + 1, longest), longest // window + 1
     room = _Room(
-        window, workspace(n), np.empty((steps, n)), np.empty((windows, n)), np.empty(windows, int)
+        window,
+        padded_vector(n),
+        np.empty((steps, n)),
+        np.empty((windows, n)),
+        np.empty(windows, int),
     )
     paths, scores = np.empty_like(batch.codes), np.empty(len(batch.bounds) - 1)
     _decode_each(model, batch.codes, batch.bounds, room, paths, scores)
@@ -42,7 +46,7 @@ def best_paths(model: Tables, batch: Sequences) -> tuple[Ints, Floats]:
 
 @allocating_kernel
 def _decode_each(
-    model: Tables, symbols: Ints, bounds: Ints, room: _Room, paths: Ints, scores: Floats
+    model: PreparedModel, symbols: Ints, bounds: Ints, room: _Room, paths: Ints, scores: Floats
 ) -> None:
     for s in range(len(scores)):
         observed, path = symbols[bounds[s] : bounds[s + 1]], paths[bounds[s] : bounds[s + 1]]
@@ -52,7 +56,7 @@ def _decode_each(
 
 
 @helper
-def _guess_path(model: Tables, observed: Ints, room: _Room, path: Ints) -> float:
+def _guess_path(model: PreparedModel, observed: Ints, room: _Room, path: Ints) -> float:
     """The score is exact, and so is the path's last window."""
     window, arriving, log_delta, checkpoints, guesses = room
     score = 0.0
@@ -69,7 +73,7 @@ def _guess_path(model: Tables, observed: Ints, room: _Room, path: Ints) -> float
 
 
 @helper
-def _redo_wrong_guesses(model: Tables, observed: Ints, room: _Room, path: Ints) -> None:
+def _redo_wrong_guesses(model: PreparedModel, observed: Ints, room: _Room, path: Ints) -> None:
     window, arriving, log_delta, checkpoints, guesses = room
     for w in range((len(observed) - 1) // window, 0, -1):
         if path[w * window] != guesses[w]:

@@ -5,7 +5,7 @@ from tagger import HMM, TaggerError
 from tagger.hmm import Parameters, rank_models
 from tagger.hmm.forward_backward import forward, likelihood_from_alpha
 from tagger.hmm.n_best import n_best
-from tagger.hmm.parameters import tabulate
+from tagger.hmm.parameters import prepare
 from tagger.hmm.viterbi import delta_table
 from tests.hmm.cases import CASES, TEXTBOOK, XY, assert_close, textbook
 
@@ -43,7 +43,7 @@ def test_rows_that_do_not_sum_to_one_are_refused():
 
 def test_the_recursions_take_rows_that_do_not_sum_to_one():
     case, expected = CASES["seaweed"], CASES["seaweed"]["expected"]
-    model = tabulate(Parameters(*(np.array(case[name]) for name in Parameters._fields)))
+    model = prepare(Parameters(*(np.array(case[name]) for name in Parameters._fields)))
     observed = np.array([case["symbols"].index(symbol) for symbol in case["observed"]])
     assert_close(np.exp(forward(model, observed)), expected["alpha"])
     assert_close(np.exp(likelihood_from_alpha(forward(model, observed))), expected["likelihood"])

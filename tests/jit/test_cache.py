@@ -137,5 +137,5 @@ def test_kernels_are_compiled_even_if_the_user_disables_numba(start, monkeypatch
 
 def test_a_kernel_that_checks_bounds_is_kept_apart(start, monkeypatch):
     start(2)
-    monkeypatch.setattr(config, "BOUNDSCHECK", 1)
+    monkeypatch.setattr(config, "BOUNDSCHECK", not config.BOUNDSCHECK)
     assert start(2) == (2, False)

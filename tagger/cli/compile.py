@@ -1,0 +1,95 @@
+"""`tagger compile`, which runs a tiny job of every kind, since each compiles what it needs."""
+
+import logging
+import os
+import random
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import tagger
+from tagger.system.errors import TaggerError
+
+_TEXT = "The Old Mill Opens Its Doors\n\nThe wolves weren't <i>hungry</i>. Two wolves slept."
+_ENDINGS = (("", "Number=Sing"), ("s", "Number=Plur"))
+_LENGTH = 20  # of a sentence
+_FEW = 200  # sentences
+
+
+def compile_kernels() -> None:
+    """Compile all that any job needs, so that none has to wait for that.
+
+    It takes about a minute. Run it when you build a container, or install for other users.
+
+    \b
+    Examples:
+      tagger compile
+      NUMBA_CPU_NAME=generic tagger compile
+    """
+    from tagger.jit.cache import writable_folder
+    from tagger.system.processes import process_pool
+
+    folder = writable_folder()
+    if folder is None:
+        raise TaggerError("no folder can keep compiled code; set NUMBA_CACHE_DIR to one")
+    with process_pool(min(2, os.cpu_count() or 1), _run_quietly) as submit:
+        for call in [submit(job) for job in JOBS]:
+            call.result()
+    print(f"The compiled code is in {folder}")
+
+
+def _run_quietly(job: Callable[[Path], None]) -> None:
+    """The jobs are too small to be done well, and would say so."""
+    logging.disable()
+    with TemporaryDirectory() as folder:
+        job(Path(folder))
+
+
+def _tag(folder: Path) -> None:
+    from tagger.api.bundled import LANGUAGES
+    from tagger.cli import main
+
+    for language in LANGUAGES:
+        tagger.load(language).tag_text(_TEXT, confidence=True)
+    tagger.load().find("NOUN", _TEXT)
+    (source := folder / "text.txt").write_text(_TEXT)
+    for name in ("slash", "conllu", "tsv", "csv", "jsonl", "vertical", "html"):
+        main(["tag", str(source), "--format", name, "-o", str(folder / name)])
+
+
+def _use_an_hmm(_: Path) -> None:
+    # The second model's probabilities would underflow, so it is worked in logs.
+    for rare in (0.5, 1e-300):
+        model = tagger.HMM([0.5, 0.5], [[1 - rare, rare]] * 2, [[0.5, 0.5]] * 2)
+        observed = model.sample(3).observed
+        model.baum_welch([observed], iterations=1)
+        model.posteriors(observed)
+        model.viterbi(observed)
+        model.viterbi_tables(observed)
+        model.n_best(observed, 2)
+        model.predict_states(observed)
+
+
+def _learn(folder: Path) -> None:
+    from tagger.training.correction import LEAST_TOKENS
+
+    rng, source = random.Random(0), folder / "corpus.conllu"
+    source.write_text("".join(_nonsense(rng) for _ in range(LEAST_TOKENS // _LENGTH + 1)))
+    corpus = tagger.read_corpus(source)
+    model = tagger.train(corpus[:_FEW], silver=corpus[_FEW:])
+    model = tagger.update(model, corpus[-_FEW:])
+    tagger.evaluate(tagger.refine(model, corpus[:_FEW], steps=1), corpus[:_FEW])
+
+
+def _nonsense(rng: random.Random) -> str:
+    """A sentence in CoNLL-U, with enough rare and ambiguous words to train every part."""
+    words, lines = [], []
+    for number in range(1, _LENGTH + 1):
+        lemma = "".join(rng.choices("abcdefg", k=rng.choice((1, 1, 1, 5))))
+        tag, (ending, feature) = rng.choice(("NOUN", "VERB")), rng.choice(_ENDINGS)
+        words.append(lemma + ending)
+        lines.append(f"{number}\t{words[-1]}\t{lemma}\t{tag}\t_\t{feature}\t_\t_\t_\t_\n")
+    return f"# text = {' '.join(words)}\n{''.join(lines)}\n"
+
+
+JOBS = (_tag, _use_an_hmm, _learn)
