@@ -1,10 +1,9 @@
 """What a run of `tagger tag` is asked to do, and what comes of each block."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from tagger.api import Tagger
 from tagger.api.bundled import BUNDLED, LANGUAGES, checksum_of
@@ -12,54 +11,27 @@ from tagger.files.blocks import InputBlock
 from tagger.files.inputs import CORPUS, Input
 from tagger.files.tally import Tally
 from tagger.formats.earlier_output import reads_as
-from tagger.formats.format import Format, Joiner, Style, Written
+from tagger.formats.format import Format, Style, Written
 from tagger.formats.kinds import READERS, WRITERS
 from tagger.formats.parsed import ANNOTATIONS
-from tagger.formats.passage import Tagged
 from tagger.model.labels import UPOS
 from tagger.system.errors import TaggerError
 from tagger.system.replacing import Replaceable
 
+if TYPE_CHECKING:
+    from tagger.files.search import Search
+
 # Input in these formats is by default written in the same, since no other would hold all of it.
 _KEPT_FORMATS = ("conllu", "vertical", "jsonl", "csv", "tsv")
 
-
-class Writer(Protocol):
-    """What turns tagged blocks into output. Each `Format` class is one, and explains the parts.
-
-    It is pickled for workers, and its `repr` tells a rerun whether the settings have changed.
-    """
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def suffixes(self) -> tuple[str, ...]: ...
-    @property
-    def needs_offsets(self) -> bool: ...
-    @property
-    def needs_confidence(self) -> bool: ...
-    @property
-    def is_nested(self) -> bool: ...
-    @property
-    def joiner(self) -> Callable[[str], Joiner]: ...
-    def fields(
-        self, asked: Sequence[str], available: Sequence[str], source: Format
-    ) -> list[str]: ...
-    def check(self, tags: Iterable[str], confidence: bool, fields: Sequence[str]) -> None: ...
-    def write(self, tagged: Tagged, style: Style, source: Format) -> Written: ...
-
-
-class CustomWriter(Writer, Protocol):
-    """A writer of something other than tagged text, such as a concordance."""
-
-    def wrote(self, path: Path) -> bool:
-        """Whether this file is an earlier output, which a new one may replace."""
+# What turns tagged blocks into output. A search has the attributes and methods of a format's class.
+Writer: TypeAlias = "type[Format] | Search"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     format: str | None = None  # None follows the input
-    writer: CustomWriter | None = None  # in place of a format
+    writer: "Search | None" = None  # for `tagger find`, in place of a format
     confidence: bool = False
     keep_tags: bool = False
     fields: tuple[str, ...] = ()
