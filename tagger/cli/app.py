@@ -7,9 +7,10 @@ import typer
 
 from tagger.cli import evaluate, explain, find, info, models, refine, tag, train, update
 from tagger.cli.command import Command
+from tagger.cli.compile import compile_kernels
 from tagger.system.errors import TaggerError
 
-_PRINT_THEIR_RESULTS = ("evaluate", "explain", "info", "models")
+_PRINT_THEIR_RESULTS = ("compile", "evaluate", "explain", "info", "models")
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -31,6 +32,7 @@ _COMMANDS = (
 )
 for command in _COMMANDS:
     app.command(cls=Command)(command)
+app.command("compile", cls=Command)(compile_kernels)
 
 
 def _show_version(is_asked: bool) -> None:

@@ -8,7 +8,18 @@ import pytest
 from tagger.api import BUNDLED
 from tagger.cli import main
 
-COMMANDS = ("tag", "find", "models", "train", "refine", "evaluate", "explain", "info", "update")
+COMMANDS = (
+    "tag",
+    "find",
+    "models",
+    "compile",
+    "train",
+    "refine",
+    "evaluate",
+    "explain",
+    "info",
+    "update",
+)
 
 
 def test_version(run):
