@@ -33,7 +33,7 @@ Codes = NDArray[np.object_]  # of languages
 
 @dataclass(frozen=True, kw_only=True)
 class Search:
-    """See `Writer` in job.py. A block gives a pickled table, which the joiner lays out."""
+    """It writes as a `Format` does, but a block gives a pickled table for the joiner to lay out."""
 
     pattern: str
     named: NamedPatterns | None  # the model's; None with -m auto, where each language has its own
@@ -207,7 +207,8 @@ def _running_text(passage: Passage) -> tuple[str, Ints, Ints]:
     if passage.text is not None:
         starts, ends = np.asarray(sentences.starts, np.int64), np.asarray(sentences.ends, np.int64)
         return passage.text, starts, ends
-    pieces, spans, size = [], [], 0
+    spans: list[tuple[int, int]] = []
+    pieces, size = [], 0
     written = (passage.columns or {}).get(CONTRACTION) or [None] * len(sentences.words)
     for word, form, is_joined in zip(sentences.words, written, passage.is_joined(), strict=True):
         if form == "":  # a later word of a contraction, which has the span of the whole

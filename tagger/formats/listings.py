@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tagger.formats.cells import Cells, to_bytes
 from tagger.formats.compression import decompressed
 from tagger.formats.delimited import csv_cells
-from tagger.formats.format import Joiner, Style, Written
+from tagger.formats.format import Joiner, Style, Written, on_one_line
 from tagger.pages.labels import width
 from tagger.system.errors import TaggerError
 from tagger.system.replacing import is_our_page
@@ -77,8 +77,9 @@ class _Listing(Joiner):
         columns = [table[name] for name in self._headings]
         if separator := _SEPARATORS.get(self._format):
             parts: list[Cells | str] = []
-            for column in columns:
-                parts += csv_cells(list(map(str, column)), separator), separator
+            for name, column in zip(self._headings, columns, strict=True):
+                edit = on_one_line if name in ("file", "record") else str  # The rest already are.
+                parts += csv_cells(list(map(str, column)), separator, edit), separator
             return to_bytes(*parts[:-1], "\n")
         rows = zip(*columns, strict=True)
         if self._format == "html":

@@ -77,7 +77,7 @@ class _Column:
         self._value_of_word = np.fromiter(map(index.get, values), np.int64, len(values))
         # A value also matches by its plain spelling, so that n't finds n’t, and `feats` by any one
         # of its features, such as Number=Plur.
-        others = [(plain_spelling(v), v) for v in distinct if not v.isascii()]
+        others = [(plain_spelling(v), v) for v in distinct if not (v.isascii() or v.isalpha())]
         if name == "feats":
             others += [(feature, value) for value in distinct for feature in value.split("|")]
         others = [(form, value) for form, value in others if form != value]
