@@ -17,9 +17,12 @@ _THRESHOLD = 0.3  # the paper's
 _IF_ABBREVIATION = 0.99  # the chance of a stop, under the paper's other hypothesis
 
 
-def find_abbreviations(sentences: Iterable[Sequence[str]], counts: Counter[str]) -> list[str]:
-    """Keys with their stop, which in `sentences` may be a token of its own or not."""
-    stopped = Counter(key for keys in sentences for key, after in pairwise(keys) if after == ".")
+def before_stops(sentences: Iterable[Sequence[str]]) -> Counter[str]:
+    return Counter(key for keys in sentences for key, after in pairwise(keys) if after == ".")
+
+
+def find_abbreviations(stopped: Counter[str], counts: Counter[str]) -> list[str]:
+    """Keys with their stop. `stopped` counts the uses that a stop follows as a token of its own."""
     with_stop: Counter[str] = Counter()
     without: Counter[str] = Counter()
     for key, count in counts.items():

@@ -57,8 +57,8 @@ def _pattern(context: str) -> str:
     right = right[:1] if right[:1].isalnum() else right[:2]
     before = "".join(_CLASSES.get(kind) or regex.escape(kind) for kind in left.lstrip(_EDGE))
     after = "".join(_CLASSES.get(kind) or regex.escape(kind) for kind in right.rstrip(_EDGE))
-    start, end = r"(?<!\w)" if left[:1] == _EDGE else "", r"(?!\w)" if right[-1:] == _EDGE else ""
-    return f"{start}(?i:{before}{after}){end}"
+    ends_word = left[-1:].isalnum() and right[-1:] == _EDGE
+    return f"(?i:{before}{after})" + (r"(?!\w)" if ends_word else "")
 
 
 def _gaps(chunk: str) -> Iterator[tuple[int, list[str]]]:

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from tagger.text import word_learning
-from tagger.text.abbreviations import find_abbreviations
+from tagger.text.abbreviations import before_stops, find_abbreviations
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.evidence import Evidence, Tag
 from tagger.text.fitting import fit_weights
@@ -24,6 +24,7 @@ from tagger.text.whole_words import WholeWords
 from tagger.text.words import WordSplitter
 
 _MOST_SILVER_TOKENS = 3_000_000
+_COMMON = 4  # uses in the silver text
 _MOST_STARTERS = 500
 _MOST_CUES = 400
 _CUE = regex.compile(r"[\p{L}\p{M}']{1,20}|\W{1,3}")  # no addresses or numbers in a shared model
@@ -65,11 +66,11 @@ def learn_conventions(
     if conventions.is_unspaced:
         return conventions
     conventions = _with_multiwords(conventions, gold, sample, tags_of, storable)
-    found = (
-        key for key in find_abbreviations(sample.sentences, sample.counts) if key[:-1] in storable
-    )
+    found = find_abbreviations(before_stops(sample.sentences), sample.counts)
+    found = [key for key in found if key in storable or key[:-1] in storable]
     conventions = with_abbreviations(conventions, found, gold.counts, tags_of)
-    conventions = _with_corrections(conventions, gold, tags_of)
+    common = [key for key, count in sample.counts.items() if count >= _COMMON and key in storable]
+    conventions = _with_corrections(conventions, gold, tags_of, common)
     texts = [text for _, text in gold.shown[:_MOST_WRITTEN_SENTENCES] if text.has_spacing]
     return _with_end_classifier(conventions, texts, gold.counts) if texts else conventions
 
@@ -151,13 +152,12 @@ def _with_multiwords(
 
 
 def _with_corrections(
-    conventions: Conventions, gold: Evidence, dictionary: Iterable[str]
+    conventions: Conventions, gold: Evidence, dictionary: Iterable[str], common: list[str]
 ) -> Conventions:
     """Try the rules so far on the corpus, and note where they fail."""
     split = WordSplitter(conventions, gold.counts, WholeWords()).split_plain
     unsplit = word_learning.unsplit(gold.counts, gold.pairs, split)
-    hyphenated = tuple(clitic for clitic in conventions.enclitics if clitic[0] == "-")
-    unsplit |= {key for key in dictionary if key.endswith(hyphenated) and len(key) <= LONGEST_ENTRY}
+    unsplit |= word_learning.compounds([*common, *dictionary], gold, split)
     conventions = replace(conventions, unsplit=tuple(sorted({*conventions.unsplit, *unsplit})))
 
     split = WordSplitter(conventions, gold.counts, WholeWords()).split_plain

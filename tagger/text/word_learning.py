@@ -5,12 +5,13 @@ All of them work on keys. Each decision is a vote, so that a slip in the corpus 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import accumulate, pairwise
 
 import regex
 
 from tagger.text.conventions import FIXED_SPACES, LONGEST_ENTRY
+from tagger.text.evidence import Evidence
 from tagger.text.joints import joints_of
 from tagger.text.keys import fold_case
 from tagger.text.lists import WordLists
@@ -29,6 +30,7 @@ _ENCLITIC = regex.compile(r"\p{L}?'\p{L}{1,6}|-\p{L}{1,6}(?:-\p{L}{1,6})?")
 _PROCLITIC = regex.compile(r"\p{L}'|\p{L}{2,7}(?<!s)'")  # but not "boys'"
 _SHORT_FORM = regex.compile(r"[\p{L}\p{M}.']{0,10}[\p{L}\p{M}]\.|\d{1,4}\.")
 _WITH_APOSTROPHE = regex.compile(r"(?=.*\p{L})[\p{L}'-]{2,20}")
+_COMPOUND = regex.compile(r"\p{L}{1,19}-\p{L}{1,20}")
 _DIGIT_GROUPS = regex.compile(r"\d{1,3}(?: \d{3})+")
 _CURRENCY = regex.compile(r"[\p{Sc}#]")
 # Corpora show these inside a token when they are part of the word, and apart when they are
@@ -104,6 +106,24 @@ def unsplit(counts: Counter[str], pairs: Pairs, split: Callable[[str], list[str]
             if len(parts) > 1 and count > min(pairs[pair] for pair in pairwise(parts)):
                 found.add(fold_case(key))
     return found
+
+
+def compounds(
+    known: Collection[str], gold: Evidence, split: Callable[[str], list[str]]
+) -> set[str]:
+    """The known words that `split` cuts at a hyphen, if the corpus mostly keeps such words whole.
+
+    A corpus may split any two names, and yet keep one as common as "Нью-Йорк".
+    """
+    found = {fold_case(key) for key in known if _COMPOUND.fullmatch(key)}
+    pairs = {(fold_case(left), right) for left, right in gold.pairs if right == "-"}
+    pairs |= {(left, fold_case(right)) for left, right in gold.pairs if left == "-"}
+    halves = (key.partition("-") for key in found)
+    apart = {"".join(each) for each in halves if each[:2] in pairs and each[1:] in pairs}
+    if 2 * len(apart) >= len(found & gold.tags_of.keys()):
+        return set()
+    found -= apart
+    return {fold_case(key) for key in known if fold_case(key) in found and "-" in split(key)}
 
 
 def digit_spaces(counts: Counter[str], pairs: Pairs) -> str:
@@ -213,23 +233,28 @@ def joints(chunks: Chunks) -> dict[str, bool]:
     # "post-war" is put down to "post-" and says nothing about "-war".
     for kind in ("general", "ending", "case", "shape", "left", "right"):
         votes: defaultdict[tuple[str, bool], float] = defaultdict(float)
+        voters: defaultdict[str, float] = defaultdict(float)
         for joint, vote in examples:
             context = getattr(joint.contexts, kind)
-            if context in _QUOTE_OR_DASH:
-                continue
-            deciding = joint.contexts[:4] if kind == "case" else joint.contexts[:3]
-            if context and not any(other in table for other in deciding):
+            overriding = joint.contexts[: 4 if kind == "case" else 3]
+            if (
+                context
+                and context not in _QUOTE_OR_DASH
+                and not any(each in table for each in overriding)
+            ):
                 votes[context, joint.is_split(table)] += vote
+                voters[context] += abs(vote)
         # A general rule takes several examples, unless the corpus is too small to have them.
-        margin = {"general": min(4.0, len(examples) / 200), "ending": 6.0, "case": 6.0}.get(
-            kind, 1.5
-        )
-        overruling = [
+        margin = {"general": min(4.0, len(examples) / 200), "ending": 20, "case": 3}.get(kind, 1.5)
+        # An ending is kept if it is telling, even where it agrees with the general rule. Russian
+        # keeps nearly every hyphen after "о", which would otherwise hide that it splits the rest.
+        found = [
             (context, vote > 0)
             for (context, so_far), vote in sorted(votes.items(), key=lambda item: -abs(item[1]))
-            if (vote > 0) != so_far and abs(vote) > margin
+            if abs(vote) > margin
+            and (abs(vote) > 0.6 * voters[context] if kind == "ending" else (vote > 0) != so_far)
         ]
-        table.update(overruling[:_MOST_ENTRIES])
+        table.update(found[:_MOST_ENTRIES])
     return table
 
 

@@ -246,6 +246,8 @@ class WordSplitter:
             return key
         for written, usual in self._conventions.respellings.items():
             key = key.replace(written, usual).replace(written.upper(), usual.upper()) or key
+        if key[0] == "-" and fold_case(key) in self._conventions.enclitics:
+            return key.rpartition("-")[2] or key  # A listed "-toi" is looked up as "toi".
         # Models of format version 1 list French "du" here, to be looked up as "de".
         if parts := self._conventions.fused.get(fold_case(key)):
             return key if "".join(parts) == fold_case(key) else parts[0]
