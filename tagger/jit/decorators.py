@@ -41,6 +41,11 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
             finally:
                 vars(config).update(before)
 
+    # CPython maps memory for frames 16 KB at a time, and unmaps it as soon as it is left. Numba's
+    # deep calls cross such an edge 200,000 times, which is a sixth of the time that they take.
+    # One large frame makes it map a piece with room for them all.
+    compile.__code__ = compile.__code__.replace(co_stacksize=2**15)
+
 
 def kernel(function: Function) -> Function:
     """Compile for this processor on the first call from Python, and keep the result on disk.

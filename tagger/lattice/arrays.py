@@ -13,6 +13,8 @@ import numpy as np
 
 from tagger.jit import Bools, Floats, Ints, kernel, stage, uint32
 
+TINY = 1e-300  # in place of a probability of 0, where something is divided by it
+
 
 class Transitions(NamedTuple):
     """A, as a step between states times a factor for their sub-states.

@@ -1,4 +1,4 @@
-"""The parts of a sentence on which the other members' opinions are worth their cost."""
+"""The first member decodes a whole sentence. The others are asked only where it is in doubt."""
 
 from typing import NamedTuple
 
@@ -18,17 +18,18 @@ class Doubts(NamedTuple):
 def find_doubts(
     lattice: Lattice, last: int, gamma: Floats, least: float, margin: int, doubts: Doubts
 ) -> int:
-    """Find the spans round tokens that have several nodes with γ ≥ `least`, and count them.
+    """Fill in `doubts`, and give the number of spans.
 
-    A span has `margin` undoubted tokens at each end, as the context of its sub-states.
+    A node is likely if its γ is at least `least`, and a token is in doubt unless just one node is.
+    A span reaches `margin` tokens further each way, since sub-states depend on their context.
     """
     narrowed, whole_edges, likely, spans = doubts.lattice, doubts.edges, doubts.likely, doubts.spans
     count = 0
     for i in range(last + 1):
         choices = 0
         for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
-            likely[node] = not gamma[node] < least
-            choices += likely[node]
+            likely[node] = not gamma[node] < least  # `not`, so that NaN too leaves a node
+            choices += 1 if likely[node] else 0
         if choices == 0:  # Among very many states even the best can be unlikely.
             for node in range(lattice.nodes[i], lattice.nodes[i + 1]):
                 likely[node] = True
@@ -39,6 +40,7 @@ def find_doubts(
                 count += 1
             spans[count - 1, 1] = i + margin if i + margin < last else last
 
+    # Copy the edges between likely nodes. Any other is overwritten by the next.
     kept = 0
     for span in range(count):
         narrowed.edges[spans[span, 0]] = kept
@@ -47,7 +49,7 @@ def find_doubts(
                 source, target = lattice.sources[edge], lattice.targets[edge]
                 narrowed.sources[kept], narrowed.targets[kept] = source, target
                 whole_edges[kept] = edge
-                kept += likely[source] & likely[target]
+                kept += 1 if likely[source] & likely[target] else 0
             narrowed.edges[i + 1] = kept
     return count
 
@@ -56,8 +58,9 @@ def find_doubts(
 def average(doubts: Doubts, first: int, last: int, others: Trellis, posteriors: Posteriors) -> None:
     """Turn the first member's posteriors in one span into those of all members.
 
-    Steps take the geometric mean. γ takes the plain mean, in which the others share out what the
-    first gave to the likely nodes.
+    A step becomes the geometric mean of the members' steps, each of which is ξ / γ.
+    γ becomes their plain mean. The others saw only the likely nodes, so their γ is first scaled to
+    the mass that the first member gave to those.
     """
     nodes, edges, _, _, sources, _ = doubts.lattice
     gamma, steps = posteriors
@@ -73,7 +76,7 @@ def average(doubts: Doubts, first: int, last: int, others: Trellis, posteriors: 
     for i in range(first, last):
         mass = 0.0
         for node in range(nodes[i], nodes[i + 1]):
-            mass += gamma[node] * doubts.likely[node]
+            mass += gamma[node] if doubts.likely[node] else 0.0
         for node in range(nodes[i], nodes[i + 1]):
             if doubts.likely[node]:
                 for m in range(members):

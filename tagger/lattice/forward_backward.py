@@ -27,7 +27,10 @@ _RULED_OUT = 1e-12  # A step so unlikely becomes impossible, so that no later st
 
 
 class Trellis(NamedTuple):
-    """Tables for one span, reused for the next so that they stay in the processor's cache."""
+    """Tables for one span, reused for the next so that they stay in the processor's cache.
+
+    Their tokens, nodes and edges are numbered from the span's first.
+    """
 
     alpha: Floats  # node × member × sub-state
     beta: Floats  # node × member × sub-state
@@ -122,7 +125,10 @@ def backward(
 
 @stage
 def read_posteriors(lattice: Lattice, last: int, trellis: Trellis, posteriors: Posteriors) -> None:
-    """Those of one member, after `backward` from token 0: P(u | t, sentence) = ξ_i(t,u) / γ_i(t)"""
+    """Fill in the first member's posteriors, after `backward` over the whole sentence.
+
+    P(u | t, sentence) = ξ_i(t,u) / γ_i(t)
+    """
     gamma, steps = posteriors
     for node in range(lattice.nodes[last]):
         gamma[node] = trellis.gamma[node, 0]

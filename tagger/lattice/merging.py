@@ -1,10 +1,8 @@
 """Where several states stand for one tag, sum them out, so that Viterbi finds the best tags."""
 
 from tagger.jit import Floats, Ints, stage
-from tagger.lattice.arrays import Lattice
+from tagger.lattice.arrays import TINY, Lattice
 from tagger.lattice.forward_backward import Posteriors
-
-_TINY = 1e-300  # keeps a sum of probabilities above zero
 
 
 @stage
@@ -37,7 +35,7 @@ def merge_states(
                 merged[edge] = 0
             for edge in range(edges[i - 1], edges[i]):
                 source, target = sources[edge], targets[edge]
-                of_tag = _TINY
+                of_tag = TINY
                 for other in range(nodes[i - 1], nodes[i]):
                     of_tag += gamma[other] if heads[other] == heads[source] else 0.0
                 # A token's edges are a table, with a row for each source.

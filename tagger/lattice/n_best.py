@@ -3,20 +3,24 @@
 import numpy as np
 
 from tagger.jit import Floats, Ints
+from tagger.lattice.arrays import TINY
 
 
 def n_best(nodes: Ints, steps: Floats, n: int) -> tuple[Ints, Floats]:
     """Path × token: the nodes of the best paths; and each one's share of the score of all paths.
 
-    Viterbi from the end gives the best way on from every node. With that, the n best beginnings
-    at each token are exactly those of the n best paths.
+    Viterbi from the sentence's end gives each node the score of its best continuation. A path's
+    beginning can then be ranked by the best whole path that it leads to, so keeping the n best
+    beginnings at each token loses none of the n best paths.
     """
     widths = np.diff(nodes)
     tables = np.split(steps, np.cumsum(widths[:-1] * widths[1:])[:-1])
     tables = [table.reshape(width, -1) for table, width in zip(tables, widths[:-1], strict=True)]
+
+    # The forward algorithm gives the score of all paths.
     alpha, log_total = np.ones(1), 0.0
     for table in tables:
-        alpha = alpha @ table + 1e-300
+        alpha = alpha @ table + TINY
         log_total += np.log(alpha.sum())
         alpha /= alpha.sum()
 
@@ -29,8 +33,8 @@ def n_best(nodes: Ints, steps: Floats, n: int) -> tuple[Ints, Floats]:
     scores, ends, trail = np.zeros(1), np.zeros(1, np.int64), []
     for table, best_ahead in zip(tables, ahead[-2::-1], strict=True):
         extended = scores[:, None] + table[ends]
-        promise = (extended + best_ahead).ravel()
-        kept = np.argsort(-promise, kind="stable")[: max(1, min(n, np.isfinite(promise).sum()))]
+        whole = (extended + best_ahead).ravel()
+        kept = np.argsort(-whole, kind="stable")[: max(1, min(n, np.isfinite(whole).sum()))]
         parents, ends = np.divmod(kept, table.shape[1])
         scores = extended.ravel()[kept]
         trail.append((parents, ends))

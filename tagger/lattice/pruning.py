@@ -1,7 +1,14 @@
 """Choose a sentence's nodes, leaving out candidates that a pass without sub-states rules out."""
 
-from tagger.jit import Floats, Ints, stage
+from typing import NamedTuple
+
+from tagger.jit import Floats, Ints, stage, uint32
 from tagger.lattice.arrays import Candidates, Lattice
+
+
+class PruningRoom(NamedTuple):
+    alpha: Floats  # of each node that is kept
+    ahead: Floats  # b β of each candidate, as a stack with the sentence's first token on top
 
 
 @stage
@@ -11,7 +18,7 @@ def prune(
     candidates: Candidates,
     between: Floats,
     beam: float,
-    scratch: Floats,
+    room: PruningRoom,
     lattice: Lattice,
     chosen: Ints,
 ) -> None:
@@ -21,52 +28,53 @@ def prune(
     in the lattice's nodes and states, and `chosen` with the candidate of each node.
     """
     offsets, states, weights = candidates
-    nodes, node_states = lattice.nodes, lattice.states
+    nodes, node_states, (alpha, ahead) = lattice.nodes, lattice.states, room
 
     # β_i(t) = Σ_u a(t,u) b_{i+1}(u) β_{i+1}(u). Only ratios within a token matter.
-    # Column 0 of `scratch` is a stack of b β, with the sentence's first token on top.
-    top = 0
+    top = uint32(0)
     start = stop = offsets[0]
-    for i in range(last, 0, -1):
+    for i in range(last, -1, -1):
         next_start, next_stop = start, stop
         start, stop = offsets[words[i]], offsets[words[i] + 1]
         if stop - start == 1:
-            scratch[top, 0] = 1.0
+            ahead[top] = 1.0
         else:
-            scale = 0.0
+            total = 0.0
             for c in range(start, stop):
-                ahead = 0.0
+                beta = 0.0
                 for d in range(next_start, next_stop):
-                    ahead += between[states[c], states[d]] * scratch[top + d - next_stop, 0]
-                scratch[top + c - start, 0] = ahead * weights[c]
-                scale += ahead * weights[c]
-            scale = 1.0 / scale
+                    beta += between[states[c], states[d]] * ahead[top + d - next_stop]
+                ahead[top + c - start] = beta * weights[c]
+                total += beta * weights[c]
+            scale = 1.0 / total
             for c in range(start, stop):
-                scratch[top + c - start, 0] *= scale
-        top += stop - start
+                ahead[top + c - start] *= scale
+        top = uint32(top + stop - start)
 
-    # α_i(u) = Σ_t α_{i-1}(t) a(t,u) b_i(u), from the nodes kept so far, goes in column 1. γ ∝ α β.
-    nodes[0] = kept = 0
+    # α_i(u) = Σ_t α_{i-1}(t) a(t,u) b_i(u), over the nodes kept so far. Then γ ∝ α β.
+    nodes[0] = kept = uint32(0)
     for i in range(last + 1):
         start, stop = offsets[words[i]], offsets[words[i] + 1]
-        top -= (stop - start) * (i > 0)
+        top = uint32(top - (stop - start))
         if stop - start == 1:
-            chosen[kept], node_states[kept], scratch[kept, 1] = start, states[start], 1
-            kept += 1
+            chosen[kept], node_states[kept], alpha[kept] = start, states[start], 1
+            kept = uint32(kept + 1)
         else:
-            best, here = 0.0, kept
+            # `alpha` first holds the sum, without b_i(u), for every candidate.
+            best, first = 0.0, kept
             for c in range(start, stop):
-                behind = 0.0
+                arriving = 0.0
                 for node in range(nodes[i - 1], nodes[i]):
-                    behind += scratch[node, 1] * between[node_states[node], states[c]]
-                scratch[here + c - start, 1] = behind
-                gamma = behind * scratch[top + c - start, 0]
+                    arriving += alpha[node] * between[node_states[node], states[c]]
+                alpha[first + c - start] = arriving
+                gamma = arriving * ahead[top + c - start]
                 best = gamma if gamma > best else best
             scale = 1.0 / best
             for c in range(start, stop):
-                behind = scratch[here + c - start, 1] * scale
-                chosen[kept], node_states[kept] = c, states[c]
-                scratch[kept, 1] = behind * weights[c]
-                # Written so that even NaN keeps a node: later stages rely on having one.
-                kept += not behind * scratch[top + c - start, 0] < beam
+                arriving = alpha[first + c - start] * scale
+                chosen[kept], node_states[kept], alpha[kept] = c, states[c], arriving * weights[c]
+                # The next candidate overwrites one that is too unlikely. NaN is not, so every token
+                # keeps a node, as later stages need.
+                is_too_unlikely = arriving * ahead[top + c - start] < beam
+                kept = kept if is_too_unlikely else uint32(kept + 1)
         nodes[i + 1] = kept

@@ -1,7 +1,7 @@
-"""Forward-backward over states alone, to give each node's paths a factor."""
+"""Forward-backward over states alone, to multiply each path by a factor for each of its nodes."""
 
 from tagger.jit import Floats, stage
-from tagger.lattice.arrays import Lattice
+from tagger.lattice.arrays import TINY, Lattice
 from tagger.lattice.forward_backward import Posteriors
 
 
@@ -11,7 +11,7 @@ def reweight(
 ) -> None:
     """Turn P(path) into P(path) Π φ(node) / Z, between two tokens that have one node each.
 
-    `factors` has φ for each node, and is used up.
+    `factors` has φ for each node, and is overwritten.
     """
     nodes, edges, _, _, sources, targets = lattice
     gamma, steps = posteriors
@@ -22,7 +22,7 @@ def reweight(
     for i in range(last - 1, first - 1, -1):
         mass = 0.0
         for node in range(nodes[i], nodes[i + 1]):
-            gamma[node] = 1e-300  # Rounding may leave no way on from a node.
+            gamma[node] = TINY  # Rounding may have made all of a node's steps 0.
         for edge in range(edges[i], edges[i + 1]):
             steps[edge] *= factors[targets[edge]]
             gamma[sources[edge]] += steps[edge]
@@ -30,7 +30,7 @@ def reweight(
         for edge in range(edges[i], edges[i + 1]):
             steps[edge] /= gamma[sources[edge]]
         for node in range(nodes[i], nodes[i + 1]):
-            factors[node] *= gamma[node] / (mass + 1e-300)
+            factors[node] *= gamma[node] / (mass + TINY)
             gamma[node] = 0
 
     # γ_{i+1}(u) = Σ_t γ_i(t) step(t,u)

@@ -1,9 +1,7 @@
 """The best path through the lattice, given a score for each edge."""
 
 from tagger.jit import Floats, Ints, stage
-from tagger.lattice.arrays import Lattice
-
-_LEAST = 1e-300  # Every node gets a ψ, even if rounding has left no way into it.
+from tagger.lattice.arrays import TINY, Lattice
 
 
 @stage
@@ -18,11 +16,11 @@ def viterbi(
     # Each δ is divided by its token's best, so that nothing underflows.
     delta[0] = scale = 1.0
     for i in range(last):
-        best = _LEAST
+        best = TINY
         for edge in range(edges[i], edges[i + 1]):
             source, target = sources[edge], targets[edge]
             score = delta[source] * scale * steps[edge]
-            score = score if score > _LEAST else _LEAST
+            score = score if score > TINY else TINY  # so that every node gets a ψ
             if score > delta[target]:
                 delta[target], psi[target] = score, source
             best = score if score > best else best

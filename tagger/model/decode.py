@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, int64, kernel, unchecked
+from tagger.jit import Floats, Ints, inlined, kernel, uint32, unchecked
 from tagger.jit.pinned import Pinned
 from tagger.lattice.arrays import Candidates, Transitions, connect
 from tagger.lattice.doubts import average, find_doubts
@@ -23,17 +23,18 @@ from tagger.model.headlines import Casings, recase_headlines
 from tagger.model.keys import Keys, keys_for
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut
-from tagger.model.record import Detail, Record, write_down
+from tagger.model.record import Detail, LatticeRecord, write_down
 from tagger.model.settings import Pruning
 from tagger.model.substates import SubstateClasses, Substates
 from tagger.model.word_cache import Constraints, WordTables, find_rows, gather, look_up, make_room
 from tagger.model.workspace import Workspace
 from tagger.words.spellings import alphabet
 
-_RUN = 400  # tokens that are looked up together, so that their waits for memory overlap
+# Tokens are looked up this many at a time, so that their waits for memory overlap.
+_RUN = 400
 
 
-class Tables(NamedTuple):
+class DecoderTables(NamedTuple):
     """The model's probabilities, in the form that compiled code reads."""
 
     words: WordTables  # B for states
@@ -43,7 +44,9 @@ class Tables(NamedTuple):
     correction: CorrectionTables
     tag_of: Ints  # of each state; empty if no two states have one tag
     width: int  # the most candidates that a word can have
-    beams: tuple[float, float]  # see `Pruning`; the second is for a short sentence
+    # `Pruning` explains the rest.
+    beam: float
+    short_beam: float
     short_sentence: int
     doubt: float
     margin: int
@@ -51,7 +54,7 @@ class Tables(NamedTuple):
 
 @kernel
 def decode(
-    tables: Tables,
+    tables: DecoderTables,
     data: Ints,
     offsets: Ints,
     lengths: Ints,
@@ -59,14 +62,14 @@ def decode(
     work: Workspace,
     states: Ints,
     in_lexicon: Ints,
-    record: Record,
+    record: LatticeRecord,
 ) -> int:
     """Fill in each token's best state and its word's index in the lexicon.
 
-    The keys are UTF-8 in `data`, from their `offsets`. This counts the edges in `record`.
+    The keys are UTF-8 in `data`, from their `offsets`. Returns the number of edges in `record`.
     """
-    cache, run, words, rows, lattice = work.cache, work.run, work.words, work.rows, work.lattice
-    nodes, posteriors, doubts = lattice.nodes, work.posteriors, work.doubts
+    cache, words, lattice = work.cache, work.words, work.lattice
+    is_recorded = len(record.lengths) > 0
     token = start = stop = recorded = 0
     for sentence in range(len(lengths)):
         count = lengths[sentence]
@@ -76,57 +79,70 @@ def decode(
         if token + count > stop:
             start, stop = token, min(token + max(count, _RUN), len(states))
             make_room(cache, stop - start, (stop - start) * tables.width)
-            look_up(data, offsets, start, stop, constraints, tables.words, cache, work.new, run)
+            look_up(
+                data, offsets, start, stop, constraints, tables.words, cache, work.new, work.run
+            )
         words[0] = words[last] = 0
         for i in range(count):
-            words[i + 1] = run[token - start + i]
+            words[i + 1] = work.run[token - start + i]
 
         # The lattice, of the candidates that are likely in this sentence.
-        between, beam = tables.first.between, tables.beams[int64(count <= tables.short_sentence)]
-        prune(words, last, cache.candidates, between, beam, work.scratch, lattice, rows)
-        connect(lattice, last)
-        find_rows(lattice, last, words, tables.substates, cache, rows)
+        beam = tables.short_beam if count <= tables.short_sentence else tables.beam
+        between = tables.first.between
+        prune(words, last, cache.candidates, between, beam, work.pruning, lattice, work.rows)
 
-        # Forward-backward sums out the first member's sub-states.
-        gather(cache.vectors, rows, 0, 0, nodes[last + 1], work.first_emissions)
-        forward(lattice, 0, last, tables.first, work.first_emissions, work.first)
-        backward(lattice, 0, last, tables.first, work.first_emissions, work.first)
-        read_posteriors(lattice, last, work.first, posteriors)
-
-        # The other members do the same where the first is in doubt.
-        if tables.others.blocks.shape[1]:
-            spans = find_doubts(
-                lattice, last, posteriors.gamma, tables.doubt, tables.margin, doubts
-            )
-            for span in range(spans):
-                a, b = doubts.spans[span, 0], doubts.spans[span, 1]
-                gather(cache.vectors, rows, 1, nodes[a], nodes[b + 1], work.other_emissions)
-                forward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
-                backward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
-                average(doubts, a, b, work.others, posteriors)
-
-        # What is still in doubt gets a factor from the wider sentence.
-        if len(tables.correction.weights):
-            room = work.correction
-            correct(lattice, last, beam, words, cache.traits, tables.correction, room, posteriors)
-
-        # Viterbi finds the best tags.
-        if len(tables.tag_of) and not len(record.slots):
-            merge_states(lattice, last, tables.tag_of, posteriors, work.psi, work.xi)
-        viterbi(lattice, last, posteriors.steps, work.delta, work.psi, work.path)
+        if lattice.nodes[last] == last and not is_recorded:  # Only one path is left.
+            for i in range(last):
+                work.path[i] = i
+        else:
+            connect(lattice, last)
+            _find_posteriors(tables, last, beam, work)
+            # Viterbi finds the best tags. Training the correction needs the states unmerged.
+            if len(tables.tag_of) and not len(record.slots):
+                merge_states(lattice, last, tables.tag_of, work.posteriors, work.psi, work.merged)
+            viterbi(lattice, last, work.posteriors.steps, work.delta, work.psi, work.path)
 
         for i in range(count):
             states[token + i] = lattice.states[work.path[i + 1]]
             in_lexicon[token + i] = cache.in_lexicon[words[i + 1]]
-        if len(record.nodes):
+        if is_recorded:
             slots = work.correction.slots
             recorded += write_down(
-                lattice, last, posteriors, cache, rows, slots, record, token, recorded
+                lattice, last, work.posteriors, cache, work.rows, slots, record, token, recorded
             )
         if len(record.log_likelihoods):
             record.log_likelihoods[sentence] = log_likelihood(work.first, last, 0)
         token += count
     return recorded
+
+
+@inlined
+def _find_posteriors(tables: DecoderTables, last: int, beam: float, work: Workspace) -> None:
+    """Fill `work.posteriors` for the sentence in `work.lattice`."""
+    cache, lattice, rows, posteriors = work.cache, work.lattice, work.rows, work.posteriors
+    nodes, doubts = lattice.nodes, work.doubts
+    find_rows(lattice, last, work.words, tables.substates, cache, rows)
+
+    # Forward-backward sums out the first member's sub-states.
+    gather(cache.vectors, rows, 0, uint32(0), nodes[last + 1], work.first_emissions)
+    forward(lattice, 0, last, tables.first, work.first_emissions, work.first)
+    backward(lattice, 0, last, tables.first, work.first_emissions, work.first)
+    read_posteriors(lattice, last, work.first, posteriors)
+
+    # The other members do the same where the first is in doubt.
+    if tables.others.blocks.shape[1]:
+        spans = find_doubts(lattice, last, posteriors.gamma, tables.doubt, tables.margin, doubts)
+        for span in range(spans):
+            a, b = doubts.spans[span, 0], doubts.spans[span, 1]
+            gather(cache.vectors, rows, 1, nodes[a], nodes[b + 1], work.other_emissions)
+            forward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
+            backward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
+            average(doubts, a, b, work.others, posteriors)
+
+    # What is still in doubt gets a factor from the wider sentence.
+    if len(tables.correction.weights):
+        traits, room = cache.traits, work.correction
+        correct(lattice, last, beam, work.words, traits, tables.correction, room, posteriors)
 
 
 class Decoder:
@@ -138,7 +154,7 @@ class Decoder:
         self._is_textbook = parameters.smoothing.add_k is not None
         self._tables = Pinned(_tables(parameters, pruning or parameters.settings.pruning))
         self._prior: Floats = self.tables.substates.prior
-        self._no_record = Record.empty(Detail.PATH, np.empty(0, np.int64), 0, 0, 0)
+        self._no_record = LatticeRecord.empty(Detail.PATH, np.empty(0, np.int64), 0, 0)
         self._idle = [self._workspace()]  # A thread takes one, or makes another.
 
         keys, out = keys_for([], []), np.empty(0, np.int64)
@@ -174,14 +190,14 @@ class Decoder:
     ) -> Candidates:
         """Each word's states and their b(w | t), before any sentence has ruled some out."""
         unpruned = copy(self)
-        unpruned._tables = Pinned(self.tables._replace(beams=(0.0, 0.0)))
+        unpruned._tables = Pinned(self.tables._replace(beam=0.0, short_beam=0.0))
         lengths = np.ones(len(words), np.int64)
         record = unpruned.decode(words, lengths, None, user_lexicon, Detail.EMISSIONS).record
         assert record is not None
         return Candidates(record.nodes, record.states, record.emissions[:-1, 0].sum(axis=1))
 
     @property
-    def tables(self) -> Tables:
+    def tables(self) -> DecoderTables:
         return self._tables.value
 
     @property
@@ -191,14 +207,14 @@ class Decoder:
 
     def _run(
         self, keys: Keys, constraints: Constraints, detail: Detail
-    ) -> tuple[Ints, Ints, Record | None]:
+    ) -> tuple[Ints, Ints, LatticeRecord | None]:
         data, offsets, lengths, _, _ = keys
         count, tables, record = len(offsets) - 1, self._tables, self._no_record
-        if self._is_textbook and self.tables.words.openers.max() >= 0:
-            tables = tables if len(constraints.of_tokens) else self._legal_tables()
+        if self._is_textbook and not len(constraints.of_tokens):
+            tables = self._legal_tables
         states, in_lexicon = np.empty(count, np.int64), np.empty(count, np.int64)
         if detail:
-            record = Record.empty(detail, lengths, count, self.tables.width, self._prior.shape[1])
+            record = LatticeRecord.empty(detail, lengths, self.tables.width, self._prior.shape[1])
         try:
             work = self._idle.pop()
         except IndexError:
@@ -209,8 +225,12 @@ class Decoder:
         self._idle.append(work)
         return states, in_lexicon, record.trimmed(edges, self._prior[-1]) if detail else None
 
-    def _legal_tables(self) -> Pinned[Tables]:
-        """Without smoothing, a few unseen events are less likely than a forbidden step."""
+    @cached_property
+    def _legal_tables(self) -> Pinned[DecoderTables]:
+        """With forbidden steps at 0, rather than just very unlikely.
+
+        Without smoothing, a few unseen events are less likely still, so a forbidden step could win.
+        """
         first = self.tables.first
         first = first._replace(between=first.between * ~self.parameters.forbidden_steps)
         return Pinned(self.tables._replace(first=first))
@@ -223,7 +243,7 @@ class Decoder:
         return Casings(self.parameters.lexicon, self.tables.words.emissions.lower_shares)
 
 
-def _tables(parameters: Parameters, pruning: Pruning) -> Tables:
+def _tables(parameters: Parameters, pruning: Pruning) -> DecoderTables:
     labels, lexicon, smoothing = parameters.labels, parameters.lexicon, parameters.smoothing
     counts, forbidden = parameters.transitions, parameters.forbidden_steps
     openers = np.where(forbidden.any(), labels.openers, -1)
@@ -236,7 +256,7 @@ def _tables(parameters: Parameters, pruning: Pruning) -> Tables:
         float(pruning.threshold),
         pruning.most,
     )
-    return Tables(
+    return DecoderTables(
         words,
         SubstateClasses(lexicon, smoothing).counted(lexicon.substates, counts.substate_prior),
         counts.estimate(smoothing, forbidden, slice(1)),
@@ -244,7 +264,8 @@ def _tables(parameters: Parameters, pruning: Pruning) -> Tables:
         parameters.correction.tables(len(labels)),
         labels.tag_of if len(labels.tags) < len(labels) else labels.tag_of[:0],
         min(len(labels), pruning.most * (2 if forbidden.any() else 1)),
-        (float(pruning.beam), float(pruning.beam * pruning.short_share)),
+        float(pruning.beam),
+        float(pruning.beam * pruning.short_share),
         pruning.short_sentence,
         float(pruning.doubt),
         pruning.margin,

@@ -8,17 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints
-from tagger.lattice.arrays import row_indices, sum_by, take_ranges
+from tagger.lattice.arrays import TINY, row_indices, sum_by, take_ranges
 from tagger.lattice.n_best import n_best
 from tagger.model.keys import Keys
 from tagger.model.parameters import Parameters
-from tagger.model.record import Record
+from tagger.model.record import LatticeRecord
 from tagger.model.word_cache import UNKNOWN
 from tagger.text.packed import Packed
 
 Ranking = tuple[tuple[str, float], ...]  # tags with their probabilities, likeliest first
-
-_TEMPERATURE = 1.25
 
 
 class _TagPosteriors(NamedTuple):
@@ -36,7 +34,7 @@ class Decoding:
     _looked_up: Keys
     states: Ints
     in_lexicon: Ints  # the index of the token's key there, or less than 0
-    record: Record | None
+    record: LatticeRecord | None
     _order: Ints | None = None  # each token's index in the record, if that is not its own
 
     @property
@@ -62,7 +60,9 @@ class Decoding:
     @property
     def headlines(self) -> Ints:
         """The sentences that were recased."""
-        return self._looked_up.capitalised[: 0 if self._looked_up is self._written else None]
+        if self._looked_up is self._written:
+            return np.empty(0, np.int64)
+        return self._looked_up.capitalised
 
     @property
     def capitalised(self) -> Ints:
@@ -96,10 +96,8 @@ class Decoding:
     def alternatives(self, token: int) -> Ranking:
         """Every tag that was considered for the token, the chosen one included."""
         offsets, cells, probabilities = self._tag_posteriors
-        token, tags = (
-            token if self._order is None else self._order[token],
-            self._parameters.labels.tags,
-        )
+        tags = self._parameters.labels.tags
+        token = token if self._order is None else self._order[token]
         items = slice(offsets[token], offsets[token + 1])
         names = (tags[cell % len(tags)] for cell in cells[items].tolist())
         return ranked(names, probabilities[items].tolist())
@@ -112,14 +110,14 @@ class Decoding:
         return row_indices(offsets), tags, probabilities[items]
 
     def n_best(self, n: int) -> list[tuple[list[str], float]]:
-        """Of one sentence whose steps were recorded."""
+        """The n best tag sequences of one sentence, which was decoded with `Detail.STEPS`."""
         assert self.record is not None
         labels, forbidden = self._parameters.labels, self._parameters.forbidden_steps
         lattice = self.record.lattice(len(labels))
         paths, shares = n_best(lattice.nodes, self._tempered(self.record.steps), n)
         states = lattice.states[paths]
         is_legal = forbidden[states[:, :-1], states[:, 1:]].sum(axis=1) == 0
-        is_legal[0] = True  # The user's own constraints may leave no other way.
+        is_legal[0] = True  # The user's fixed tags may force a forbidden step.
         states = states[is_legal][:, states[0] != len(labels)]
         states = states if self._order is None else states[:, self._order]
         tags = labels.tag_objects[states].tolist()
@@ -139,12 +137,13 @@ class Decoding:
         cells, cell_of = np.unique(cells, return_inverse=True)
         tokens, odds = cells // size, self._tempered(sum_by(cell_of, record.gamma))
         offsets = np.searchsorted(tokens, np.arange(len(record.nodes)))
-        return _TagPosteriors(offsets, cells, odds / sum_by(tokens, odds).clip(1e-300)[tokens])
+        return _TagPosteriors(offsets, cells, odds / sum_by(tokens, odds).clip(TINY)[tokens])
 
     def _tempered(self, probabilities: Floats) -> Floats:
         """Sub-states make posteriors too sharp. Those of a model without any are left alone."""
-        has_substates = self._parameters.transitions.has_substates
-        return probabilities ** (1 / _TEMPERATURE) if has_substates else probabilities
+        if not self._parameters.transitions.has_substates:
+            return probabilities
+        return probabilities ** (1 / self._parameters.settings.temperature)
 
 
 def ranked(tags: Iterable[str], probabilities: Iterable[float]) -> Ranking:

@@ -8,9 +8,11 @@ import numpy as np
 from tagger.jit import Ints, kernel
 from tagger.text.keys import MARKUP, packed_keys
 from tagger.text.packed import Packed, pack
-from tagger.words.spellings import LOWER, UPPER, alphabet, read_character
+from tagger.words.spellings import LOWER, UPPER, alphabet, read_character, starts_character
 
 LONGEST_PIECE = 1200  # tokens that are decoded together
+_FEWEST_CAPITALS = 3  # in a headline
+_LONGEST_LOWER_IN_TITLE = 3  # Title case leaves only short words in lower case.
 
 _QUOTE, _OPENING, _CLOSING, _MARKUP = map(ord, "\"`'" + MARKUP[0])
 
@@ -28,7 +30,7 @@ class Keys(NamedTuple):
 
 
 def keys_for(tokens: Sequence[str], lengths: Sequence[int] | Ints) -> Keys:
-    """Plain spellings, with each straight quote told as opening or closing."""
+    """Plain spellings, with each straight quote made an opening or a closing one."""
     packed = packed_keys(pack(tokens))
     size, lengths = len(packed.data), np.ascontiguousarray(lengths, np.int64)
     data, offsets = np.empty(2 * size, np.uint8), np.empty(size + 1, np.int64)
@@ -45,11 +47,15 @@ def keys_for(tokens: Sequence[str], lengths: Sequence[int] | Ints) -> Keys:
 def _scan(
     tokens: Ints, lengths: Ints, letters: Ints, data: Ints, offsets: Ints, capitalised: Ints
 ) -> tuple[int, int, bool, int]:
-    """Count the tokens, or give -1 if the lengths do not fit; then bytes and the rest of `Keys`."""
+    """Copy the packed `tokens` into `data`, and fill in `offsets` and `capitalised`.
+
+    Returns the number of tokens, or -1 if `lengths` does not fit them; the number of bytes;
+    `Keys.is_whole`; and the number of capitalised sentences.
+    """
     at = end = count = found = offsets[0] = 0
     is_whole = True
     for sentence in range(len(lengths)):
-        length, quotes, capitals = lengths[sentence], 0, 0
+        length, quotes, capitals, has_long_lower = lengths[sentence], 0, 0, False
         if length < 0:
             return -1, 0, False, 0
         for i in range(length):
@@ -58,21 +64,23 @@ def _scan(
             start, characters = end, 0
             while tokens[at]:
                 data[end] = byte = tokens[at]
-                at, end, characters = at + 1, end + 1, characters + (byte & 0xC0 != 0x80)
+                characters += 1 if starts_character(byte) else 0
+                at, end = at + 1, end + 1
             if characters == 1 and data[start] == _QUOTE:
                 # Quotes open and close in turn, but the sentence's last token closes.
-                closes = quotes & 1 or i == length - 1
+                closes = quotes % 2 == 1 or i == length - 1
                 data[start] = data[end] = _CLOSING if closes else _OPENING
                 end, quotes = end + 1, quotes + 1
-            elif characters and capitals >= 0:
-                # Title case leaves only short words in lower case, so a long one rules it out.
+            elif characters and not has_long_lower:
                 kind = read_character(data, start, letters)[1]
-                capitals = -1 if kind == LOWER and characters > 3 else capitals + (kind == UPPER)
+                has_long_lower = kind == LOWER and characters > _LONGEST_LOWER_IN_TITLE
+                capitals += 1 if kind == UPPER else 0
             data[end] = 0
             is_whole &= data[start] != _MARKUP
             at, end, count = at + 1, end + 1, count + 1
             offsets[count] = end
-        capitalised[found] = sentence
-        found += capitals >= 3
+        if capitals >= _FEWEST_CAPITALS and not has_long_lower:
+            capitalised[found] = sentence
+            found += 1
         is_whole &= length <= LONGEST_PIECE
     return count if at == len(tokens) else -1, end, is_whole, found

@@ -22,7 +22,7 @@ class Pieces(NamedTuple):
 
     keys: Keys
     sources: Ints  # for each of their tokens, which of the original ones it is
-    order: Ints  # for each original token, which of theirs speaks for it
+    order: Ints  # for each original token, which of theirs gives its result
     first_markup: int  # Their tokens from here on are markup, each a sentence by itself.
 
 
@@ -41,7 +41,7 @@ def cut(keys: Keys) -> Pieces:
     markup = markup[(spelt == _MARKUP).all(axis=1)]
     words = np.delete(np.arange(len(keys.offsets) - 1), markup)
 
-    # Each piece speaks for the words from `first` to `stop`, and has context on either side.
+    # Each piece gives the result for the words `first:stop`, and has context on either side.
     bounds = np.searchsorted(words, offsets_of(keys.lengths))
     steps = np.where(np.diff(bounds) > LONGEST_PIECE, WINDOW, LONGEST_PIECE)
     counts = offsets_of(-(-np.diff(bounds) // steps))

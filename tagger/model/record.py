@@ -21,8 +21,8 @@ class Detail(IntEnum):
     FEATURES = 4  # γ, the steps between states, and the correction's slots
 
 
-class Record(NamedTuple):
-    """Nodes of the tokens, without the boundaries. What was not asked for is empty."""
+class LatticeRecord(NamedTuple):
+    """The nodes of all tokens, without the boundaries. What was not asked for is empty."""
 
     lengths: Ints  # of the sentences
     nodes: Ints  # token i has the nodes nodes[i]:nodes[i + 1]
@@ -35,24 +35,25 @@ class Record(NamedTuple):
     log_likelihoods: Floats  # of each sentence, by the first member
 
     @staticmethod
-    def empty(detail: Detail, lengths: Ints, tokens: int, width: int, members: int) -> "Record":
+    def empty(detail: Detail, lengths: Ints, width: int, members: int) -> "LatticeRecord":
         """Room for `width` nodes a token. The system provides only the pages that get used."""
-        nodes = tokens * width * (detail != Detail.PATH)
-        edges = (tokens + len(lengths)) * width**2 * (detail in (Detail.STEPS, Detail.FEATURES))
-        rows = (nodes + 1) * (detail == Detail.EMISSIONS)
-        return Record(
+        tokens, sentences = int(lengths.sum()), len(lengths)
+        has_steps = detail in (Detail.STEPS, Detail.FEATURES)
+        has_emissions = detail == Detail.EMISSIONS
+        rows = tokens * width + 1 if has_emissions else 0
+        return LatticeRecord(
             lengths,
-            np.zeros((tokens + 1) * (detail != Detail.PATH), np.int64),
-            np.empty(nodes, np.int64),
-            np.empty(nodes),
-            np.empty(edges),
-            np.empty((tokens * (detail == Detail.FEATURES), FEATURE_COUNT), np.uint32),
+            np.zeros(tokens + 1, np.int64),
+            np.empty(tokens * width, np.int64),
+            np.empty(tokens * width),
+            np.empty((tokens + sentences) * width**2 if has_steps else 0),
+            np.empty((tokens if detail == Detail.FEATURES else 0, FEATURE_COUNT), np.uint32),
             np.empty(rows, np.int64),
             aligned_empty(rows, members, LANES),
-            np.empty(len(lengths) * (detail == Detail.EMISSIONS)),
+            np.empty(sentences if has_emissions else 0),
         )
 
-    def trimmed(self, edges: int, boundary: Floats) -> "Record":
+    def trimmed(self, edges: int, boundary: Floats) -> "LatticeRecord":
         """Without the room that was left over. `boundary` is that state's emissions."""
         nodes = self.nodes[-1]
         self.emissions[nodes : nodes + 1] = boundary
@@ -76,6 +77,9 @@ class Record(NamedTuple):
         )
 
 
+Record = LatticeRecord
+
+
 @stage
 def write_down(
     lattice: Lattice,
@@ -84,12 +88,12 @@ def write_down(
     cache: WordCache,
     rows: Ints,
     slots: Ints,
-    record: Record,
+    record: LatticeRecord,
     token: int,
     edge: int,
 ) -> int:
-    """Add a sentence, whose first token and edge have these numbers. Count its recorded edges."""
-    shift = record.nodes[token] - 1
+    """Add a sentence from this `token` and this `edge` on. Give the number of edges added."""
+    shift = record.nodes[token] - 1  # Node 0 is the boundary, which is left out.
     for i in range(1, last):
         record.nodes[token + i] = shift + lattice.nodes[i + 1]
         for feature in range(FEATURE_COUNT if len(record.slots) else 0):

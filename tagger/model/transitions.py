@@ -102,5 +102,5 @@ def between_states(pairs: Floats, smoothing: Smoothing, forbidden: Bools | None 
 
 
 def _inverse(values: Floats) -> Floats:
-    """1 / x, and 0 where x is 0: nothing goes there."""
+    """1 / x, or 0 where x is 0, as it is for a sub-state that is not in use."""
     return np.divide(1, values, out=np.zeros(values.shape, np.float32), where=values > 0)

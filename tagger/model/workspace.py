@@ -9,6 +9,7 @@ from tagger.jit.vectors import LANES, aligned_empty
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.doubts import Doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis
+from tagger.lattice.pruning import PruningRoom
 from tagger.model.correction import CorrectionRoom
 from tagger.model.keys import LONGEST_PIECE
 from tagger.model.word_cache import NewWord, WordCache, WordTables
@@ -19,7 +20,7 @@ class Workspace(NamedTuple):
     new: NewWord
     run: Ints  # of each token that was looked up: its word in the cache
     words: Ints  # the same for one sentence, between its boundaries
-    rows: Ints  # of each node, in the cache
+    rows: Ints  # of each node: its candidate in the cache, and then its row of the cache's vectors
     lattice: Lattice
     first_emissions: Floats  # node × member × sub-state
     other_emissions: Floats
@@ -28,10 +29,10 @@ class Workspace(NamedTuple):
     posteriors: Posteriors
     doubts: Doubts
     correction: CorrectionRoom
-    scratch: Floats  # node × 2
+    pruning: PruningRoom
     delta: Floats
     psi: Ints
-    xi: Floats
+    merged: Floats
     path: Ints
 
     @staticmethod
@@ -46,19 +47,21 @@ class Workspace(NamedTuple):
         def indices(size: int) -> Ints:
             return np.empty(size, np.uint32)
 
-        def offsets() -> Ints:
-            return np.empty(tokens + 1, np.uint32)
+        def per_token() -> Ints:
+            return indices(tokens + 1)
 
         own_rows = np.arange(nodes, dtype=np.uint32)
         lattice = Lattice(
-            offsets(), offsets(), indices(nodes), own_rows, indices(edges), indices(edges)
+            per_token(), per_token(), indices(nodes), own_rows, indices(edges), indices(edges)
         )
-        narrowed = lattice._replace(edges=offsets(), sources=indices(edges), targets=indices(edges))
+        narrowed = lattice._replace(
+            edges=per_token(), sources=indices(edges), targets=indices(edges)
+        )
         return Workspace(
             WordCache.empty(prior, nodes),
             NewWord.empty(tables),
             np.empty(tokens, np.int64),
-            offsets(),
+            per_token(),
             indices(nodes),
             lattice,
             aligned_empty(nodes, 1, LANES),
@@ -70,9 +73,9 @@ class Workspace(NamedTuple):
                 narrowed, indices(edges), np.empty(nodes, bool), np.empty((tokens, 2), np.int64)
             ),
             CorrectionRoom.empty(tokens, nodes),
-            np.empty((nodes, 2)),
+            PruningRoom(np.empty(nodes), np.empty(nodes)),
             np.empty(nodes),
             indices(nodes),
             np.empty(edges),
-            offsets(),
+            per_token(),
         )

@@ -1,1 +1,1 @@
-"""What a word's form says: its features and relatives, its likely tags, its lemma."""
+"""What a word's form says: its spelling, its relatives, its features and its likely tags."""

@@ -20,15 +20,30 @@ from tagger.words.relatives import (
 )
 from tagger.words.spellings import EXACT, FOLDED, SHAPE, Spellings
 
-_TEMPLATES = [SEED + (number << 32) for number in range(1, 21)]
+# A feature is the hash of a template with some values.
+TEMPLATE_NAMES = (
+    "shape", "length", "suffix", "prefix", "cased suffix", "inside",
+    "casing", "casing states", "casing count", "stem", "stem and suffix", "sibling",
+    "first word", "after first word", "last word",
+    "family", "family and rest", "family and suffix", "family sizes", "rest",
+)  # fmt: skip
+_TEMPLATES = [SEED + (number << 32) for number, _ in enumerate(TEMPLATE_NAMES, 1)]
 _SHAPE, _LENGTH, _SUFFIX, _PREFIX, _CASED_SUFFIX, _INSIDE = _TEMPLATES[:6]
 _CASING, _CASING_STATES, _CASING_COUNT, _STEM, _STEM_SUFFIX, _SIBLING = _TEMPLATES[6:12]
 _FIRST_WORD, _AFTER_WORD, _LAST_WORD = _TEMPLATES[12:15]
 _FAMILY, _FAMILY_REST, _FAMILY_SUFFIX, _FAMILY_SIZES, _REST = _TEMPLATES[15:]
 
+# Sizes in characters. Anything longer is left out, or counts as being of this size.
+_LONGEST_WORD, _LONGEST_SUFFIX, _LONGEST_PREFIX, _LONGEST_CASED_SUFFIX = 12, 5, 4, 3
+_LONGEST_INSIDE, _LONGEST_REST, _LONGEST_SHARED = 4, 4, 6
+
+# A feature's value is 1 or a share, but for these. A smaller value makes a weight cost more.
+_PREFIX_VALUE, _INSIDE_VALUE, _SIBLING_VALUE, _CASING_VALUE = 0.6, 0.4, 0.5, 1.5
+
 _HYPHEN = ord("-")
 _REACH = 24  # characters from either end of a word; no feature looks further
 _MOST_SIBLINGS = 12
+_MOST_DOUBLINGS = 5  # of a count, beyond which counts are not told apart
 _LEAST_SHARE = 0.1  # of related words' states, so each relation gives at most ten features
 _MOST_FEATURES = 320
 
@@ -87,6 +102,7 @@ def _add_states(out: Features, w: int, template: Any, counts: StateCounts, group
 
 @helper
 def _count(counts: StateCounts, group: int, state: int) -> float:
+    """How often a group has a state. The group -1 has none."""
     if group >= 0:
         for e in range(counts.offsets[group], counts.offsets[group + 1]):
             if counts.states[e] == state:
@@ -100,19 +116,19 @@ def _letters(out: Features, w: int, spellings: Spellings) -> None:
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     cased = mix(_CASED_SUFFIX, spellings.kinds[start])
     _add(out, w, mix(_SHAPE, spellings.classes[w, SHAPE]), 1.0)
-    _add(out, w, mix(_LENGTH, min(stop - start, 12)), 1.0)
+    _add(out, w, mix(_LENGTH, min(stop - start, _LONGEST_WORD)), 1.0)
     _add(out, w, cased, 1.0)
-    for size in range(1, min(stop - start, 5) + 1):
+    for size in range(1, min(stop - start, _LONGEST_SUFFIX) + 1):
         _add(out, w, mix(_SUFFIX, spellings.endings[stop - size]), 1.0)
-        if size <= 4:
-            _add(out, w, mix(_PREFIX, spellings.beginnings[start + size - 1]), 0.6)
-        if size <= 3:
+        if size <= _LONGEST_PREFIX:
+            _add(out, w, mix(_PREFIX, spellings.beginnings[start + size - 1]), _PREFIX_VALUE)
+        if size <= _LONGEST_CASED_SUFFIX:
             _add(out, w, mix(cased, spellings.endings[stop - size]), 1.0)
     for first in range(max(start + 1, stop - _REACH), stop - 2):
         run = mix(_INSIDE, spellings.folded[first])
-        for last in range(first + 1, min(first + 4, stop - 1)):
+        for last in range(first + 1, min(first + _LONGEST_INSIDE, stop - 1)):
             run = mix(run, spellings.folded[last])
-            _add(out, w, run, 0.4)
+            _add(out, w, run, _INSIDE_VALUE)
 
 
 @stage
@@ -128,10 +144,11 @@ def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relat
         for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):
             state = by_folded.states[e]
             count = by_folded.counts[e] - _count(by_word, own, state)
-            if count > _LEAST_SHARE * others + 1e-6:  # not just what rounding has left
-                _add(out, w, mix(mix(_CASING, initial), state), 1.5 * count / (others + 0.5))
+            if count > _LEAST_SHARE * others + 1e-6:  # Rounding may leave a little of nothing.
+                share = count / (others + 0.5)  # lower, where there are few uses to go by
+                _add(out, w, mix(mix(_CASING, initial), state), _CASING_VALUE * share)
                 _add(out, w, mix(_CASING_STATES, state), count / others)
-    magnitude = int(min(math.log2(max(others, 0.0) + 1), 5))
+    magnitude = int(min(math.log2(max(others, 0.0) + 1), _MOST_DOUBLINGS))
     _add(out, w, mix(mix(_CASING_COUNT, initial), magnitude), 1.0)
 
 
@@ -140,7 +157,7 @@ def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) ->
     """The states of `walk`, and that `walking` exists, for `walked`."""
     by_folded, endings = relatives.by_folded, relatives.endings
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
-    for size in range(min(stop - start - 2, 4) + 1):
+    for size in range(min(stop - start - 2, _LONGEST_REST) + 1):
         stem = spellings.beginnings[stop - size - 1]
         ending = spellings.endings[stop - size] if size else 0
         group = find(by_folded.table, stem) if size else -1
@@ -152,7 +169,7 @@ def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) ->
             first = endings.offsets[group]
             for e in range(first, min(first + _MOST_SIBLINGS, endings.offsets[group + 1])):
                 if endings.states[e] != ending & ENDING_MASK:
-                    _add(out, w, mix(mix(_SIBLING, ending), endings.states[e]), 0.5)
+                    _add(out, w, mix(mix(_SIBLING, ending), endings.states[e]), _SIBLING_VALUE)
 
 
 @stage
@@ -187,21 +204,22 @@ def _family(out: Features, w: int, spellings: Spellings, relatives: Relatives) -
     by_folded, families = relatives.by_folded, relatives.by_beginning
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     own = find(by_folded.table, spellings.classes[w, FOLDED])
-    own_total = by_folded.totals[own] if own >= 0 else 1.0
+    # A known word is one of its own family, and is taken out.
+    own_weight, own_total = (1.0, by_folded.totals[own]) if own >= 0 else (0.0, 1.0)
     for cut in range(min(stop, start + LONGEST_STEM), start + SHORTEST_STEM - 1, -1):
         family = find(families.table, spellings.beginnings[cut - 1])
-        others = families.totals[family] - (own >= 0) if family >= 0 else 0.0
+        others = families.totals[family] - own_weight if family >= 0 else 0.0
         if others < 0.5:
             continue
-        shared, rest = cut - start, min(stop - cut, 4)
+        shared, rest = cut - start, min(stop - cut, _LONGEST_REST)
         for e in range(families.offsets[family], families.offsets[family + 1]):
             state = families.states[e]
             share = (families.counts[e] - _count(by_folded, own, state) / own_total) / others
             if share > _LEAST_SHARE:
-                _add(out, w, mix(mix(_FAMILY, min(shared, 6)), state), share)
+                _add(out, w, mix(mix(_FAMILY, min(shared, _LONGEST_SHARED)), state), share)
                 _add(out, w, mix(mix(_FAMILY_REST, rest), state), share)
                 _add(out, w, mix(mix(_FAMILY_SUFFIX, spellings.endings[stop - 2]), state), share)
-        sizes = mix(mix(_FAMILY_SIZES, min(shared, 7)), rest)
+        sizes = mix(mix(_FAMILY_SIZES, min(shared, _LONGEST_SHARED + 1)), rest)
         _add(out, w, mix(sizes, spellings.kinds[start]), 1.0)
         _add(out, w, mix(_REST, spellings.endings[cut] if cut < stop else 0), 1.0)
         return

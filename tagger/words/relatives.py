@@ -10,7 +10,7 @@ from tagger.lattice.arrays import offsets_of, row_indices, sum_by, take_ranges
 from tagger.words.spellings import FOLDED, Spellings
 
 SHORTEST_STEM, LONGEST_STEM, LONGEST_ENDING = 3, 12, 3
-ENDING_MASK = 2**24 - 1
+ENDING_MASK = 2**24 - 1  # An ending is known by these bits of its hash.
 
 
 class StateCounts(NamedTuple):
@@ -41,7 +41,7 @@ class Relatives(NamedTuple):
     by_word: StateCounts
     by_folded: StateCounts
     by_beginning: StateCounts  # the states of all words that begin so, each word weighing 1
-    endings: StateCounts  # by stem; its "states" are the numbers of the endings met after it
+    endings: StateCounts  # for each stem, the endings met after it, in the place of states
 
     @staticmethod
     def of(spellings: Spellings, by_word: StateCounts, by_folded: StateCounts) -> "Relatives":

@@ -76,13 +76,19 @@ def _spell_all(data: Ints, offsets: Ints, letters: Ints, spellings: Spellings) -
 
 
 @helper
+def starts_character(byte: int) -> bool:
+    """In UTF-8, a character's later bytes start with the bits 10."""
+    return byte & 0xC0 != 0x80
+
+
+@helper
 def read_character(data: Ints, at: int, letters: Ints) -> tuple[int, int]:
     """The folded form and the kind of the character whose UTF-8 starts here."""
     code = int64(data[at])
     if code == 0xFF:  # how `Packed` writes a NUL
         code = 0
     elif code >= 0xC0:
-        size = 2 + (code >= 0xE0) + (code >= 0xF0)
+        size = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
         code &= 0x7F >> size
         for i in range(at + 1, at + size):
             code = code << 6 | data[i] & 0x3F
@@ -96,16 +102,17 @@ def spell(data: Ints, start: int, stop: int, letters: Ints, spellings: Spellings
     """Make the UTF-8 in data[start:stop] word `w` of `spellings`. `letters` is the `alphabet`."""
     offsets, folded, kinds, beginnings, endings, classes = spellings
     first = end = offsets[w]
+    # A word's shape is its characters' kinds without repeats: Xx for London, 0.0 for 3.14.
     shape = beginning = ending = int64(SEED)
     for at in range(start, stop):
         is_near_an_end = at - start < LONGEST_SPELLING // 2 or stop - at <= LONGEST_SPELLING // 2
-        if is_near_an_end and data[at] & 0xC0 != 0x80:
+        if is_near_an_end and starts_character(data[at]):
             folded[end], kinds[end] = read_character(data, at, letters)
             if end == first or kinds[end] != kinds[end - 1]:
                 shape = mix(shape, kinds[end])
             beginnings[end] = beginning = mix(beginning, folded[end])
             end += 1
-    last_two = 0
+    last_two = 0  # the hash of the last two characters
     for i in range(end - 1, first - 1, -1):
         endings[i] = ending = mix(ending, folded[i])
         last_two = ending if i >= end - 2 else last_two

@@ -6,7 +6,7 @@ from tagger.jit import kernel
 from tagger.lattice.doubts import Doubts, average, find_doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis, backward, forward, read_posteriors
 from tagger.lattice.merging import merge_states
-from tagger.lattice.pruning import prune
+from tagger.lattice.pruning import PruningRoom, prune
 from tagger.lattice.viterbi import viterbi
 
 
@@ -71,5 +71,14 @@ def pruned(whole, candidates, between, beam):
     last, nodes, _ = _sizes(whole)
     lattice = whole._replace(nodes=whole.nodes * 0, states=whole.states * 0)
     words, chosen = np.arange(last + 1, dtype="u4"), np.empty(nodes, "u4")
-    _prune(words, last, candidates, between, float(beam), np.empty((nodes, 2)), lattice, chosen)
+    _prune(
+        words,
+        last,
+        candidates,
+        between,
+        float(beam),
+        PruningRoom(*np.empty((2, nodes))),
+        lattice,
+        chosen,
+    )
     return [part.tolist() for part in np.split(chosen[: lattice.nodes[-1]], lattice.nodes[1:-1])]
