@@ -21,8 +21,9 @@ from tqdm import tqdm
 import tagger
 from scripts.silver.teacher import UNLABELLED, Teacher
 from tagger.corpora.corpus import Corpus
+from tagger.formats.earlier_output import reads_as
 from tagger.system.atomic import atomic_write
-from tagger.system.replacing import check_output
+from tagger.system.replacing import Replaceable, check_output
 
 SENTENCES_AT_ONCE = 2000
 DOUBTFUL = 0.9
@@ -108,7 +109,12 @@ def lines_of(rows: list[tuple[str, Label, float]], as_conllu: bool) -> Iterator[
 
 
 def make_silver(options: argparse.Namespace) -> None:
-    check_output(options.output, [options.corpus, *options.held_out, *map(str, options.text)])
+    earlier = Replaceable(
+        "tagged text", lambda path: any(reads_as(path, f) for f in ("conllu", "tsv"))
+    )
+    check_output(
+        options.output, [options.corpus, *options.held_out, *map(str, options.text)], earlier
+    )
     gold = tagger.read_corpus(options.corpus, tagset=options.tagset, default_part="train")
     held_out = {name: tagger.read_corpus(name, tagset=options.tagset) for name in options.held_out}
     text = new_sentences(read_text(options.text, options.input, gold), [gold, *held_out.values()])

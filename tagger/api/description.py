@@ -20,6 +20,8 @@ def describe(parameters: Parameters) -> dict[str, Any]:
     lexicon, substates = parameters.lexicon, parameters.transitions.substate_counts
     gold = parameters.gold_frequencies
     facts = {
+        "language": parameters.language,
+        "licence": parameters.licence,
         "tagset": parameters.tagset,
         "tags": list(parameters.labels.tags),
         "members": substates.shape[1],

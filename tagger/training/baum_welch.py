@@ -6,6 +6,7 @@ EM find what to tell apart, and repeat. The schedule and the smoothing are our o
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -49,7 +50,6 @@ class SubstateLearner:
         def nudges(shape: tuple[int, ...]) -> Floats:
             return np.stack([each.uniform(1 - noise, 1 + noise, shape) for each in generators], 1)
 
-        classes = SubstateClasses(self.lexicon, self.smoothing)
         transitions = plain_transitions(self.pairs, self._commonest_pairs())
         transitions = replace(transitions, blocks=transitions.blocks.repeat(len(seeds), axis=1))
         entries = self.lexicon.substates.repeat(len(seeds), axis=1)
@@ -64,24 +64,25 @@ class SubstateLearner:
             entries = _split(entries, splits[self.lexicon.states], half, nudges)
             transitions = _split_blocks(transitions, splits, half, nudges)
             for _ in range(steps):
-                # M-step: A and B from the counts.
-                A = transitions.estimate(self.smoothing)
-                B = classes.leaving_one_out(entries, transitions.substate_prior, self.weights)
-                # E-step: new counts from A and B.
-                counts = expected_counts(self.lattice, self.spans, A, B)
+                counts = self.count(slice(None), entries, transitions)
                 entries = counts.emissions[:-1]
                 transitions = replace(transitions, blocks=counts.blocks)
                 on_step()
         return entries, transitions
 
     def count(
-        self, sentences: Ints, entries: Floats, transitions: TransitionCounts
+        self, sentences: Ints | slice, entries: Floats, transitions: TransitionCounts
     ) -> ExpectedCounts:
-        """What these sentences add to the counts that `learn` gave."""
-        classes = SubstateClasses(self.lexicon, self.smoothing)
+        """One step of Baum-Welch: from counts, the counts expected in these sentences."""
+        # M-step: A and B from the counts.
         A = transitions.estimate(self.smoothing)
-        B = classes.leaving_one_out(entries, transitions.substate_prior, self.weights)
+        B = self._classes.leaving_one_out(entries, transitions.substate_prior, self.weights)
+        # E-step: new counts from A and B.
         return expected_counts(self.lattice, self.spans[sentences], A, B)
+
+    @cached_property
+    def _classes(self) -> SubstateClasses:
+        return SubstateClasses(self.lexicon, self.smoothing)
 
     def _commonest_pairs(self) -> Ints:
         order = np.argsort(-self.pairs.ravel(), kind="stable")[:MOST_OWN_BLOCKS]

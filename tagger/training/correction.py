@@ -4,7 +4,6 @@ A model is nearly always right about the sentences that it has counted. So the t
 folds, and each is decoded by a model from which that fold's counts have been taken back.
 """
 
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -31,6 +30,7 @@ from tagger.training.baum_welch import SubstateLearner
 from tagger.training.copies import with_copies
 from tagger.training.counts import UNTAGGED, Tokens, count_entries
 from tagger.training.mixture import Mixture
+from tagger.words.loglinear import adagrad_rate
 
 LEAST_TOKENS = 80_000  # With fewer, the correction learns as many accidents as rules.
 FOLDS = 6
@@ -62,12 +62,12 @@ class Ascent:
     def __init__(self, start: Correction, rate: float) -> None:
         self._start, self._rate = start, rate
         self._weights = start.weights.astype(np.float32)
-        self._squares = np.full_like(self._weights, INITIAL_ACCUMULATOR)
+        self._accumulators = np.full_like(self._weights, INITIAL_ACCUMULATOR)
 
     def learn(self, examples: Examples) -> None:
         nodes, edges = len(examples.lattice.states), len(examples.steps)
         room = np.empty(nodes), Posteriors(np.empty(nodes), np.empty(edges))
-        _ascend(*examples, self._start.ranks, self._weights, self._squares, self._rate, *room)
+        _ascend(*examples, self._start.ranks, self._weights, self._accumulators, self._rate, *room)
 
     @property
     def correction(self) -> Correction:
@@ -193,12 +193,12 @@ def _ascend(
     right_states: Ints,
     ranks: Ints,
     weights: Floats,
-    squares: Floats,
+    accumulators: Floats,
     rate: float,
     factors: Floats,
     posteriors: Posteriors,
 ) -> None:
-    """A step of AdaGrad for each stretch. `squares` has each weight's sum of squared gradients."""
+    """A step of AdaGrad for each stretch."""
     nodes, edges, states, _, _, _ = lattice
     last = int64(0)
     while last < len(slots) - 1:
@@ -220,5 +220,6 @@ def _ascend(
                 if abs(gradient) > _LEAST_GRADIENT:
                     for feature in range(slots.shape[1]):
                         at = slots[i, feature] ^ ranks[states[node]]
-                        squares[at] += gradient**2
-                        weights[at] += rate / UNIT * gradient / math.sqrt(squares[at])
+                        weights[at] += gradient * adagrad_rate(
+                            accumulators, at, gradient**2, rate / UNIT
+                        )

@@ -10,7 +10,14 @@ import numpy as np
 from tagger.corpora.corpus import Corpus
 from tagger.jit import Floats, Ints
 from tagger.jit.vectors import LANES
-from tagger.lattice.arrays import add_boundaries, offsets_of, sum_by, take_ranges
+from tagger.lattice.arrays import (
+    Lattice,
+    add_boundaries,
+    make_lattice,
+    offsets_of,
+    sum_by,
+    take_ranges,
+)
 from tagger.model.keys import keys_for
 from tagger.model.labels import TAG_COLUMNS, Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
@@ -65,6 +72,12 @@ class Tokens:
             np.concatenate([part.lengths for part in parts]),
         )
 
+    def lattice(self, rows: Ints, boundary_row: int) -> Lattice:
+        """Each token has one node: its own state, with this row of the emissions."""
+        states = add_boundaries(self.states, self.lengths, len(self.labels))
+        rows = add_boundaries(rows, self.lengths, boundary_row)
+        return make_lattice(np.arange(len(states) + 1), states, rows)
+
     def take(self, sentences: Ints) -> "Tokens":
         _, tokens = take_ranges(offsets_of(self.lengths), sentences)
         words, states = self.words[tokens], self.states[tokens]
@@ -107,6 +120,23 @@ def build_lexicon(
     substates[:, 0, 0] = labeled + expected
     offsets = offsets_of(np.bincount(entries // width))
     return Lexicon(used, offsets, entries % width, labeled, expected, substates), entry_of
+
+
+def with_entries(
+    lexicon: Lexicon, keys: Sequence[str], words: Ints, states: Ints
+) -> tuple[Lexicon, Ints]:
+    """The lexicon with an entry, empty if it is new, for each (word, state); and which that is."""
+    zeros, old = np.zeros(len(words)), len(lexicon.states)
+    extended, entry_of = build_lexicon(
+        [*lexicon.words, *keys],
+        np.concatenate([lexicon.word_of, len(lexicon.words) + words]),
+        np.concatenate([lexicon.states, states]),
+        np.concatenate([lexicon.labeled, zeros]),
+        np.concatenate([lexicon.expected, zeros]),
+    )
+    substates = np.zeros((len(extended.states), *lexicon.substates.shape[1:]), np.float32)
+    substates[entry_of[:old]] = lexicon.substates
+    return replace(extended, substates=substates), entry_of[old:]
 
 
 def count_words(tokens: Tokens) -> tuple[Lexicon, Ints]:

@@ -11,7 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from tagger.jit import Floats, Ints
-from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
+from tagger.lattice.arrays import spans_of
 from tagger.model.parameters import Parameters
 from tagger.model.settings import DecoderSettings, Smoothing
 from tagger.model.transitions import TransitionCounts
@@ -90,9 +90,7 @@ def _ready_to_split(
         transitions = plain_transitions(learner.pairs)
         return replace(counted, lexicon=learner.lexicon, transitions=transitions), learner
     lexicon, pairs = counted.lexicon, counted.transitions.pairs
-    states = add_boundaries(tokens.states, tokens.lengths, len(tokens.labels))
-    rows = add_boundaries(entry_of, tokens.lengths, len(lexicon.states))
-    lattice = make_lattice(np.arange(len(states) + 1), states, rows)
+    lattice = tokens.lattice(entry_of, len(lexicon.states))
     spans, weights = spans_of(tokens.lengths), np.ones(len(lexicon.states))
     return counted, SubstateLearner(lattice, spans, lexicon, weights, pairs, counted.smoothing)
 

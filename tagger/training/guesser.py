@@ -1,6 +1,7 @@
 """Fit the guesser to rare words, which are the nearest thing to unknown ones."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,12 @@ LEAST_SHARE_PER_STATE = 0.0005  # of the rare words: a state below that only slo
 LEAST_WORDS_PER_FEATURE = 2
 LEAST_SHARE_PER_FEATURE = 0.00004  # of the rare words, which keeps a large model small
 WORD_WEIGHT = 0.7  # against the L2 penalty: the C of a logistic regression
+_LEAST_WEIGHT = 0.004
+
+# For words that only unlabelled text has.
+NEW_WORD_WEIGHT = 0.3  # against a labelled word's 1, since its tags are only expected
+_LEAST_SHARE = 0.1  # of a new word's expected counts, for a state to be learnt from
+_MOST_NEW_ENTRIES = 30_000  # bounds the time of the fit
 
 
 def fit_guesser(
@@ -34,15 +41,52 @@ def fit_guesser(
         return NO_GUESSER
     if word_weights is not None:
         shares = shares * word_weights[lexicon.word_of[entries]]
+    guesser = _fitted(lexicon, entries, shares, quickly)
+    return replace(guesser, weights=rounded(guesser.weights, _LEAST_WEIGHT))
+
+
+def refit_guesser(old: Guesser, lexicon: Lexicon, rare: float) -> Guesser:
+    """Also learn from the words of unlabelled text, which helps those too rare to be stored.
+
+    The result is the mean of the old weights and the new ones, which does better than either.
+    """
+    labeled, labeled_shares = rare_entries(lexicon, rare)
+    totals = np.bincount(lexicon.word_of, lexicon.expected)[lexicon.word_of]
+    shares = lexicon.expected / totals.clip(1e-9)
+    new = np.flatnonzero((lexicon.frequencies[lexicon.word_of] == 0) & (shares > _LEAST_SHARE))
+    new = new[:: 1 + len(new) // _MOST_NEW_ENTRIES]
+
+    entries = np.concatenate([labeled, new])
+    weights = np.concatenate([labeled_shares, NEW_WORD_WEIGHT * shares[new]])
+    is_guessed = np.isin(lexicon.states[entries], old.states)
+    entries, weights = entries[is_guessed], weights[is_guessed]
+    if len(np.unique(lexicon.states[entries])) < 2:
+        return old
+    new_guesser = _fitted(lexicon, entries, weights, quickly=False)
+    return _mean(old, new_guesser) if len(new_guesser.states) else old
+
+
+def _fitted(lexicon: Lexicon, entries: Ints, shares: Floats, quickly: bool) -> Guesser:
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
     features = features_of(spell_out(lexicon.words).take(words), lexicon.relatives)
     hashes = common_features(features)
     if not len(hashes):
         return NO_GUESSER
-    table = feature_table(features, hashes)[word_of]
     fit = regress_quickly if quickly else regress
+    table = feature_table(features, hashes)[word_of]
     states, weights, bias = fit(table, lexicon.states[entries], shares)
-    return Guesser(states, hashes, rounded(weights, 0.004), bias)
+    return Guesser(states, hashes, weights, bias)
+
+
+def _mean(old: Guesser, new: Guesser) -> Guesser:
+    """A state that `new` lacks keeps its old weights. A feature that either lacks counts as 0."""
+    hashes, columns = np.union1d(old.hashes, new.hashes), np.searchsorted(old.states, new.states)
+    weights, bias = np.zeros((len(hashes), len(old.states)), np.float32), old.bias.copy()
+    weights[np.searchsorted(hashes, old.hashes)] = old.weights
+    weights[:, columns] /= 2
+    weights[np.searchsorted(hashes, new.hashes)[:, None], columns] += new.weights / 2
+    bias[columns] = (bias[columns] + new.bias) / 2
+    return Guesser(old.states, hashes, rounded(weights, _LEAST_WEIGHT), bias)
 
 
 def common_features(features: Features) -> Ints:
@@ -86,9 +130,3 @@ def regress(table: Any, states: Ints, shares: Floats) -> tuple[Ints, Floats, Flo
     if len(fit.classes_) == 2:  # scikit-learn then scores the second state against the first
         weights, bias = np.vstack([-weights, weights]) / 2, np.concatenate([-bias, bias]) / 2
     return fit.classes_, np.ascontiguousarray(weights.T, np.float32), bias.astype(np.float32)
-
-
-def softmax(scores: Floats) -> Floats:
-    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True, initial=-np.inf))
-    odds /= odds.sum(axis=1, keepdims=True)
-    return odds

@@ -20,6 +20,7 @@ from tagger.training.mixture import Mixture
 from tagger.training.sources import Source
 
 LEAST_UNSPACED = 0.1  # the share of a corpus's words that makes it need a segmenter
+LEAST_CORRECTED = 5000  # characters; without its correction, the HMM sees only one at a time
 
 PLAN = Plan(Smoothing(), DecoderSettings(Pruning(beam=0.002)), 1, OF_CHARACTERS)
 
@@ -38,7 +39,8 @@ def learn_segmenter(sources: Sequence[Source], seed: int, progress: bool) -> Par
     labels = Labels({"xpos": [TAGS[state] for state in used]}, "xpos")
     parts = [part.with_labels(labels) for part in parts]
     mixture = Mixture.of_tokens(parts, [source.weight for source in sources])
-    return replace(estimate(mixture, PLAN, seed, progress), tagset="xpos")
+    plan = PLAN if len(mixture.tokens.words) >= LEAST_CORRECTED else PLAN._replace(features=())
+    return replace(estimate(mixture, plan, seed, progress), tagset="xpos")
 
 
 def _tagged_characters(corpus: Corpus) -> Tokens:

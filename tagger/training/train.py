@@ -20,6 +20,7 @@ from tagger.model.settings import (
     DecoderSettings,
     Smoothing,
 )
+from tagger.morphology.training import learn_morphology
 from tagger.system.errors import TaggerError
 from tagger.text.learning import learn_conventions
 from tagger.text.lists import WordLists
@@ -29,7 +30,6 @@ from tagger.training.counts import UNTAGGED
 from tagger.training.estimation import Plan, estimate
 from tagger.training.features import OF_WORDS
 from tagger.training.mixture import Mixture
-from tagger.training.morphology import learn_morphology
 from tagger.training.partial import best_states
 from tagger.training.segmenter import learn_segmenter, needs_segmenter
 from tagger.training.sources import Source, Teaches, joined, sources_of, teaching

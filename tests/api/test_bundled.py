@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import tagger
-from scripts.build_models import contact_details, with_posts
+from scripts.build.masking import stand_ins
+from scripts.build.posts import with_posts
 from tagger.api import BUNDLED, LANGUAGES, model_path
 from tagger.corpora.corpus import TaggedSentence
 from tagger.model.labels import UPOS
@@ -102,7 +103,7 @@ def test_mentions_and_hashtags_are_proper_nouns(word):
 
 def test_made_up_posts_label_every_mention_and_hashtag_alike():
     corpus = tagger.read_corpus(EVERYDAY, tagset="xpos")
-    silver = with_posts(corpus)
+    silver = with_posts(corpus, 4000)
     marked = {
         (word[0], tag, upos)
         for (words, tags), column in zip(silver, silver.column("upos"), strict=True)
@@ -118,7 +119,7 @@ def test_no_contact_details_of_the_corpus_are_stored(ud):
     plainly = re.compile(r"\w@\w+\.\w|https?://\w|\b\d{3}[-.]\d{4}")
     private = {word for words, _ in corpus for word in words if plainly.search(word)}
     assert len(private) > 200
-    assert private <= contact_details(corpus).keys()
+    assert private <= stand_ins(corpus).keys()
     parameters = tagger.load().parameters
     arrays = parameters.morphology.to_arrays().values()
     stored = " ".join([*parameters.lexicon.words, str(parameters.conventions.to_json())]).encode()

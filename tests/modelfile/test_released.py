@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger.modelfile import version3
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.tagger"))
 
@@ -47,17 +46,14 @@ def test_a_released_model_can_be_refined(path, tmp_path):
 def test_the_fixtures_of_version_2_use_all_of_it():
     used = {}
     for path in RELEASED[0].parent.glob("2-*.tagger"):
-        metadata, arrays = version3.contents(tagger.load(path).parameters)
-        values = metadata | metadata["conventions"] | metadata["smoothing"]
-        for name, value in (values | {name: np.any(each) for name, each in arrays.items()}).items():
+        with np.load(path) as arrays:
+            metadata = json.loads(arrays["metadata"].tobytes())
+            values = metadata | metadata["conventions"] | metadata["smoothing"]
+            values |= {name: np.any(each) for name, each in arrays.items()}
+        for name, value in values.items():
             used[name] = used.get(name) or bool(value)
     assert len(used) > 60
-    assert {name for name in used if not used[name]} <= {
-        "language",
-        "licence",
-        "patterns",
-        "is_unspaced",
-    }
+    assert [name for name in used if not used[name]] == []
 
 
 def test_a_released_update_can_be_taken_back():

@@ -6,6 +6,7 @@ all of a word's uses. So it learns from real labels how far the text can be trus
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
@@ -13,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from tagger.jit import Floats, Ints
 from tagger.model.lexicon import Lexicon
 from tagger.training.adagrad import regress_quickly
-from tagger.training.guesser import common_features, feature_table, rare_entries, regress, softmax
+from tagger.training.guesser import common_features, feature_table, rare_entries, regress
 from tagger.training.refine.neighbours import Neighbours, SparseMatrix, one_hot
 from tagger.training.refine.vocabulary import Vocabulary
 from tagger.words.features import features_of
@@ -87,7 +88,7 @@ def guess_from_context(
     guessed, weights, bias = fit(features(labeled), lexicon.states[entries], shares)
     met, parts = np.flatnonzero(contexts.trust), []
     for words in np.split(met, range(_WORDS_AT_ONCE, len(met), _WORDS_AT_ONCE)):
-        guess = softmax(features(words) @ weights + bias) * contexts.trust[words, None]
+        guess = softmax(features(words) @ weights + bias, axis=1) * contexts.trust[words, None]
         is_likely = guess >= _LEAST_GUESS * guess.max(axis=1, keepdims=True)
         parts.append(sparse.csr_matrix(guess * is_likely))
     return one_hot(met, size).T @ sparse.vstack(parts, "csr") @ one_hot(guessed, states)

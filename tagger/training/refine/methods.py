@@ -12,12 +12,12 @@ from tagger.files.workers import Workers
 from tagger.jit import Bools
 from tagger.model.parameters import Parameters
 from tagger.training.counts import compact
+from tagger.training.guesser import refit_guesser
 from tagger.training.refine.census import Census
 from tagger.training.refine.context import Contexts, guess_from_context
 from tagger.training.refine.neighbours import count_neighbours
 from tagger.training.refine.reestimation import anchored_m_step, e_step, textbook_m_step
 from tagger.training.refine.selection import Selection
-from tagger.training.refine.spelling import refit_guesser
 from tagger.training.refine.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)

@@ -1,16 +1,16 @@
 """The words of a model together with the new ones of a text, and a lexicon that holds both."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from tagger.jit import Floats, Ints
-from tagger.lattice.arrays import offsets_of
+from tagger.lattice.arrays import sum_by
 from tagger.model.lexicon import Lexicon
+from tagger.training.counts import with_entries
 from tagger.words.hashing import find_all, hash_table
 from tagger.words.spellings import EXACT, FOLDED, Spellings, spell_out
 
@@ -47,25 +47,8 @@ class Vocabulary:
 
         A word that already has expected counts, from an earlier text, gets the mean of both.
         """
-        added, (size, width) = expected.tocoo(), expected.shape
-        # An entry is numbered word × width + state, which sorts entries as a lexicon has them.
-        old_words = self.find(lexicon.words)[lexicon.word_of]
-        pairs = old_words * width + lexicon.states, added.row.astype(np.int64) * width + added.col
-        entries = np.union1d(*pairs)
-        old, new = (np.searchsorted(entries, some) for some in pairs)
-        word_of = entries // width
-
-        labeled, counts = np.zeros((2, len(entries)))
-        substates = np.zeros((len(entries), *lexicon.substates.shape[1:]), np.float32)
-        labeled[old], counts[old] = lexicon.labeled, lexicon.expected
-        substates[old] = lexicon.substates
-        counts[new] += added.data
-        in_earlier_text = np.bincount(old_words, lexicon.expected, size) > 0
-        in_this_text = np.bincount(added.row, added.data, size) > 0
-        counts /= 1 + (in_earlier_text & in_this_text)[word_of]
-
-        sizes = np.bincount(word_of, minlength=size)
-        words = list(compress(self.words, sizes.tolist()))
-        return Lexicon(
-            words, offsets_of(sizes[sizes > 0]), entries % width, labeled, counts, substates
-        )
+        added = expected.tocoo()
+        extended, entry_of = with_entries(lexicon, self.words, added.row, added.col)
+        old, new = extended.expected, sum_by(entry_of, added.data, len(extended.states))
+        has_both = (sum_by(extended.word_of, old) > 0) & (sum_by(extended.word_of, new) > 0)
+        return replace(extended, expected=(old + new) / np.where(has_both, 2, 1)[extended.word_of])

@@ -4,18 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.jit import Bools, Floats, Ints
-from tagger.lattice.arrays import add_boundaries, make_lattice, spans_of
+from tagger.jit import Bools, Floats
+from tagger.lattice.arrays import spans_of
 from tagger.lattice.baum_welch import expected_counts
 from tagger.model.labels import Labels
-from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut_lengths
 from tagger.model.substates import SubstateClasses
 from tagger.model.transitions import TransitionCounts
-from tagger.training.counts import Tokens, build_lexicon, count_pairs
-from tagger.training.guesser import fit_guesser
-from tagger.training.refine.spelling import refit_guesser
+from tagger.training.counts import Tokens, count_pairs, with_entries
+from tagger.training.guesser import fit_guesser, refit_guesser
 
 STEPS = 14  # of EM on the new sentences, with the old counts held still
 _GRAIN = 2**-10  # Sub-state counts are multiples of this, so that float32 adds them exactly.
@@ -28,16 +26,14 @@ def add_counts(parameters: Parameters, tokens: Tokens, tagged: Bools, weight: fl
     The labels of `tokens` are the model's, perhaps with more states. A weight below 0 takes away.
     """
     tokens = replace(tokens, lengths=cut_lengths(tokens.lengths.tolist()))
-    lexicon, entry_of = _with_entries(parameters.lexicon, tokens)
+    lexicon, entry_of = with_entries(parameters.lexicon, tokens.keys, tokens.words, tokens.states)
     uses = np.bincount(entry_of[tagged], minlength=len(lexicon.states))
     lexicon = replace(lexicon, labeled=(lexicon.labeled + weight * uses).clip(0))
     old = _with_states(parameters.transitions, tokens.labels)
     pairs = (old.pairs + weight * count_pairs(tokens)).clip(0)
 
     # Each token has a row of its own in the emissions, and the boundary the last.
-    states = add_boundaries(tokens.states, tokens.lengths, len(tokens.labels))
-    rows = add_boundaries(np.arange(len(entry_of)), tokens.lengths, len(entry_of))
-    lattice = make_lattice(np.arange(len(states) + 1), states, rows)
+    lattice = tokens.lattice(np.arange(len(entry_of)), len(entry_of))
     classes, ones = SubstateClasses(lexicon, parameters.smoothing), np.ones(len(lexicon.states))
 
     entries, transitions = lexicon.substates, _alive(replace(old, pairs=pairs))
@@ -50,7 +46,7 @@ def add_counts(parameters: Parameters, tokens: Tokens, tagged: Bools, weight: fl
         blocks = (old.blocks + weight * _grained(counts.blocks)).clip(0)
         transitions = _alive(TransitionCounts(pairs, old.own_pairs, blocks))
 
-    # What made a withdrawn tag stick goes with it.
+    # Where a tag is withdrawn, so are the extra counts that `sticking.py` gave it.
     expected = np.where((uses > 0) & (lexicon.labeled == 0), 0, lexicon.expected)
     lexicon = replace(lexicon, expected=expected, substates=entries.clip(0))
     lexicon = lexicon.select(lexicon.labeled + expected > 0)
@@ -76,21 +72,6 @@ def with_guesser_refitted(parameters: Parameters, before: Parameters) -> Paramet
 def _grained(counts: Floats) -> Floats:
     grained: Floats = np.rint(counts / _GRAIN) * _GRAIN
     return grained
-
-
-def _with_entries(lexicon: Lexicon, tokens: Tokens) -> tuple[Lexicon, Ints]:
-    """With an entry, perhaps an empty one, for each token; and which that is."""
-    zeros = np.zeros(len(tokens.words))
-    extended, entry_of = build_lexicon(
-        [*lexicon.words, *tokens.keys],
-        np.concatenate([lexicon.word_of, len(lexicon.words) + tokens.words]),
-        np.concatenate([lexicon.states, tokens.states]),
-        np.concatenate([lexicon.labeled, zeros]),
-        np.concatenate([lexicon.expected, zeros]),
-    )
-    substates = np.zeros((len(extended.states), *lexicon.substates.shape[1:]), np.float32)
-    substates[entry_of[: len(lexicon.states)]] = lexicon.substates
-    return replace(extended, substates=substates), entry_of[len(lexicon.states) :]
 
 
 def _with_states(counts: TransitionCounts, labels: Labels) -> TransitionCounts:

@@ -14,11 +14,11 @@ from tagger.jit import Ints
 from tagger.lattice.arrays import offsets_of, row_indices, take_ranges
 from tagger.model.parameters import Parameters
 from tagger.model.seen import Met, sentence_hashes
+from tagger.morphology.training import update_morphology
 from tagger.system.errors import TaggerError
 from tagger.text.keys import key_of
 from tagger.text.privacy import without_secrets
 from tagger.training.counts import Tokens
-from tagger.training.morphology import update_morphology
 from tagger.training.update.addition import add_counts, with_guesser_refitted
 from tagger.training.update.correction import with_correction_fitted
 from tagger.training.update.states import in_states_of
