@@ -51,4 +51,5 @@ def with_posts(silver: Corpus, count: int) -> Corpus:
             columns[column][place] = [value] * len(marks)
         sentences.append(TaggedSentence(words, columns[silver.tagset or "xpos"]))
         all_columns.append(columns)
-    return Corpus.join([silver, Corpus(sentences, silver.tagset, ("made-up posts",), None, all_columns)])
+    made_up = Corpus(sentences, silver.tagset, ("made-up posts",), None, all_columns)
+    return Corpus.join([silver, made_up])

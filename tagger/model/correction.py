@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints, helper, int64, stage
-from tagger.jit.memory import hot_copy, prefetch
+from tagger.jit.instructions import prefetch
+from tagger.jit.vectors import aligned_copy
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.reweighting import reweight
@@ -57,7 +58,7 @@ class Correction:
         return CorrectionTables(
             np.array([*map(cells_of, self.features)], np.uint64).reshape(-1, _TRAITS_PER_FEATURE),
             np.frombuffer(random, "<u8").reshape(-1, _TRAITS_PER_FEATURE + 1).copy(),
-            hot_copy(self.weights),
+            aligned_copy(self.weights),
             self.ranks.astype(np.uint32),
             np.append(self.verbs, np.zeros(states - len(self.verbs), bool)),
         )

@@ -34,6 +34,7 @@ from tagger.words.loglinear import adagrad_rate
 
 LEAST_TOKENS = 80_000  # With fewer, the correction learns as many accidents as rules.
 FOLDS = 6
+MOST_GOLD_REPEATS = 3  # in one round, whatever the gold weight; more would be learnt by heart
 RUNS_PER_FOLD = 5  # of neighbouring gold sentences, so that a fold has topics of its own
 COPIED_SILVER = 0.3  # the share of its sentences that get a copy; all gold ones do
 RATE_BY_TOKENS = (100_000, 200_000), (0.04, 0.07)  # of AdaGrad; less text is sooner overfitted
@@ -64,10 +65,13 @@ class Ascent:
         self._weights = start.weights.astype(np.float32)
         self._accumulators = np.full_like(self._weights, INITIAL_ACCUMULATOR)
 
-    def learn(self, examples: Examples) -> None:
-        nodes, edges = len(examples.lattice.states), len(examples.steps)
-        room = np.empty(nodes), Posteriors(np.empty(nodes), np.empty(edges))
-        _ascend(*examples, self._start.ranks, self._weights, self._accumulators, self._rate, *room)
+    def learn(self, batches: Sequence[Examples], chance: np.random.Generator) -> None:
+        """One pass over the batches, in random order."""
+        state = self._start.ranks, self._weights, self._accumulators, self._rate
+        for index in chance.permutation(len(batches)):
+            nodes, edges = len(batches[index].lattice.states), len(batches[index].steps)
+            room = np.empty(nodes), Posteriors(np.empty(nodes), np.empty(edges))
+            _ascend(*batches[index], *state, *room)
 
     @property
     def correction(self) -> Correction:
@@ -88,22 +92,29 @@ def fit_correction(
     ascent = Ascent(parameters.correction, float(np.interp(size, *RATE_BY_TOKENS)))
 
     is_gold = np.arange(len(tokens.lengths)) < mixture.gold_sentences
-    folds = np.append(folds_of(mixture.gold), chance.integers(FOLDS, size=np.sum(~is_gold)))
-    kept: list[Examples] = []
-    for fold in range(FOLDS):
-        counted = np.flatnonzero((folds == fold).repeat(mixture.weights))
-        decoder = _decoder_without(counted, parameters, mixture, learner)
-        silver = tokens.take(np.flatnonzero((folds == fold) & ~is_gold))
-        for examples in examples_of(decoder, with_copies(silver, COPIED_SILVER, chance)):
-            ascent.learn(examples)
-        gold = tokens.take(np.flatnonzero((folds == fold) & is_gold))
-        for examples in examples_of(decoder, with_copies(gold, 1, chance)):
-            ascent.learn(examples)
-            kept.append(examples)
-        on_fold()
-    for index in chance.permutation(len(kept)):  # The gold text has the last word.
-        ascent.learn(kept[index])
+    gold_folds, repeats = folds_of(mixture.gold), min(mixture.gold_weight, MOST_GOLD_REPEATS)
+    for _ in range(rounds_for(mixture)):
+        folds = np.append(gold_folds, chance.integers(FOLDS, size=np.sum(~is_gold)))
+        all_gold: list[Examples] = []
+        for fold in range(FOLDS):
+            counted = np.flatnonzero((folds == fold).repeat(mixture.weights))
+            decoder = _decoder_without(counted, parameters, mixture, learner)
+            gold = tokens.take(np.flatnonzero((folds == fold) & is_gold))
+            silver = tokens.take(np.flatnonzero((folds == fold) & ~is_gold))
+            of_gold = list(examples_of(decoder, with_copies(gold, 1, chance)))
+            of_silver = examples_of(decoder, with_copies(silver, COPIED_SILVER, chance))
+            ascent.learn([*of_gold * repeats, *of_silver], chance)
+            all_gold += of_gold
+            on_fold()
+    # The gold text has the last word, unless it is too little to overrule the silver.
+    if len(mixture.gold.words) >= LEAST_TOKENS or not mixture.silver_tokens:
+        ascent.learn(all_gold, chance)
     return ascent.correction
+
+
+def rounds_for(mixture: Mixture) -> int:
+    """Silver text is gone through twice, with other folds and copies."""
+    return 2 if mixture.silver_tokens else 1
 
 
 def blank_correction(parameters: Parameters, tokens: int, features: Sequence[str]) -> Correction:

@@ -17,7 +17,7 @@ from tagger.model.settings import DecoderSettings, Smoothing
 from tagger.model.transitions import TransitionCounts
 from tagger.text.conventions import Conventions
 from tagger.training.baum_welch import STEPS, SubstateLearner
-from tagger.training.correction import FOLDS, fit_correction
+from tagger.training.correction import FOLDS, fit_correction, rounds_for
 from tagger.training.counts import (
     UNTAGGED,
     Tokens,
@@ -46,7 +46,8 @@ class Plan(NamedTuple):
 def estimate(mixture: Mixture, plan: Plan, seed: int, progress: bool) -> Parameters:
     """The HMM alone, with no tokeniser, morphology or history."""
     mixture = mixture.in_short_sentences() if plan.features else mixture
-    tokens, steps = mixture.counted, 1 + plan.members * sum(STEPS) + FOLDS * bool(plan.features)
+    tokens, folds = mixture.counted, FOLDS * rounds_for(mixture) if plan.features else 0
+    steps = 1 + plan.members * sum(STEPS) + folds
     hidden = None if progress else True  # None shows the bar on a terminal
     with tqdm(total=steps, desc="training", disable=hidden, leave=False) as bar:
         lexicon, entry_of = count_words(tokens)

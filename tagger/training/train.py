@@ -36,7 +36,7 @@ from tagger.training.sources import Source, Teaches, joined, sources_of, teachin
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
 # With silver text, members × tokens stays under this. Past it, a member adds little but its cost.
-MEMBER_TOKENS = 6_000_000
+MEMBER_TOKENS = 4_000_000
 MANY_TOKENS = 2_000_000  # from which the decoder takes short cuts
 SMOOTHINGS = ("spelling", "add-k", "none")
 
@@ -108,6 +108,8 @@ def train_on(
     conventions = learn_conventions(
         [sentence.words for sentence in gold],
         gold.written,
+        tags=[sentence.tags for sentence in gold],
+        silver_tags=[sentence.tags for sentence in more or ()],
         silver=[sentence.words for sentence in more or ()],
         silver_written=more.written if more else None,
         storable=storable,

@@ -50,6 +50,5 @@ def with_correction_fitted(
 
     ascent = Ascent(replace(blank, weights=old.weights) if old else blank, RATE)
     for _ in range(1 if old else 2):
-        for index in chance.permutation(len(examples)):
-            ascent.learn(examples[index])
+        ascent.learn(examples, chance)
     return replace(parameters, correction=ascent.correction)
