@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints
+from tagger.jit.hashing import find_all, hash_table
 from tagger.lattice.arrays import offsets_of, row_indices, sum_by
-from tagger.words.hashing import find_all, hash_table
 from tagger.words.relatives import Relatives, StateCounts
 from tagger.words.spellings import EXACT, FOLDED, spell_out
 

@@ -169,8 +169,7 @@ def describe_sentence(
     capitals = 1 + (3 * upper >= lower) + (upper >= lower) + (lower == 0) if upper else 0
     opening, closing = out[first, INITIAL], out[end - 1, INITIAL]
     casing = 3 * capitals + (1 if opening == UPPER else 2 if opening == LOWER else 0)
-    ends_in_word = closing == UPPER or closing == LOWER  # noqa: SIM109  (`in` compiles slowly)
-    mark = 0 if ends_in_word else out[end - 1, WORD]
+    mark = out[end - 1, WORD] if closing != UPPER and closing != LOWER else 0
 
     # From right to left: what stands after each token, and what the whole sentence has.
     verb_state = clause_verb = 0

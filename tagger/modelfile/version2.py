@@ -5,6 +5,7 @@ from typing import Any
 from tagger.model.parameters import Parameters
 from tagger.modelfile import version1, version3
 from tagger.modelfile.checks import Arrays, array
+from tagger.words.features import TEMPLATE_NAMES
 
 # fmt: off
 _CORRECTION_FEATURES = [
@@ -28,6 +29,7 @@ _CORRECTION_FEATURES = [
     "verb_state_after word",
 ]
 # fmt: on
+_GUESSER_FEATURES = 20
 
 _CORRECTED = {"headline_chance": 0.003, "any_casing": 0.02}
 _LARGE_FROM = 2_000_000  # counted tokens
@@ -48,5 +50,10 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
         settings, features = settings | _CORRECTED, _CORRECTION_FEATURES
         if array(arrays, "transitions.pairs", "<f8").sum() >= _LARGE_FROM:
             settings |= _LARGE | {"pruning": settings["pruning"] | _LARGE_PRUNING}
-    added = {"settings": settings, "correction_features": features, "patterns": {}}
+    added = {
+        "settings": settings,
+        "guesser_features": list(TEMPLATE_NAMES[:_GUESSER_FEATURES]),
+        "correction_features": features,
+        "patterns": {},
+    }
     return version3.read(metadata | added, arrays)

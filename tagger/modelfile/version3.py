@@ -32,6 +32,7 @@ from tagger.morphology.stored import COLUMNS
 from tagger.system.errors import TaggerError
 from tagger.text.conventions import Conventions
 from tagger.text.packed import Packed, pack
+from tagger.words.features import TEMPLATE_NAMES
 from tagger.words.guesser import Guesser
 
 _SEGMENTER = "segmenter."  # before the names of its arrays
@@ -53,6 +54,7 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         "smoothing": asdict(parameters.smoothing),
         "settings": asdict(parameters.settings),
         "correction_features": list(parameters.correction.features),
+        "guesser_features": list(TEMPLATE_NAMES),
         "history": parameters.history,
         "gold_weight": parameters.silver.gold_weight,
         "conventions": parameters.conventions.to_json(),
@@ -120,6 +122,9 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
     silver_counts = dict(
         zip(compress(words, silver.tolist()), silver[silver > 0].tolist(), strict=True)
     )
+    # Weights are found by their features' hashes, so a feature added later leaves this model be.
+    for name in strings(metadata.get("guesser_features"), "features"):
+        require(name in TEMPLATE_NAMES, f"this release does not know the feature {name!r}")
     features = metadata.get("correction_features")
     parameters = Parameters(
         labels=labels,

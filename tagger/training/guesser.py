@@ -11,13 +11,13 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from tagger.jit import Floats, Ints
+from tagger.jit.hashing import find_all, hash_table
 from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
 from tagger.training.adagrad import regress_quickly
 from tagger.training.counts import rounded
 from tagger.words.features import Features, features_of
 from tagger.words.guesser import NO_GUESSER, Guesser
-from tagger.words.hashing import find_all, hash_table
 from tagger.words.spellings import spell_out
 
 LEAST_WORDS_PER_STATE = 3

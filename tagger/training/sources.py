@@ -29,7 +29,9 @@ class Source:
     weight: int = 1  # how many times each of its sentences is counted
 
 
-def sources_of(corpus: Corpus, silver: Corpus | None, gold_weight: int = GOLD_WEIGHT) -> list[Source]:
+def sources_of(
+    corpus: Corpus, silver: Corpus | None, gold_weight: int = GOLD_WEIGHT
+) -> list[Source]:
     """Sentences without any tag show only where words end."""
     tagged = [i for i, sentence in enumerate(corpus) if any(sentence.tags)]
     untagged = [i for i, sentence in enumerate(corpus) if not any(sentence.tags)]

@@ -1,6 +1,8 @@
 import json
 import pickle
 import random
+import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -79,6 +81,8 @@ def test_each_kind_of_bad_file_has_its_own_error(saved, damage, message):
         (lambda arrays, _: arrays.pop("guesser.bias"), "guesser.bias is missing"),
         (lambda arrays, _: arrays.update(extra=np.array([{}])), "pickled objects"),
         (lambda _, metadata: metadata.update(version=4), "version 4.*upgrade"),
+        (lambda _, metadata: metadata["settings"]["pruning"].update(most=0), "most is out of"),
+        (lambda _, metadata: metadata["guesser_features"].append("x"), "not know the feature 'x'"),
         (lambda _, metadata: metadata["columns"]["upos"].pop(), "wrong type or shape"),
     ],
 )
@@ -123,10 +127,17 @@ def test_a_missing_file_names_the_bundled_models(tmp_path):
         tagger.load(tmp_path / "en")
 
 
+def tables_in(value):
+    if isinstance(value, dict) and value:
+        yield value
+        for each in value.values():
+            yield from tables_in(each)
+
+
 def mutate_contents(chance, arrays, metadata):
     odd = [None, -1, 0, 1e300, "x", [], {}, [None], [{}], True]
     if chance.random() < 0.4:
-        holder = chance.choice([metadata, *(v for v in metadata.values() if isinstance(v, dict))])
+        holder = chance.choice(list(tables_in(metadata)))
         holder[chance.choice(sorted(holder))] = chance.choice(odd)
         return
     name = chance.choice(sorted(name for name, each in arrays.items() if each.size and each.ndim))
@@ -167,3 +178,15 @@ def test_no_mutation_gives_anything_but_a_result_or_our_error(saved, seed, capsy
         assert main(["info", "-m", str(saved)]) == 0
         outcomes.add("tagged")
     assert outcomes == {"refused", "tagged"}
+
+
+def test_models_made_from_one_keep_its_language_and_licence(small, tmp_path, capsys):
+    from tagger.cli import main
+
+    facts = {"language": "xx", "licence": "CC BY-SA 4.0", "patterns": {"thing": "NOUN+"}}
+    model = tagger.Tagger(replace(small.parameters, **facts))
+    tagger.update(tagger.refine(model, SENTENCES), language.sentences(3, 9)).save(tmp_path / "made")
+    made = tagger.load(tmp_path / "made").parameters
+    assert {name: getattr(made, name) for name in facts} == facts
+    assert main(["info", "-m", str(tmp_path / "made")]) == 0
+    assert re.search(r"^licence +CC BY-SA 4.0$", capsys.readouterr().out, re.MULTILINE)

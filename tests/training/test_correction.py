@@ -1,6 +1,7 @@
 import random
 import sys
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -138,3 +139,40 @@ def test_copies_change_only_the_casing_and_the_final_stop():
     assert texts.count("The engine ran .") == 200
     tags = "".join(tokens.labels.state_tags[state] for state in tokens.states)
     assert tags.replace("P", "") == "DNV" * 400
+
+
+def test_a_saved_model_keeps_its_own_features(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys.modules[tagger.train.__module__], "OF_WORDS", ("word last_mark",))
+    chance = random.Random(0)
+    train([sentence(chance) for _ in range(300)]).save(tmp_path / "fish.tagger")
+    monkeypatch.undo()
+    loaded = tagger.load(tmp_path / "fish.tagger")
+    assert list(loaded.parameters.correction.features) == ["word last_mark"]
+    assert accuracy_on_fish(loaded) == 1
+
+
+@pytest.mark.parametrize("feature", ["rhyme", "word[-4]", "word word word word word"])
+def test_a_feature_that_this_release_lacks_is_refused(model, feature):
+    unknown = replace(model.parameters.correction, features=["word", feature])
+    with pytest.raises(tagger.TaggerError, match="does not know the feature"):
+        check(with_correction(model, unknown).parameters)
+
+
+def test_the_decoder_keeps_its_settings_however_the_counts_grow(model, tmp_path):
+    chance = random.Random(4)
+    text = [[word for word, _ in sentence(chance)] for _ in range(50)]
+    tagger.refine(model, text, method="textbook", steps=1).save(tmp_path / "refined.tagger")
+    refined = tagger.load(tmp_path / "refined.tagger")
+    assert refined.parameters.transitions.pairs.sum() > 10**7
+    for each in (refined, tagger.update(refined, [sentence(chance)])):
+        assert each.decoder.tables.beams == model.decoder.tables.beams
+
+
+def test_the_forms_of_be_have_and_do_in_brown_are_verbs():
+    verbs = ["BE", "BEDZ*", "BEZ-HL", "DO", "DOD*", "HV", "HVG", "MD", "PPS+BEZ", "VBD"]
+    tags = [*verbs, "AT", "DT", "DOLLAR", "NN"]
+    chance = random.Random(0)
+    parameters = train(
+        [[("a", tag) for tag in chance.sample(tags, 10)] for _ in range(110)]
+    ).parameters
+    assert list(compress(parameters.labels.state_tags, parameters.correction.verbs)) == verbs

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Floats, Ints
+from tagger.jit.hashing import find_all, hash_table
 from tagger.lattice.arrays import sum_by
 from tagger.model.lexicon import Lexicon
 from tagger.training.counts import with_entries
-from tagger.words.hashing import find_all, hash_table
 from tagger.words.spellings import EXACT, FOLDED, Spellings, spell_out
 
 
