@@ -44,10 +44,12 @@ OF_WORDS = (
 
 # For the segmenter, whose "words" are characters and whose states are B, M, E and S.
 OF_CHARACTERS = (
-    "word[-1]", "word", "word[+1]",
+    "word[-2]", "word[-1]", "word", "word[+1]", "word[+2]",
     "word[-2] word[-1]", "word[-1] word", "word word[+1]", "word[+1] word[+2]", "word[-1] word[+1]",
     "word[-2] word[-1] word", "word[-1] word word[+1]", "word word[+1] word[+2]",
-    "state[-1] state state[+1] second_state", "state[-2] state[-1] word",
-    "word state[+1] state[+2]",
+    "word[-2] word[-1] word word[+1]", "word[-1] word word[+1] word[+2]",
+    "state[-1] state second_state state[+1]",
+    "state[-2] state[-1] word", "word state[+1] state[+2]",
+    "state[-1] word[-1] word", "word word[+1] state[+1]",
 )
 # fmt: on

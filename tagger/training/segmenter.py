@@ -22,7 +22,7 @@ from tagger.training.sources import Source
 LEAST_UNSPACED = 0.1  # the share of a corpus's words that makes it need a segmenter
 LEAST_CORRECTED = 5000  # characters; without its correction, the HMM sees only one at a time
 
-PLAN = Plan(Smoothing(), DecoderSettings(Pruning(beam=0.002)), 1, OF_CHARACTERS)
+PLAN = Plan(Smoothing(), DecoderSettings(Pruning(beam=0.0005)), 1, OF_CHARACTERS)
 
 
 def needs_segmenter(corpus: Corpus) -> bool:

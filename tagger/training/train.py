@@ -1,6 +1,6 @@
 """Training: an HMM, a tokeniser and a morphology, each from the sources that may teach it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
@@ -22,6 +22,7 @@ from tagger.model.settings import (
 )
 from tagger.morphology.training import learn_morphology
 from tagger.system.errors import TaggerError
+from tagger.text.conventions import Conventions
 from tagger.text.learning import learn_conventions
 from tagger.text.lists import WordLists
 from tagger.text.privacy import without_secrets
@@ -29,6 +30,7 @@ from tagger.training.correction import LEAST_TOKENS
 from tagger.training.counts import UNTAGGED
 from tagger.training.estimation import Plan, estimate
 from tagger.training.features import OF_WORDS
+from tagger.training.mending import mended
 from tagger.training.mixture import Mixture
 from tagger.training.partial import best_states
 from tagger.training.segmenter import learn_segmenter, needs_segmenter
@@ -96,6 +98,13 @@ def train_on(
 ) -> Parameters:
     """The first source is the gold one. `lists` are the language's own, for the tokeniser."""
     gold, seed = sources[0].corpus, int(options.seed)
+    segmented = teaching(sources, Teaches.WORD_BOUNDARIES)
+    if len(teaching(sources, Teaches.TAGS)) > 1:
+        # These conventions are never stored, so they may know every word.
+        words = (word for source in segmented for each in source.corpus for word in each.words)
+        draft = _conventions(segmented, dictionary, lists, set(words))
+        others = [replace(each, corpus=mended(each.corpus, gold, draft)) for each in sources[1:]]
+        sources = [sources[0], *others]
     mixture = Mixture.of(teaching(sources, Teaches.TAGS))
     parameters = estimate(mixture, _plan(mixture, options), seed, options.progress)
     history, gold_tokens = _history(sources, mixture, options), mixture.gold
@@ -103,19 +112,7 @@ def train_on(
 
     # The privacy rule has chosen the lexicon's words, and the other parts may keep only those.
     storable = frozenset(parameters.lexicon.words)
-    segmented = teaching(sources, Teaches.WORD_BOUNDARIES)
-    more = joined(segmented[1:])
-    conventions = learn_conventions(
-        [sentence.words for sentence in gold],
-        gold.written,
-        tags=[sentence.tags for sentence in gold],
-        silver_tags=[sentence.tags for sentence in more or ()],
-        silver=[sentence.words for sentence in more or ()],
-        silver_written=more.written if more else None,
-        storable=storable,
-        dictionary=[(row.word, row.tag) for row in dictionary],
-        lists=lists,
-    )
+    conventions = _conventions(segmented, dictionary, lists, storable)
     segmenter = None
     if needs_segmenter(gold):
         segmenter = learn_segmenter(segmented, seed, options.progress)
@@ -138,6 +135,26 @@ def train_on(
         morphology=morphology,
         history=history,
         met=_sentences_met(sources, storable),
+    )
+
+
+def _conventions(
+    sources: Sequence[Source],
+    dictionary: Sequence[DictionaryRow],
+    lists: WordLists | None,
+    storable: Container[str],
+) -> Conventions:
+    gold, more = sources[0].corpus, joined(sources[1:])
+    return learn_conventions(
+        [sentence.words for sentence in gold],
+        gold.written,
+        tags=[sentence.tags for sentence in gold],
+        silver=[sentence.words for sentence in more or ()],
+        silver_written=more.written if more else None,
+        silver_tags=[sentence.tags for sentence in more or ()],
+        storable=storable,
+        dictionary=[(row.word, row.tag) for row in dictionary],
+        lists=lists,
     )
 
 

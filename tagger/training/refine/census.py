@@ -12,6 +12,7 @@ from tagger.files.shards import Shard
 from tagger.files.workers import Workers
 from tagger.jit import Bools, Ints
 from tagger.model.seen import lowest_hashes, sentence_hashes
+from tagger.text.abbreviations import before_stops, find_abbreviations
 from tagger.text.keys import QUOTE, keys_of
 from tagger.text.privacy import LONGEST_WORD, Sightings, looks_private, without_secrets
 from tagger.training.refine.selection import Selection
@@ -24,6 +25,7 @@ class Census(NamedTuple):
     tokens: int
     sentence_hashes: Ints
     unseen: list[Selection]  # the sentences that the model was not trained on
+    abbreviations: list[str]  # among the words of `counts`, with their stop
 
 
 class _ShardCensus(NamedTuple):
@@ -32,6 +34,7 @@ class _ShardCensus(NamedTuple):
     tokens: int
     sentence_hashes: Ints
     is_unseen: Bools
+    before_stops: Counter[str]
 
 
 def take_census(model: Tagger, shards: Sequence[Shard], workers: Workers) -> Census:
@@ -43,16 +46,20 @@ def take_census(model: Tagger, shards: Sequence[Shard], workers: Workers) -> Cen
         return Counter({word: count for word, count in counts.items() if word in kept})
 
     counts: Counter[str] = Counter()
+    stopped: Counter[str] = Counter()
     sightings, tokens, hashes, unseen = Sightings(), 0, sentence_hashes([]), []
     for part, shard in zip(workers.map(_count, model, shards), shards, strict=True):
         counts.update(part.counts)
+        stopped.update(part.before_stops)
         sightings.update(part.sightings)
         if len(counts) > len(old) + 6 * MOST_NEW_WORDS:  # Forgetting rare words bounds the memory.
             counts = commonest(3 * MOST_NEW_WORDS, counts)
             sightings.forget_all_but(counts)
+            stopped &= counts
         tokens, hashes = tokens + part.tokens, lowest_hashes(hashes, part.sentence_hashes)
         unseen.append(Selection(shard, part.is_unseen))
-    return Census(commonest(MOST_NEW_WORDS, sightings.storable()), tokens, hashes, unseen)
+    counts = commonest(MOST_NEW_WORDS, sightings.storable())
+    return Census(counts, tokens, hashes, unseen, find_abbreviations(stopped, counts))
 
 
 def _count(model: Tagger, shard: Shard) -> _ShardCensus:
@@ -74,4 +81,4 @@ def _count(model: Tagger, shard: Shard) -> _ShardCensus:
     hashes[has_private] = sentence_hashes(without_secrets(compress(sentences, has_private)))
     kept = {w: n for w, n in counts.items() if 0 < len(w) <= LONGEST_WORD and w != QUOTE}
     sightings.forget_all_but(kept)
-    return _ShardCensus(kept, sightings, counts.total(), hashes, is_unseen)
+    return _ShardCensus(kept, sightings, counts.total(), hashes, is_unseen, before_stops(sentences))

@@ -16,6 +16,7 @@ from tagger.lattice.arrays import spans_of
 from tagger.lattice.baum_welch import log_likelihoods
 from tagger.model.seen import lowest_hashes
 from tagger.system.errors import TaggerError
+from tagger.text.learning import with_abbreviations
 from tagger.training.refine.census import take_census
 from tagger.training.refine.methods import anchored, textbook
 from tagger.training.refine.progress import ShowingProgress
@@ -117,6 +118,9 @@ def refine_shards(
     met = best.met.unlabeled
     met = lowest_hashes(met, census.sentence_hashes) if kept else met
     best = replace(best, history=history, met=best.met._replace(unlabeled=met))
+    if kept and method == "anchored":
+        conventions = with_abbreviations(best.conventions, census.abbreviations, model.vocabulary)
+        best = replace(best, conventions=conventions)
     return Refinement(replace(model, parameters=best, name="unsaved"), trace, kept, census.tokens)
 
 
