@@ -42,8 +42,9 @@ _AXES = {
 # Of any count or constant but 0, so that their sums and ratios stay finite.
 _SMALLEST, _LARGEST = 1e-9, 1e12
 _SETTINGS = {  # the least and the most of each
-    **dict.fromkeys(["threshold", "beam", "short_share", "doubt"], (0, 1)),
-    **dict.fromkeys(["headline_chance", "any_casing"], (0, 1)),
+    # Nearer to 1, rounding could leave a token without any state.
+    **dict.fromkeys(["threshold", "beam", "doubt"], (0, 0.5)),
+    **dict.fromkeys(["short_share", "headline_chance", "any_casing"], (0, 1)),
     **dict.fromkeys(["short_sentence", "margin", "well_known", "companion_counts"], (0, _LARGEST)),
     "most": (1, _LARGEST),
     "temperature": (0.1, 10),

@@ -165,7 +165,7 @@ def test_the_decoder_keeps_its_settings_however_the_counts_grow(model, tmp_path)
     refined = tagger.load(tmp_path / "refined.tagger")
     assert refined.parameters.transitions.pairs.sum() > 10**7
     for each in (refined, tagger.update(refined, [sentence(chance)])):
-        assert each.decoder.tables.beams == model.decoder.tables.beams
+        assert each.parameters.settings == model.parameters.settings
 
 
 def test_the_forms_of_be_have_and_do_in_brown_are_verbs():

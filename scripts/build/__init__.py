@@ -1,0 +1,1 @@
+"""Builds the bundled models and their fact sheets. `languages.toml` is the table of languages."""
