@@ -26,8 +26,8 @@ def fact_sheet(language: Language, model: Tagger, data: Path) -> str:
         )
     parts = [
         f"# {language.name}: `{language.code}.tagger`",
-        f"It gives {', '.join(model.columns)}. [The page on all the models](README.md) says how they "
-        "were made, what they hold, and how to pass them on. "
+        f"It gives {', '.join(model.columns)}. [The page on all the models](README.md) says how "
+        "they were made, what they hold, and how to pass them on. "
         f"The licence is [{facts['licence']}](LICENSE.txt).",
         "## Labelled by people",
         f"{facts['tokens']:,} tokens in {facts['sentences']:,} sentences, from these parts of "
@@ -48,8 +48,8 @@ def fact_sheet(language: Language, model: Tagger, data: Path) -> str:
         parts += [
             "## Dictionary",
             f"Its lemmas also draw on {language.dictionary}. The open classes were selected and "
-            "given UD's tags. Missing forms were made by rule, and a model added up to thirty words. "
-            "[The notices](NOTICE.txt) have the full credits.",
+            "given UD's tags. Missing forms were made by rule, and a model added up to thirty "
+            "words. [The notices](NOTICE.txt) have the full credits.",
         ]
     wrap = textwrap.TextWrapper(110, break_long_words=False, break_on_hyphens=False).fill
     return "\n\n".join(part if part[0] == "|" else wrap(part) for part in parts) + "\n"

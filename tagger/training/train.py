@@ -30,7 +30,7 @@ from tagger.training.correction import LEAST_TOKENS
 from tagger.training.counts import UNTAGGED
 from tagger.training.estimation import Plan, estimate
 from tagger.training.features import OF_WORDS
-from tagger.training.mending import mended
+from tagger.training.mending import EVERY_WORD, mended
 from tagger.training.mixture import Mixture
 from tagger.training.partial import best_states
 from tagger.training.segmenter import learn_segmenter, needs_segmenter
@@ -101,8 +101,7 @@ def train_on(
     segmented = teaching(sources, Teaches.WORD_BOUNDARIES)
     if len(teaching(sources, Teaches.TAGS)) > 1:
         # These conventions are never stored, so they may know every word.
-        words = (word for source in segmented for each in source.corpus for word in each.words)
-        draft = _conventions(segmented, dictionary, lists, set(words))
+        draft = _conventions(segmented, dictionary, lists, EVERY_WORD)
         others = [replace(each, corpus=mended(each.corpus, gold, draft)) for each in sources[1:]]
         sources = [sources[0], *others]
     mixture = Mixture.of(teaching(sources, Teaches.TAGS))
