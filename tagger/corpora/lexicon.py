@@ -113,7 +113,3 @@ def _listed(cells: list[str], tags: Collection[str]) -> list[str]:
         parts = [] if piece in tags else list(filter(None, re.split("[,;|]", piece)))
         listed += parts or [piece]
     return listed
-
-
-def read_lexicon(path: Path, tags: Collection[str]) -> dict[str, list[str] | None]:
-    return _from_list(split_lines(read_text(path, "utf-8")), str(path), tags)

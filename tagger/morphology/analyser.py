@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, helper, int64, kernel, stage, unchecked
+from tagger.jit import Floats, Ints, helper, inlined, int64, kernel, stage, unchecked
+from tagger.jit.hashing import EMPTY, empty_table, find, hash_bytes, insert, mix
 from tagger.lattice.viterbi import viterbi
 from tagger.morphology.bundles import MOST_ANALYSES, TOKEN, choose_analyses
-from tagger.morphology.candidates import OWN_LEMMA, WORK
 from tagger.morphology.chain import NODES, TOKENS, WINDOW, Chain, fill_lattice
 from tagger.morphology.context import MARGIN
 from tagger.morphology.forms import (
@@ -19,15 +19,16 @@ from tagger.morphology.forms import (
     Structs,
     has_digit,
     read_form,
+    shape_of,
     write_form,
 )
-from tagger.morphology.lemmas import find_lemmas
+from tagger.morphology.lemmas import find_lemmas, rank_for_bundle
 from tagger.morphology.stored import NO_BUNDLE, Morphology
 from tagger.morphology.tables import END, PROPN, Tables, pinned, tables_of
+from tagger.morphology.work import OWN_LEMMA, WORK
 from tagger.system.errors import TaggerError
 from tagger.text.keys import MARKUP
 from tagger.text.packed import Packed, pack
-from tagger.words.hashing import EMPTY, empty_table, find, hash_bytes, insert, mix
 
 CACHED_WORDS = 250_000  # of 160 bytes each, which take no memory until they are used
 _CACHED_PAIRS = 1 << 16
@@ -154,7 +155,7 @@ def _analyse(
             for t in range(start, stop):
                 source, offset, bundles[t] = words, word_offsets[t], NO_BUNDLE
                 if not _is_markup(keys, key_offsets[t], key_offsets[t + 1] - 1):
-                    token, k = chain.tokens[i], memory.path[i] - chain.lattice.nodes[i]
+                    token, k = chain.tokens[i], memory.path[i] - int64(chain.lattice.nodes[i])
                     bundles[t], i = token.bundles[k], i + 1
                     if token.lemmas[k] != _AS_WRITTEN:
                         source, offset = memory.lemmas, token.lemmas[k]
@@ -231,7 +232,7 @@ def _make_room(memory: _Memory) -> None:
         memory.used[_WORDS] = memory.used[_BYTES] = 0
 
 
-@stage
+@inlined
 def _look_up(
     tables: Tables, weights: _Weights, memory: _Memory, keys: Ints, start: int, stop: int
 ) -> Any:
@@ -246,10 +247,14 @@ def _look_up(
 
     token, work.group = memory.cached[index], tables.states[work.state].group
     read_form(keys, start, stop, tables.lower, work.word)
+    work.word.shape = shape_of(work.word)
     find_lemmas(tables, weights.lemmas, work)
     choose_analyses(tables, weights.bundles, work, END, memory.ids, memory.probabilities, token)
     for k in range(token.count):  # Each lemma's index among the candidates becomes its offset.
-        lemma = work.candidates[token.lemmas[k]]
+        c = int64(token.lemmas[k])
+        if tables.uses_real_words and not work.is_known and work.count > 1:
+            c = rank_for_bundle(tables, weights.lemmas, work, int64(token.bundles[k]))
+        lemma = work.candidates[c]
         if _keeps_spelling(tables, work, lemma):
             token.lemmas[k] = _AS_WRITTEN
         else:
@@ -267,5 +272,5 @@ def _keeps_spelling(tables: Tables, work: Struct, lemma: Struct) -> bool:
         is_number = word.shape >= NUMBER or (tables.uses_real_words and has_digit(word))
         return bool(is_unchanged and (is_number or work.group == PROPN))
     if tables.uses_real_words:  # The corpus may give a mark a word as its lemma: "and" for "&".
-        return bool(lemma.source != OWN_LEMMA or lemma.form.shape == SYMBOL)
+        return bool(lemma.source != OWN_LEMMA or shape_of(lemma.form) == SYMBOL)
     return bool(is_unchanged and (lemma.source != OWN_LEMMA or work.group == PROPN))

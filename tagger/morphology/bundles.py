@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, int64, stage
+from tagger.jit import Floats, Ints, inlined, int64, stage
 from tagger.morphology.forms import Struct, hash_ending, hash_letters, struct
 from tagger.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.morphology.tables import END, Tables, bucket
@@ -39,7 +39,7 @@ TOKEN = struct(
 )
 
 
-@stage
+@inlined
 def choose_analyses(
     tables: Tables,
     weights: Any,
@@ -89,7 +89,7 @@ def _start_token(tables: Tables, work: Struct, token: Struct) -> None:
     token.state, token.group, token.count = work.state, work.group, 0
 
 
-@stage
+@inlined
 def guess_bundles(
     tables: Tables,
     weights: Any,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, int64, stage
+from tagger.jit import Floats, inlined, int64, stage
 from tagger.lattice.arrays import Lattice, connect
 from tagger.morphology.bundles import MOST_ANALYSES, TOKEN
 from tagger.morphology.context import GROUP_LIMIT, MARGIN, blank, describe_context, describe_pair
@@ -34,7 +34,7 @@ class Chain(NamedTuple):
 
     @staticmethod
     def empty(cached_pairs: int) -> "Chain":
-        nodes, edges = np.zeros((2, TOKENS + 1), np.int64)
+        nodes, edges = np.zeros((2, TOKENS + 1), np.uint32)
         sources, targets = np.empty((2, NODES * MOST_ANALYSES), np.uint32)
         unused = np.empty(0, np.uint32)  # Analyses have no states or emissions in the lattice.
         lattice = Lattice(nodes, edges, unused, unused, sources, targets)
@@ -42,7 +42,7 @@ class Chain(NamedTuple):
         return Chain(np.zeros(TOKENS, TOKEN), lattice, np.empty(len(sources)), pairs)
 
 
-@stage
+@inlined
 def fill_lattice(tables: Tables, weights: Any, chain: Chain, stop: int, features: Struct) -> None:
     """Score the window's analyses in context, and set the steps up to the blank token `stop`."""
     tokens, nodes, steps = chain.tokens, chain.lattice.nodes, chain.steps
@@ -66,18 +66,18 @@ def fill_lattice(tables: Tables, weights: Any, chain: Chain, stop: int, features
     connect(chain.lattice, stop)
 
 
-@stage
+@inlined
 def _score_in_context(
     tables: Tables, weights: Any, tokens: Structs, i: int, features: Struct
 ) -> None:
     """Add the context's log-odds to the token's scores, and turn those into probabilities."""
     token, count = tokens[i], int64(tokens[i].count)
     describe_context(tokens, i, tables.uses_phrases, features)
-    add_scores(weights, tables.bundles, token.bundles, token.scores, count, features)
+    add_scores(weights, tables.bundles, token.bundles[:], token.scores[:], count, features)
     if has_rival_lemmas(token):
         for k in range(count):
             token.scores[k] += total_weight(weights, features, int64(token.homographs[k]))
-    softmax(token.scores, count)
+    softmax(token.scores[:], count)
 
 
 @stage

@@ -1,16 +1,16 @@
 """Looking words and lemmas up in the dictionary, whatever their case or accents."""
 
 from tagger.jit import helper, int64, stage
+from tagger.jit.hashing import find
 from tagger.morphology.forms import (
     Struct,
     append_letters,
     hash_letters,
     hash_without_accents,
-    read_letters,
+    read_form,
     rehash,
 )
 from tagger.morphology.tables import END, Tables, read_string
-from tagger.words.hashing import find
 
 # How well the dictionary supports a lemma, from least to most. It may have the word's last part
 # (Ketten, for Fahrradketten), the word with other accents, or the word. A row *fits* if its tag
@@ -28,32 +28,32 @@ def first_row(tables: Tables, form: Struct, start: int) -> int:
 
 
 @stage
-def listing_of(tables: Tables, row: Struct, folded: int, state: int) -> int:
-    """How well a row from its list matches the word that has this hash."""
-    fits = tables.dictionary_tags[tables.rewrites[row.rewrite].tag, state]
+def listing_of(tables: Tables, work: Struct, row: Struct, folded: int) -> int:
+    """How well a row from its list matches the word that has this hash, in the `work`'s state."""
+    fits = tables.dictionary_tags[tables.rewrites[row.rewrite].tag, work.state]
     if row.folded == folded:
         return FITTING if fits else OTHER_TAG
     return FITTING_BUT_FOR_ACCENTS if fits else OTHER_ACCENTS
 
 
 @stage
-def best_listing(tables: Tables, form: Struct, start: int, state: int, as_lemma: bool) -> int:
+def best_listing(tables: Tables, work: Struct, form: Struct, start: int, as_lemma: bool) -> int:
     """The best among the rows for the form's letters from `start` on, as a word or as a lemma."""
     best, r = UNLISTED, first_row(tables, form, start)
     folded = hash_letters(form, start, form.length) if r != END else 0
     while r != END:
         row = tables.dictionary_rows[r]
         if not as_lemma or _is_own_lemma(tables.rewrites[row.rewrite]):
-            best = max(best, listing_of(tables, row, folded, state))
+            best = max(best, listing_of(tables, work, row, folded))
         r = row.next
     return best
 
 
 @stage
-def last_part(tables: Tables, word: Struct, state: int) -> int:
+def last_part(tables: Tables, work: Struct) -> int:
     """Where the longest ending starts that is a fitting word of the dictionary, or else 0."""
-    for start in range(_SHORTEST_FIRST_PART, word.length - _SHORTEST_LAST_PART + 1):
-        if best_listing(tables, word, start, state, False) == FITTING:
+    for start in range(_SHORTEST_FIRST_PART, work.word.length - _SHORTEST_LAST_PART + 1):
+        if best_listing(tables, work, work.word, start, False) == FITTING:
             return start
     return 0
 
@@ -62,7 +62,7 @@ def last_part(tables: Tables, word: Struct, state: int) -> int:
 def read_lemma(tables: Tables, row: Struct, lemma: Struct, scratch: Struct) -> None:
     """A row's lemma, as the dictionary spells it."""
     rewrite = tables.rewrites[row.rewrite]
-    read_letters(tables.dictionary_text, row.start, row.stop, tables.lower, lemma)
+    read_form(tables.dictionary_text, int64(row.start), int64(row.stop), tables.lower, lemma)
     lemma.length = max(lemma.length - rewrite.cut, 0)
     read_string(tables, rewrite.added, scratch)
     append_letters(lemma, scratch, 0, scratch.length, True)

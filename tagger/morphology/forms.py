@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Ints, helper, int64, stage
-from tagger.words.hashing import SEED, mix
+from tagger.jit.hashing import SEED, mix
 
 Struct = Any  # one item of a structured array; kernels pass it by reference
 Structs = Any
@@ -35,7 +35,7 @@ FORM = struct(
     exact="i8",  # a hash of the letters
     folded="i8",  # and of the letters in lower case
     length="i8",
-    shape="i8",
+    shape="i8",  # set only for the word that is being analysed
     letters=("u4", LONGEST_FORM),
     lower=("u4", LONGEST_FORM),
 )
@@ -59,14 +59,8 @@ def base_letters() -> Ints:
 
 @stage
 def read_form(data: Ints, start: int, stop: int, lower: Ints, form: Struct) -> None:
-    read_letters(data, start, stop, lower, form)
-    form.shape = _shape(form)
-
-
-@stage
-def read_letters(data: Ints, start: int, stop: int, lower: Ints, form: Struct) -> None:
-    """Decode UTF-8, as much of it as there is room for. This leaves the shape as it was."""
-    i, length = int64(start), 0
+    """Decode UTF-8, as much of it as there is room for."""
+    i, length = start, 0
     while i < stop and length < LONGEST_READ:
         code = int64(data[i])
         i += 1
@@ -96,8 +90,8 @@ def write_form(form: Struct, data: Ints, end: int) -> int:
     return end + 1
 
 
-@helper
-def _shape(form: Struct) -> int:
+@stage
+def shape_of(form: Struct) -> int:
     capitals = letters = 0
     is_address = form.length > LONGEST
     for i in range(form.length):

@@ -7,25 +7,22 @@ and by whether the result is a lemma or a word that the lexicon has.
 
 from typing import Any
 
-from tagger.jit import int64, stage
-from tagger.morphology.candidates import (
-    MOST_RELATIVES,
-    is_own_entry,
-    known_lemmas,
-    propose_lemmas,
-)
-from tagger.morphology.dictionary import FITTING, FITTING_PART, UNLISTED
+import numpy as np
+
+from tagger.jit import inlined, int64, stage
+from tagger.jit.hashing import SEED
+from tagger.morphology.candidates import known_lemmas, propose_lemmas
+from tagger.morphology.dictionary import FITTING, FITTING_BUT_FOR_ACCENTS, FITTING_PART, UNLISTED
 from tagger.morphology.forms import LOWER, Struct, hash_ending, hash_letters
-from tagger.morphology.stored import NO_BUNDLE
-from tagger.morphology.tables import END, LONGEST_ENDING, Tables, bucket, ending_slot
+from tagger.morphology.tables import END, LONGEST_ENDING, PROPN, Tables, bucket, ending_slot
 from tagger.morphology.weights import add, hash_pair, magnitude, total_weight
-from tagger.words.hashing import SEED
+from tagger.morphology.work import MOST_RELATIVES, is_own_entry
 from tagger.words.loglinear import softmax
 
-# Log-odds for the dictionary's lemma before anything is learnt, so that a corpus too small to
-# show how good the dictionary is does not make the model ignore it.
-_TRUST = 4.0
-_TRUST_IN_A_PART = 1.0
+_TRUST, _USES_WEIGHT, _RARITY_WEIGHT = 2.5, 0.6, 0.3  # of the prior
+_TRUST_IN_A_LIKENESS = 2.0
+_LIKENESSES = (FITTING_PART, FITTING_BUT_FOR_ACCENTS)
+_HOPELESS = 0.002  # No bundle can rescue a lemma that is less likely.
 
 _ANY_STATE = -99
 # The templates. EVIDENCE is how many lemmas took the edit, and RELATIVES are the lemma's entries.
@@ -37,10 +34,11 @@ _USES_AS_WORD, _SUPPORT, _EVIDENCE_AND_STEM, _EVIDENCE_AND_RELATIVES = range(20,
 _CASING_AND_RELATIVES, _EVIDENCE, _SHARED_ENDING, _LONGEST_SHARED_ENDING = range(24, 28)
 _SHARED_ENDING_AND_ADDED, _EVIDENCE_AND_USES = range(28, 30)
 _LISTING, _STANDING, _LISTING_AND_CASING, _REWRITE, _REWRITE_ROWS = range(30, 35)
-_USES_IN_GROUP, _BUNDLE_AND_EDIT, _WORD_ATTRIBUTE, _LEMMA_ATTRIBUTE, _AGREEMENT = range(35, 40)
+_USES_IN_GROUP, _PART_LENGTH, _LONG_CUT, _LISTED_SPELLING, _BUNDLE_AND_CHANGE = range(35, 40)
+_BUNDLE_AND_EDIT, _ATTRIBUTE_AND_CHANGE, _ATTRIBUTE_AND_EDIT, _ATTRIBUTE_AND_ENDING = range(40, 44)
 
 
-@stage
+@inlined
 def find_lemmas(tables: Tables, weights: Any, work: Struct) -> None:
     """Fill in the candidates for `work.word`, at least one, and their probabilities."""
     known_lemmas(tables, work, END)
@@ -49,22 +47,54 @@ def find_lemmas(tables: Tables, weights: Any, work: Struct) -> None:
         rank_lemmas(tables, weights, work)
 
 
-@stage
+@inlined
 def rank_lemmas(tables: Tables, weights: Any, work: Struct) -> None:
     work.probabilities[0] = 0
     for c in range(work.count if work.count > 1 else 0):
-        candidate = work.candidates[c]
-        describe_lemma(tables, work, candidate)
-        work.probabilities[c] = total_weight(weights, work.features, 0)
-        if candidate.listing == FITTING:
-            work.probabilities[c] += _TRUST
-        elif candidate.listing == FITTING_PART or candidate.standing == FITTING:
-            work.probabilities[c] += _TRUST_IN_A_PART
-    softmax(work.probabilities, work.count)
+        describe_lemma(tables, work, work.candidates[c])
+        learnt = total_weight(weights, work.features, 0)
+        work.probabilities[c] = learnt + _prior(tables, work, work.candidates[c])
+    softmax(work.probabilities[:], work.count)
 
 
 @stage
+def _prior(tables: Tables, work: Struct, candidate: Struct) -> Any:
+    """Log-odds for the dictionary's lemmas, which hold however small the corpus is.
+
+    Of two lemmas, it favours the commoner word, and the rarer rewrite: a dictionary lists "leaves"
+    under "leaf" on purpose, but under "leave" as it would any regular plural.
+    """
+    if candidate.listing != FITTING:
+        return _TRUST_IN_A_LIKENESS if candidate.listing in _LIKENESSES else 0.0
+    if work.group == PROPN:  # Many names look like a form of another, by chance.
+        return _TRUST_IN_A_LIKENESS
+    uses = _uses_in_group(tables, work, candidate.form)
+    rarity = len(tables.dictionary_rows) / tables.rewrites[candidate.rewrite].rows
+    odds = _USES_WEIGHT * np.log(uses + 0.5) + _RARITY_WEIGHT * np.log(rarity)
+    return _TRUST + candidate.has_listed_spelling + odds
+
+
+@inlined
 def describe_lemma(tables: Tables, work: Struct, candidate: Struct) -> None:
+    word, lemma, features = work.word, candidate.form, work.features
+    is_cased = lemma.exact != lemma.folded
+    casing = hash_pair(4 * word.shape + 2 * work.is_initial + is_cased, candidate.source)
+    capitals = 2 * (word.shape != LOWER) + is_cased
+    features.count = 0
+    add(features, work.state, _CASING, casing)
+    add(features, _given_group(work), _GROUP_CASING, casing)
+    add(features, work.state, _CASING_AND_ENDING, hash_pair(capitals, hash_ending(lemma, 3)))
+    if tables.uses_real_words:
+        _describe_listing(tables, work, candidate, casing)
+    if work.listing != FITTING:  # The letters say nothing about which of two true rows is meant.
+        evidence = _describe_edit(work, candidate)
+        _describe_ending(tables, work, candidate)
+        _describe_relatives(tables, work, lemma, 2 * word.shape + is_cased, evidence)
+
+
+@stage
+def _describe_edit(work: Struct, candidate: Struct) -> int:
+    """The edit and the letters around it. Give a number for how well the corpus supports it."""
     word, lemma, features, stem = work.word, candidate.form, work.features, candidate.stem_end
     state, group = work.state, _given_group(work)
     is_doubled = 0 < stem < word.length and word.lower[stem] == word.lower[stem - 1]
@@ -74,7 +104,6 @@ def describe_lemma(tables: Tables, work: Struct, candidate: Struct) -> None:
     evidence = 8 * min(support, 3) + (0 if support else min(magnitude(candidate.open_support), 5))
     evidence += 64 * (candidate.inner != SEED)
     is_unchanged = lemma.folded == word.folded
-    features.count = 0
 
     add(features, state, _EDIT, edit)
     add(features, _ANY_STATE, _EDIT, edit)
@@ -93,20 +122,7 @@ def describe_lemma(tables: Tables, work: Struct, candidate: Struct) -> None:
         join = hash_pair(n, hash_letters(word, stem - n, stem + n))
         add(features, group, _ADDED_AND_JOIN, hash_pair(added, join))
     add(features, state, _WORD_ENDING, hash_pair(is_unchanged, hash_ending(word, 3)))
-
-    is_cased = lemma.exact != lemma.folded
-    casing = hash_pair(4 * word.shape + 2 * work.is_initial + is_cased, candidate.source)
-    add(features, state, _CASING, casing)
-    add(features, group, _GROUP_CASING, casing)
-    capitals = 2 * (word.shape != LOWER) + is_cased
-    add(features, state, _CASING_AND_ENDING, hash_pair(capitals, hash_ending(lemma, 3)))
-
-    _describe_ending(tables, work, candidate)
-    _describe_relatives(tables, work, lemma, 2 * word.shape + is_cased, evidence)
-    if tables.uses_real_words:
-        _describe_usual_bundles(tables, work, lemma, edit)
-        if len(tables.dictionary_rows) and not work.ignores_dictionary:
-            _describe_listing(tables, work, candidate, casing)
+    return int64(evidence)
 
 
 @stage
@@ -187,48 +203,15 @@ def _describe_relatives(
 
 
 @stage
-def _describe_usual_bundles(tables: Tables, work: Struct, lemma: Struct, edit: int) -> None:
-    """How the word and the lemma are used in silver text, which has features but no lemmas.
-
-    A plural is seldom its own lemma, a lemma is seldom a plural, and the two share their gender.
-    """
-    features, group = work.features, _given_group(work)
-    is_unchanged = lemma.folded == work.word.folded
-    word_bundle, _ = _usual_bundle(tables, work, work.word)
-    lemma_bundle, uses = _usual_bundle(tables, work, lemma)
-    add(features, _ANY_STATE, _USES_IN_GROUP, 2 * magnitude(uses) + is_unchanged)
-    add(features, group, _BUNDLE_AND_EDIT, hash_pair(word_bundle, edit))
-    of_word, of_lemma = tables.bundles[word_bundle], tables.bundles[lemma_bundle]
-    for i in range(of_lemma.size):
-        template = _WORD_ATTRIBUTE if is_unchanged else _LEMMA_ATTRIBUTE
-        add(features, group, template, of_lemma.attributes[i])
-        for j in range(0 if is_unchanged else of_word.size):
-            if of_word.names[j] == of_lemma.names[i]:
-                agrees = of_word.attributes[j] == of_lemma.attributes[i]
-                add(features, group, _AGREEMENT, 2 * of_word.names[j] + agrees)
-
-
-@stage
-def _usual_bundle(tables: Tables, work: Struct, form: Struct) -> tuple[int, int]:
-    """The form's commonest bundle as a word of this group, and all its uses as one."""
-    bundle, most, uses = NO_BUNDLE, 0.0, 0.0
-    e = bucket(tables, form.folded).word
-    while e != END:
-        entry = tables.entries[e]
-        e = entry.next_by_word
-        is_alike = entry.folded == form.folded and tables.states[entry.state].group == work.group
-        if is_alike and not is_own_entry(tables, work, entry):
-            uses += entry.count
-            if entry.count > most:
-                bundle, most = entry.bundle, entry.count
-    return bundle, int64(uses)
-
-
-@stage
 def _describe_listing(tables: Tables, work: Struct, candidate: Struct, casing: int) -> None:
-    """What the dictionary says of the word with this lemma, and of the lemma alone."""
+    """Whether the lemma is a real word: one that the text uses, or that the dictionary has."""
     features, group = work.features, _given_group(work)
     is_unchanged = candidate.form.folded == work.word.folded
+    frequency = 2 * magnitude(_uses_in_group(tables, work, candidate.form)) + is_unchanged
+    add(features, _ANY_STATE, _USES_IN_GROUP, hash_pair(frequency, int64(work.listing == FITTING)))
+    if work.listing != FITTING:  # A long cut can reach a real word by chance.
+        for n in range(3, min(work.word.length - candidate.stem_end, 10) + 1):
+            add(features, _ANY_STATE, _LONG_CUT, 2 * n + (candidate.support == 0))
     listing = hash_pair(work.listing, candidate.listing)
     standing = hash_pair(listing, 2 * candidate.standing + is_unchanged)
     add(features, _ANY_STATE, _LISTING, listing)
@@ -236,9 +219,60 @@ def _describe_listing(tables: Tables, work: Struct, candidate: Struct, casing: i
     add(features, _ANY_STATE, _STANDING, standing)
     add(features, work.state, _STANDING, standing)
     add(features, group, _LISTING_AND_CASING, hash_pair(candidate.listing, casing))
+    if candidate.listing == FITTING_PART:
+        length = min(work.word.length - work.part_start, 8)
+        add(features, _ANY_STATE, _PART_LENGTH, 2 * length + is_unchanged)
     if candidate.listing != UNLISTED:
         rewrite = tables.rewrites[candidate.rewrite]
+        spelling = 2 * work.word.shape + candidate.has_listed_spelling
+        add(features, group, _LISTED_SPELLING, hash_pair(spelling, candidate.listing))
         add(features, group, _LISTING, hash_pair(listing, rewrite.tag))
         add(features, work.state, _REWRITE, candidate.rewrite)
-        # A rare rewrite is an irregular form, which a dictionary lists on purpose.
         add(features, _ANY_STATE, _REWRITE_ROWS, hash_pair(listing, magnitude(rewrite.rows) // 3))
+
+
+@stage
+def _uses_in_group(tables: Tables, work: Struct, lemma: Struct) -> int:
+    """How often the lexicon has the lemma as a word of this group."""
+    uses, e = 0.0, bucket(tables, lemma.folded).word
+    while e != END:
+        entry = tables.entries[e]
+        e = entry.next_by_word
+        is_alike = entry.folded == lemma.folded and tables.states[entry.state].group == work.group
+        if is_alike and not is_own_entry(tables, work, entry):
+            uses += entry.count
+    return int64(uses)
+
+
+@stage
+def describe_fit(tables: Tables, work: Struct, candidate: Struct, bundle: int) -> None:
+    """How well a lemma suits one of the word's bundles: a plural is seldom its own lemma."""
+    word, lemma, features, group = work.word, candidate.form, work.features, _given_group(work)
+    is_unchanged = lemma.folded == word.folded
+    edit = hash_pair(hash_letters(word, candidate.stem_end, word.length), candidate.added)
+    features.count = 0
+    add(features, bundle, _BUNDLE_AND_CHANGE, is_unchanged)
+    add(features, bundle, _BUNDLE_AND_EDIT, edit)
+    for j in range(tables.bundles[bundle].size):
+        attribute = int64(tables.bundles[bundle].attributes[j])
+        add(features, _ANY_STATE, _ATTRIBUTE_AND_CHANGE, 2 * attribute + is_unchanged)
+        add(features, group, _ATTRIBUTE_AND_CHANGE, 2 * attribute + is_unchanged)
+        add(features, group, _ATTRIBUTE_AND_EDIT, hash_pair(attribute, edit))
+        add(features, group, _ATTRIBUTE_AND_ENDING, hash_pair(attribute, hash_ending(lemma, 1)))
+
+
+@inlined
+def rank_for_bundle(tables: Tables, weights: Any, work: Struct, bundle: int) -> int:
+    """After `rank_lemmas`, put P(lemma | word, state, bundle) in `work.given_bundle`.
+
+    Give the likeliest candidate.
+    """
+    scores, best = work.given_bundle[:], 0
+    for c in range(work.count):
+        scores[c] = np.log(work.probabilities[c])
+        if work.probabilities[c] > _HOPELESS:
+            describe_fit(tables, work, work.candidates[c], bundle)
+            scores[c] += total_weight(weights, work.features, 0)
+        best = c if scores[c] > scores[best] else best
+    softmax(scores, work.count)
+    return best

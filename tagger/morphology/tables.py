@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Ints, helper, int64, kernel, stage
+from tagger.jit.hashing import empty_table, find, insert, mix
 from tagger.jit.pinned import Pinned
 from tagger.morphology.forms import (
     FORM,
@@ -15,13 +16,11 @@ from tagger.morphology.forms import (
     hash_without_accents,
     lower_case,
     read_form,
-    read_letters,
     struct,
 )
 from tagger.morphology.stored import BUNDLE, GROUPS, NO_BUNDLE, NO_LEMMA, Morphology
 from tagger.morphology.weights import MOST_ATTRIBUTES
 from tagger.text.packed import Packed
-from tagger.words.hashing import empty_table, find, insert, mix
 
 END = -1  # of a list
 LONGEST_ENDING = 5
@@ -93,7 +92,7 @@ def edit_key(group: int, kind: int, cut: Any) -> Any:
 @stage
 def read_string(tables: Tables, string: int, form: Struct) -> None:
     span = tables.strings[string]
-    read_form(tables.text, span.start, span.stop, tables.lower, form)
+    read_form(tables.text, int64(span.start), int64(span.stop), tables.lower, form)
 
 
 @stage
@@ -187,7 +186,7 @@ def _link(tables: Tables, forms: Structs) -> None:
     """Hash the strings, and make the lists: of entries by word and by lemma, edits, and rows."""
     strings, form = tables.strings, forms[0]
     for string in strings:
-        read_letters(tables.text, string.start, string.stop, tables.lower, form)
+        read_form(tables.text, int64(string.start), int64(string.stop), tables.lower, form)
         string.exact, string.folded = form.exact, form.folded
     for e in range(len(tables.entries)):
         entry = tables.entries[e]
@@ -197,7 +196,7 @@ def _link(tables: Tables, forms: Structs) -> None:
         if entry.lemma != NO_LEMMA:
             first = bucket(tables, strings[entry.lemma].folded)
             entry.next_by_lemma, first.lemma = first.lemma, e
-            read_string(tables, entry.lemma, form)
+            read_string(tables, int64(entry.lemma), form)
             _count_endings(tables, tables.states[entry.state].group, form)
     for e in range(len(tables.edits)):
         edit = tables.edits[e]
@@ -206,7 +205,7 @@ def _link(tables: Tables, forms: Structs) -> None:
         edit.next, first.edit = first.edit, e
     for r in range(len(tables.dictionary_rows)):
         row = tables.dictionary_rows[r]
-        read_letters(tables.dictionary_text, row.start, row.stop, tables.lower, form)
+        read_form(tables.dictionary_text, int64(row.start), int64(row.stop), tables.lower, form)
         key = hash_without_accents(form, int64(0), tables.bases)
         row.folded, row.next = form.folded, find(tables.dictionary_table, key)
         insert(tables.dictionary_table, key, r)

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Floats, Ints, helper, stage
+from tagger.jit.hashing import SEED, mix
 from tagger.morphology.forms import Struct, Structs, struct
-from tagger.words.hashing import SEED, mix
 
 STEP = 1 / 24  # the log-odds of a weight of 1
 MOST_FEATURES = 128

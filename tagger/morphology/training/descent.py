@@ -8,19 +8,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, int64, kernel, stage
+from tagger.jit import Floats, Ints, inlined, int64, kernel, stage
+from tagger.jit.hashing import mix
 from tagger.lattice.forward_backward import Posteriors
 from tagger.lattice.reweighting import reweight
 from tagger.morphology.bundles import MOST_ANALYSES, choose_analyses, guess_bundles
-from tagger.morphology.candidates import WORK, known_lemmas, propose_lemmas
+from tagger.morphology.candidates import known_lemmas, propose_lemmas
 from tagger.morphology.chain import NODES, TOKENS, WINDOW, Chain, fill_lattice, has_rival_lemmas
 from tagger.morphology.context import MARGIN, blank, describe_context, describe_pair
-from tagger.morphology.forms import Struct, Structs
-from tagger.morphology.lemmas import describe_lemma, rank_lemmas
+from tagger.morphology.forms import Struct, Structs, shape_of
+from tagger.morphology.lemmas import describe_fit, describe_lemma, rank_for_bundle, rank_lemmas
 from tagger.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.morphology.tables import Tables, read_string
 from tagger.morphology.weights import STEP, index_of, list_attributes
-from tagger.words.hashing import mix
+from tagger.morphology.work import WORK
 from tagger.words.loglinear import adagrad_rate
 
 NO_ENTRY = -1  # of a token whose state is not known
@@ -93,29 +94,25 @@ def _read_entry(tables: Tables, e: int, work: Struct) -> None:
     """Make its word the `work`'s, and its lemma the first candidate."""
     entry = tables.entries[e]
     work.state, work.group = entry.state, tables.states[entry.state].group
-    read_string(tables, entry.word, work.word)
-    read_string(tables, entry.lemma, work.candidates[0].form)
+    read_string(tables, int64(entry.word), work.word)
+    work.word.shape = shape_of(work.word)
+    read_string(tables, int64(entry.lemma), work.candidates[0].form)
 
 
 @kernel
 def descend_lemmas(
     tables: Tables, learner: Learner, scratch: Scratch, order: Ints, are_initial: Any
 ) -> None:
-    """One pass over these entries, each as if its word were new.
-
-    Few of a corpus's words are missing from a dictionary, and those alone would teach the edits
-    too little. So each word is also taken as if there were no dictionary.
-    """
+    """One pass over these entries, each as if its word were new."""
     work = scratch.work[0]
     for e in order:
-        for ignores_dictionary in range(2 if len(tables.dictionary_rows) else 1):
-            _read_entry(tables, e, work)
-            work.is_initial, work.ignores_dictionary = are_initial[e], ignores_dictionary
-            _learn_lemma(tables, learner, work)
+        _read_entry(tables, e, work)
+        work.is_initial = are_initial[e]
+        _learn_lemma(tables, learner, work, int64(tables.entries[e].bundle))
 
 
-@stage
-def _learn_lemma(tables: Tables, learner: Learner, work: Struct) -> None:
+@inlined
+def _learn_lemma(tables: Tables, learner: Learner, work: Struct, bundle: int) -> None:
     gold, folded = work.candidates[0].form.exact, work.candidates[0].form.folded
     propose_lemmas(tables, work)
     is_proposed = False
@@ -133,6 +130,13 @@ def _learn_lemma(tables: Tables, learner: Learner, work: Struct) -> None:
             if abs(error) > _NEGLIGIBLE:
                 describe_lemma(tables, work, work.candidates[c])
                 _step_all(learner, work.features, 0, error)
+        if tables.uses_real_words and bundle != NO_BUNDLE:
+            rank_for_bundle(tables, learner.weights, work, bundle)
+            for c in range(work.count):
+                error = float(work.given_bundle[c]) - (work.candidates[c].form.exact == gold)
+                if abs(error) > _NEGLIGIBLE:
+                    describe_fit(tables, work, work.candidates[c], bundle)
+                    _step_all(learner, work.features, 0, error)
 
 
 @kernel
@@ -214,7 +218,7 @@ def _find_gold(tables: Tables, token: Struct, entry: Struct) -> int:
     return 0
 
 
-@stage
+@inlined
 def _learn_step(tables: Tables, learner: Learner, scratch: Scratch, i: int) -> None:
     """Learn from the step into token i: its pairs by ξ, and its context by γ."""
     tokens, lattice, features = (
@@ -223,17 +227,18 @@ def _learn_step(tables: Tables, learner: Learner, scratch: Scratch, i: int) -> N
         scratch.work[0].features,
     )
     before, token, gold, (gamma, steps) = tokens[i - 1], tokens[i], scratch.gold, scratch.posteriors
+    source, target = int64(lattice.nodes[i - 1]), int64(lattice.nodes[i])
     for j in range(before.count):
         for k in range(token.count):
-            xi = gamma[lattice.nodes[i - 1] + j] * steps[lattice.edges[i - 1] + j * token.count + k]
+            xi = gamma[source + j] * steps[int64(lattice.edges[i - 1]) + j * token.count + k]
             error = xi - (j == gold[i - 1] and k == gold[i])
             if abs(error) > _NEGLIGIBLE:
                 describe_pair(tables.bundles, before, j, token, k, features)
                 _step_all(learner, features, 0, error)
-    if 1 - gamma[lattice.nodes[i] + gold[i]] > _NEGLIGIBLE:
+    if 1 - gamma[target + gold[i]] > _NEGLIGIBLE:
         describe_context(tokens, i, tables.uses_phrases, features)
         for k in range(token.count):
-            error = gamma[lattice.nodes[i] + k] - (k == gold[i])
+            error = gamma[target + k] - (k == gold[i])
             scratch.ids[k], scratch.errors[k] = token.bundles[k], error
             if has_rival_lemmas(token):
                 _step_all(learner, features, int64(token.homographs[k]), error)

@@ -4,19 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import product
 
-from tagger.morphology.candidates import (
+from tagger.morphology.edits import (
     INFIX_REACH,
     LONGEST_BEGINNING,
     LONGEST_INFIX,
     OPEN_CUT,
 )
-from tagger.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, INFIX, OPEN_ENDING
+from tagger.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, GROUPS, INFIX, OPEN_ENDING
 
 Edit = tuple[int, int, str, str]  # group, what it replaces, letters cut, letters added
 
 _LEAST_LEMMAS = 3  # for a beginning or an infix, which is tried with every edit of the ending
 _SHORTEST_STEM = 3  # that is looked for past the first letter
 _LONGEST_ADDITION = 6
+# A new word of a closed class is seldom a new lemma, and often a known one that has lost its last
+# letters before an apostrophe. Edits that restore those count as rare, so they must give a
+# known word.
+_CLOSED_GROUPS = ("ADP", "AUX", "CCONJ", "DET", "PRON", "SCONJ")
+_LONGEST_CLIP = 2
+_CLIP_SUPPORT = 2
 
 
 def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
@@ -26,6 +32,7 @@ def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
     such ending: no corpus of Turkish has every chain of suffixes.
     """
     lemmas: dict[Edit, set[str]] = defaultdict(set)
+    clipped: set[Edit] = set()
     for group, word, lemma in set(pairs):
         start, lemma_start, size = _stem(word, lemma)
         cut, added = word[start + size :], lemma[lemma_start + size :]
@@ -40,6 +47,10 @@ def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
         if start or lemma_start:
             lemmas[group, BEGINNING, word[:start], lemma[:lemma_start]].add(lemma)
 
+        if GROUPS[group] in _CLOSED_GROUPS and word == lemma:
+            for length in range(max(len(word) - _LONGEST_CLIP, _SHORTEST_STEM), len(word)):
+                clipped.add((group, ENDING, "", word[length:]))
+
     alike = defaultdict(list)
     for edit in lemmas:
         group, kind, cut, added = edit
@@ -48,10 +59,12 @@ def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
     for open_edit, edits in alike.items():
         if len(edits) > 1:
             lemmas[open_edit] = set().union(*map(lemmas.__getitem__, edits))
+    support = {edit: len(lemmas[edit]) for edit in lemmas}
+    support |= {edit: max(support.get(edit, 0), _CLIP_SUPPORT) for edit in clipped}
     return {
-        edit: len(lemmas[edit])
-        for edit in sorted(lemmas)
-        if edit[1] < BEGINNING or len(lemmas[edit]) >= _LEAST_LEMMAS
+        edit: support[edit]
+        for edit in sorted(support)
+        if edit[1] < BEGINNING or support[edit] >= _LEAST_LEMMAS
     }
 
 

@@ -29,7 +29,7 @@ class Schedule(NamedTuple):
 
 LEMMAS = Schedule(8, 0.15, 0.8)
 BUNDLES = Schedule(4, 0.09, 0.9)
-CHAIN = Schedule(4, 0.05, 1.0)
+CHAIN = Schedule(4, 0.09, 1.0)
 FOLDS = 3
 MOST_USES = 2  # The guess is for rare words, so a common one weighs little more than those.
 _INITIAL_ACCUMULATOR = 0.3  # It keeps the weights of rare features small.

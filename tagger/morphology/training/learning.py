@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Bools, Ints
+from tagger.lattice.arrays import offsets_of, row_indices
 from tagger.morphology.analyser import opens_sentence
 from tagger.morphology.stored import (
     BUNDLE,
@@ -36,6 +37,7 @@ from tagger.morphology.training.examples import (
 )
 from tagger.text.packed import pack
 
+_COMMON = 10  # uses that show a second lemma to be no slip
 _GROWTH = 1.05  # An update that leaves the lexicon smaller than this, by ratio, refits nothing.
 
 
@@ -78,9 +80,10 @@ def learn_morphology(
 
     tables = tables_of(morphology)
     bundle_weights, analysed = fitting.fit_bundles(tables, rng)
-    chain_weights = fitting.fit_chain(
-        tables, analysed, entries, examples.lengths, len(corpus), rng, old.chain_weights, 0
-    )
+    copies, copy_lengths = _with_homographs_put_in(morphology, entries, examples.lengths)
+    sentences = np.concatenate([copies, entries]), np.concatenate([copy_lengths, examples.lengths])
+    gold = len(copy_lengths) + len(corpus)
+    chain_weights = fitting.fit_chain(tables, analysed, *sentences, gold, rng, old.chain_weights, 0)
     are_initial = _are_initial(morphology, examples, entries)
     kept = _among(morphology.strings.strings, storable)[morphology.entries[WORD]]
     morphology = replace(
@@ -170,6 +173,29 @@ def _counted(old: Morphology, numbering: Numbering, examples: Examples) -> tuple
         dictionary_tags=np.pad(old.dictionary_tags, [(0, 0), (0, new_states)]),
     )
     return morphology, entries
+
+
+def _with_homographs_put_in(
+    morphology: Morphology, entries: Ints, lengths: Ints
+) -> tuple[Ints, Ints]:
+    """Copies of sentences, as entries and lengths, with "'s" in place of "is" or "has".
+
+    A word with two lemmas has few examples of its own to tell them apart by. Other words with the
+    same state, bundle and lemma supply more.
+    """
+    table = morphology.entries
+    common = np.flatnonzero((table[LEMMA] != NO_LEMMA) & (morphology.counts >= _COMMON))
+    _, spellings, lemmas = distinct(table[[WORD, STATE, BUNDLE]][:, common])
+    homographs = common[lemmas[spellings] > 1]
+    _, analyses, _ = distinct(table[[STATE, BUNDLE, LEMMA]])
+    stand_ins = np.full(len(analyses), NO_ENTRY, np.int32)
+    stand_ins[analyses[homographs]] = homographs
+    replaced = np.append(stand_ins[analyses], NO_ENTRY)[entries]
+    sentences = row_indices(offsets_of(lengths))
+    is_copied = np.bincount(sentences[replaced != NO_ENTRY], minlength=len(lengths)) > 0
+    return np.where(replaced != NO_ENTRY, replaced, entries)[is_copied[sentences]], lengths[
+        is_copied
+    ]
 
 
 def _are_initial(morphology: Morphology, examples: Examples, entries: Ints) -> Bools:
