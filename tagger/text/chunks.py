@@ -124,6 +124,8 @@ class ChunkAnalyser:
 
     def _piece(self, start: int, word: str, key: str) -> Piece:
         shape = shape_of(word, key, self.vocabulary, self._starters, self.conventions.lists)
+        if shape == Shape.OTHER_STOP and self.conventions.is_unspaced:
+            shape = Shape.WIDE_STOP  # No space follows even a narrow "?".
         folded = fold_case(key)
         flags = 0
         if self.contractions.words_of(key) and key not in self._whole_words and not is_raised(word):

@@ -106,4 +106,5 @@ def features_before(key: str, before: str) -> list[str]:
 
 
 def features_after(key: str, after: str) -> list[str]:
-    return [f"{fold_case(key)} >{fold_case(after)}", f"{fold_case(key)} >^{after[:1].isupper():d}"]
+    form, is_name, after = fold_case(key), f"{after[:1].isupper():d}", fold_case(after)
+    return [f"{form} >^{is_name}", f"{form} >{after}", f">{after}"]

@@ -69,6 +69,8 @@ def learn_conventions(
     found = find_abbreviations(before_stops(sample.sentences), sample.counts)
     found = [key for key in found if key in storable or key[:-1] in storable]
     conventions = with_abbreviations(conventions, found, gold.counts, tags_of)
+    starters = {*conventions.starters, *(key for key in _starters(sample) if key in storable)}
+    conventions = replace(conventions, starters=tuple(sorted(starters)))
     common = [key for key, count in sample.counts.items() if count >= _COMMON and key in storable]
     conventions = _with_corrections(conventions, gold, tags_of, common)
     texts = [text for _, text in gold.shown[:_MOST_WRITTEN_SENTENCES] if text.has_spacing]
@@ -116,7 +118,7 @@ def _from_gold(gold: Evidence, lists: WordLists) -> Conventions:
         fused={} if is_unspaced else word_learning.fused(chunks, counts),
         is_unspaced=is_unspaced,
         junctions=learn_junctions(gold),
-        starters=_starters(gold.sentences, counts),
+        starters=_starters(gold),
     )
 
 
@@ -165,7 +167,8 @@ def _with_corrections(
     return replace(conventions, corrections=learn_corrections(texts, split))
 
 
-def _starters(sentences: Sequence[Sequence[str]], counts: Counter[str]) -> tuple[str, ...]:
+def _starters(source: Evidence) -> tuple[str, ...]:
+    counts, sentences = source.counts, source.sentences
     first = Counter(next((key for key in keys if key[:1].isalnum()), "") for keys in sentences)
     starters = [
         key

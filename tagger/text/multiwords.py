@@ -5,13 +5,12 @@ junction says that the pieces belong together. For the others, see contractions.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 
 import regex
 
 from tagger.text.contractions import features_after, features_before
-from tagger.text.conventions import LONGEST_ENTRY
 from tagger.text.evidence import Evidence
 from tagger.text.fitting import Example, fit_named
 from tagger.text.keys import fold_case, is_raised, key_of
@@ -20,7 +19,7 @@ _CLITIC = regex.compile(r"(\p{L}*+['`-])?\p{L}[\p{L}\p{M}]*+")
 _WORD = regex.compile(r"[\p{L}\p{M}'-]{1,20}")  # no numbers, and no `_` for a word left unsaid
 _MOST_CONTRACTIONS = 5_000
 _MOST_WEIGHTS = 10_000
-_MOST_CLASSED_WORDS = 4_000
+_MOST_NEIGHBOURS = 8_000
 _FEWEST_EXAMPLES = 5  # of each answer, for a classifier to be worth fitting
 
 
@@ -73,10 +72,8 @@ def learn_contractions(
     if not doubtful:
         return contractions, {}
 
-    # The word before tells most by its usual tag, so all words of one tag share a weight.
-    classes = _classes_before(
-        {contractions[form] for form in doubtful}, doubtful, gold, silver, storable
-    )
+    # A neighbour tells most by its usual tag, so all words of one tag share a weight.
+    classes = _classes({form: contractions[form] for form in doubtful}, gold, silver, storable)
     shared = [
         ([classes.get(name, name) for name in features], is_split)
         for form in doubtful
@@ -102,31 +99,24 @@ def _uses(gold: Evidence, forms: Container[str]) -> Iterator[tuple[str, str, str
                 yield key, before, after, stop - first > 1
 
 
-def _classes_before(
-    expansions: set[tuple[str, ...]],
-    forms: Sequence[str],
-    gold: Evidence,
-    silver: Evidence,
-    storable: Container[str],
+def _classes(
+    forms: Mapping[str, Sequence[str]], gold: Evidence, silver: Evidence, storable: Container[str]
 ) -> dict[str, str]:
-    """For each word that often stands before these forms, its feature's name and its tag's."""
-    firsts = {*forms, *(words[0] for words in expansions)}
-    counts = Counter(
-        before
-        for source in (gold, silver)
-        for keys in source.sentences
-        for before, key in pairwise(keys)
-        if key in firsts
-    )
-    classes: dict[str, str] = {}
-    for key, _ in counts.most_common():
-        if (
-            (key in gold.counts or key in storable)
-            and len(key) < LONGEST_ENTRY
-            and len(classes) < _MOST_CLASSED_WORDS
-        ):
+    """For each word that often stands beside these forms, its feature's name and its tag's."""
+    expansions = {tuple(words[:2]) for words in forms.values()}
+    firsts = {*forms, *(first for first, _ in expansions)}
+    neighbours: Counter[tuple[str, str]] = Counter()
+    for keys in chain(gold.sentences, silver.sentences):
+        for i in [i for i, key in enumerate(keys) if key in firsts]:
+            stop = i + 1 if keys[i] in forms else i + 2
+            if keys[i] in forms or tuple(keys[i:stop]) in expansions:
+                neighbours.update(("<", key) for key in keys[max(i - 1, 0) : i])
+                neighbours.update((">", key) for key in keys[stop : stop + 1])
+    classes = {}
+    for (side, key), _ in neighbours.most_common(_MOST_NEIGHBOURS):
+        if (key in gold.counts or key in storable) and _WORD.fullmatch(key):
             folded = fold_case(key)
             tags = gold.tags_of.get(folded, Counter()) + silver.tags_of.get(folded, Counter())
             if tag := tags.most_common(1)[0][0]:
-                classes[f"<{folded}"] = f"tag {tag}"
+                classes[side + folded] = f"tag {side}{tag}"
     return classes

@@ -68,6 +68,8 @@ def shape_of(
     if not key.isalpha():
         if key in _MARKS:
             return _MARKS[key]
+        if key[0] == "'" and key in lists.unsplit:
+            return Shape.OPENER  # A sentence has its capital after it, as in Dutch "'s Avonds".
         if STOP.fullmatch(key):
             if word[0] in "。！？｡":
                 return Shape.WIDE_STOP

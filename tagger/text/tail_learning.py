@@ -49,8 +49,7 @@ def learn_tails(
     gold_splits = _splits(gold)
     if not _is_a_habit(gold_splits, gold):
         return Tails({}, {}, {})
-    tags = Counter(split.host_tag for split in gold_splits)
-    host_tags = {tag for tag, count in tags.items() if 30 * count >= len(gold_splits)}
+    host_tags = _host_tags(gold_splits, gold)
     silver_splits = _splits(silver)
     tails = _tails(gold_splits, silver_splits, host_tags)
 
@@ -103,6 +102,13 @@ def _is_a_habit(splits: Counter[_Split], gold: Evidence) -> bool:
         hosts >= _FEWEST_HOSTS and 3 * hosts >= sum(key.endswith(tail) for key in gold.tags_of)
         for tail, hosts in Counter(split.tail for split in splits).most_common(5)
     )
+
+
+def _host_tags(splits: Counter[_Split], gold: Evidence) -> set[Tag]:
+    """The tags of which hosts are more than a stray few words."""
+    words = Counter(tag for tags in gold.tags_of.values() for tag in tags)
+    hosts = Counter(split.host_tag for split in splits)
+    return {tag for tag, count in hosts.items() if 100 * count >= words[tag]}
 
 
 def _tails(gold: Counter[_Split], silver: Counter[_Split], host_tags: set[Tag]) -> dict[str, str]:

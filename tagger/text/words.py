@@ -111,6 +111,8 @@ class WordSplitter:
 
     def split_plain(self, chunk: str) -> list[str]:
         """The tokens of a chunk that is in its plain spelling."""
+        if fold_case(chunk) in self._unsplit:
+            return [chunk]
         words = list(self._split_by_rules(chunk))
         if not self.corrections.may_apply(chunk):
             return words
@@ -180,7 +182,8 @@ class WordSplitter:
     def _split_part(self, part: str) -> list[str]:
         if part[-1] != "." or len(part) == 1:
             return self._split_clitics(part)
-        if self.is_abbreviation(part.rpartition("-")[2]):
+        is_listed_compound = "-" in part and fold_case(part[:-1]) in self._listed  # "c.-à-d."
+        if is_listed_compound or self.is_abbreviation(part.rpartition("-")[2]):
             return [part]
         return [*self._split_clitics(part[:-1]), "."]
 
@@ -258,11 +261,11 @@ class WordSplitter:
         keys = [self.key(word) for word in words]
         if _QUOTES.isdisjoint(keys):
             return keys
-        has_letters = [key[-1].isalnum() or key[0].isalnum() for key in keys]
-        if self._conventions.is_unspaced and not any(has_letters):
+        if self._conventions.is_unspaced:  # A quote touches a word on both sides.
             return [_BY_CURVE.get(word, key) for word, key in zip(words, keys, strict=True)]
         if len(keys) == 1:
             return keys
+        has_letters = [key[-1].isalnum() or key[0].isalnum() for key in keys]
         first = has_letters.index(True) if any(has_letters) else 1
         for i, key in enumerate(keys):
             if key not in _QUOTES:

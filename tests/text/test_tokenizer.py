@@ -1,10 +1,14 @@
+import multiprocessing
+import os
 import pickle
 import random
 import re
+import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
+import numpy as np
 import pytest
 
 from tagger.text import cache
@@ -220,6 +224,32 @@ def test_threads_and_copies_agree_however_small_the_cache(classifying, monkeypat
     copy = pickle.loads(pickle.dumps(classifying))
     with ThreadPoolExecutor(4) as pool:
         assert list(map(flat, pool.map(copy.split, texts))) == expected
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_forked_while_a_thread_is_cutting_can_cut(plain):
+    has_started, may_finish = threading.Event(), threading.Event()
+
+    def segment(text):
+        if text == "slow":
+            has_started.set()
+            may_finish.wait()
+        return np.empty(0, np.int64)
+
+    tokenizer = Tokenizer(plain.conventions, {}, segment=segment)
+    tokenizer.split("compiled")
+    thread = threading.Thread(target=tokenizer.split, args=["slow"])
+    thread.start()
+    has_started.wait()
+    child = multiprocessing.get_context("fork").Process(target=tokenizer.split, args=["a b"])
+    child.start()
+    child.join(10)
+    exit_code = child.exitcode
+    child.kill()
+    may_finish.set()
+    thread.join()
+    assert exit_code == 0
 
 
 def test_an_interrupted_call_leaves_the_cache_sound(plain, monkeypatch):
