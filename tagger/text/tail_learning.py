@@ -1,6 +1,6 @@
 """Learn which words end in a tail (see tails.py), from the corpus, silver text and a dictionary.
 
-The gold corpus says what tails are, and which tags a host has. Silver text was cut by a tokeniser,
+The gold corpus says whether words have tails. Silver text was cut by a tokeniser,
 which split some nouns and missed some verbs, so its tags and the dictionary check its cuts.
 """
 
@@ -49,18 +49,22 @@ def learn_tails(
     gold_splits = _splits(gold)
     if not _is_a_habit(gold_splits, gold):
         return Tails({}, {}, {})
-    host_tags = _host_tags(gold_splits, gold)
     silver_splits = _splits(silver)
+    host_tags = _host_tags(gold_splits, gold, 1)
+    host_tags |= _host_tags(silver_splits, silver, _FEWEST_SILVER_HOSTS)
     tails = _tails(gold_splits, silver_splits, host_tags)
 
     judge = _Judge(gold, gold_splits, silver, silver_splits, dictionary, host_tags)
     keys = {key for source in (gold, silver) for key in source.counts}
     keys |= {key for source in (gold, silver) for key, _, _ in source.multiwords()}
+    # A host that is known only from this very word would be unknown in new text.
+    only_uses = {each.key for each, n in gold_splits.items() if gold.counts[each.words[0]] <= n}
     endings = tuple(tails)
     answers: dict[str, Words] = {}
     examples = []
     for key in sorted(k for k in keys | dictionary.keys() if fold_case(k).endswith(endings)):
-        found = {_folded(r.words): r.features for r in readings(key, tails, gold.counts)}
+        vocabulary = () if fold_case(key) in only_uses else gold.counts
+        found = {_folded(r.words): r.features for r in readings(key, tails, vocabulary)}
         answer = judge.words_of(fold_case(key), list(found)) if found else None
         if answer is not None:
             answers[key] = answer
@@ -104,11 +108,11 @@ def _is_a_habit(splits: Counter[_Split], gold: Evidence) -> bool:
     )
 
 
-def _host_tags(splits: Counter[_Split], gold: Evidence) -> set[Tag]:
+def _host_tags(splits: Counter[_Split], source: Evidence, fewest: int) -> set[Tag]:
     """The tags of which hosts are more than a stray few words."""
-    words = Counter(tag for tags in gold.tags_of.values() for tag in tags)
+    words = Counter(tag for tags in source.tags_of.values() for tag in tags)
     hosts = Counter(split.host_tag for split in splits)
-    return {tag for tag, count in hosts.items() if 100 * count >= words[tag]}
+    return {tag for tag, count in hosts.items() if count >= max(words[tag] / 50, fewest)}
 
 
 def _tails(gold: Counter[_Split], silver: Counter[_Split], host_tags: set[Tag]) -> dict[str, str]:
@@ -117,6 +121,8 @@ def _tails(gold: Counter[_Split], silver: Counter[_Split], host_tags: set[Tag]) 
         for splits in (gold, silver)
     )
     hosts = in_gold + Counter({k: n for k, n in in_silver.items() if n >= _FEWEST_SILVER_HOSTS})
+    # One letter ends so many words that it takes more than a "da+i" to make it a tail.
+    hosts = Counter({k: n for k, n in hosts.items() if len(k[0]) > 1 or n >= _FEWEST_SILVER_HOSTS})
     # Any two common words may follow each other, though the corpus shows few of the pairs.
     common = [
         (tail, meaning)

@@ -17,6 +17,14 @@ from tagger.text.whole_words import WholeWords
 from tagger.text.words import WordSplitter
 
 
+class _EveryWord:
+    def __contains__(self, word: object) -> bool:
+        return True
+
+
+EVERY_WORD = _EveryWord()  # as `storable`, for the conventions that mend and are never stored
+
+
 def mended(silver: Corpus, gold: Corpus, conventions: Conventions) -> Corpus:
     """A joined word keeps the labels of its first part. The result has no running text."""
     vocabulary = Counter(map(key_of, chain.from_iterable(each.words for each in gold)))

@@ -18,14 +18,16 @@ from tests.text.helpers import as_written, from_tokens, from_written, grouped
 LISTS = Path(__file__).parents[2] / "scripts" / "languages"
 
 
+def tag_of(word):
+    return "PRON" if len(word) == 2 else "VERB" if word.endswith(("r", "ndo", "a")) else "NOUN"
+
+
+def read(lines):
+    words, written = zip(*map(as_written, lines), strict=True) if lines else ((), ())
+    return words, written, [list(map(tag_of, each)) for each in words]
+
+
 def learnt(lines, silver=(), **options):
-    """Words of two letters are tagged as pronouns, those that end in "r" as verbs."""
-
-    def read(lines):
-        words, written = zip(*map(as_written, lines), strict=True) if lines else ((), ())
-        tag = lambda word: "PRON" if len(word) == 2 else "VERB" if word[-1] == "r" else "NOUN"  # noqa: E731
-        return words, written, [list(map(tag, each)) for each in words]
-
     words, written, tags = read(lines)
     more, more_written, more_tags = read(silver)
     options = {"storable": set(chain(*more)), "lists": WordLists()} | options
@@ -68,6 +70,7 @@ def test_elision(italian, text, words):
 STEMS = ["cant", "mir", "llev", "tom", "pint", "lav", "busc", "dej"]
 SPANISH = [
     *(f"quiero {stem}ar+{tail} hoy" for stem in STEMS for tail in ("lo", "se", "me")),
+    "bailar+lo cerrar+lo soltar+lo guardar+lo borrar+lo quemar+lo pensar+lo",
     *(f"va {stem}ándo{tail}={stem}ando+{tail}" for stem in STEMS[:4] for tail in ("lo", "se")),
     *(f"{word}={parts}" for word, parts in [("tómalo", "toma+lo"), ("míramelo", "mira+me+lo")]),
     *(f"{word}={parts}" for word, parts in [("déjame", "deja+me"), ("lávatelo", "lava+te+lo")]),
