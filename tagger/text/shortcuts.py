@@ -38,9 +38,9 @@ class QuickAnalyser(ChunkAnalyser):
         return b"".join(self._beside(_WORD + text)[1:])
 
     def analyse(self, chunk: str) -> bytes:
-        if chunk.isalpha() and self._is_plain(chunk):
-            return self._token(chunk)
-        return self._with_mark(chunk) or super().analyse(chunk)
+        if not chunk.isalpha():
+            return self._with_mark(chunk) or super().analyse(chunk)
+        return self._token(chunk) if self._is_plain(chunk) else super().analyse(chunk)
 
     def _with_mark(self, chunk: str) -> bytes | None:
         key = key_of(chunk)

@@ -41,27 +41,30 @@ def readings(key: str, tails: Mapping[str, str], vocabulary: Container[str]) -> 
     if not tails or len(key) > LONGEST_ENTRY:
         return
     folded = fold_case(key)
-    for size in range(min(LONGEST_TAIL, len(key) - SHORTEST_HOST), 0, -1):
-        tail = folded[-size:]
-        if tail in tails and key[-size - 1].isalpha():
+    for start in range(max(len(key) - LONGEST_TAIL, SHORTEST_HOST), len(key)):
+        tail = folded[start:]
+        if tail in tails and key[start - 1].isalpha():
             rest, *words = (tails[tail].upper() if key.isupper() else tails[tail]).split("+")
-            stem = key[:-size]
-            for host in dict.fromkeys([stem + rest, without_acute(stem) + rest]):
-                is_known = fold_case(host) in vocabulary
-                features = _features(fold_case(host), tail, host != stem + rest, is_known)
+            written, plain = key[:start] + rest, without_acute(key[:start]) + rest
+            for host in dict.fromkeys([written, plain]):
+                features = _features(
+                    fold_case(host), tail, host != written, host != plain, vocabulary
+                )
                 case = f"capital {key[0].isupper():d}"
                 yield Reading((host, *words), [*features, f"words {len(words)}", case])
 
 
-def _features(host: str, tail: str, lost_accent: bool, is_known: bool) -> list[str]:
+def _features(
+    host: str, tail: str, lost_accent: bool, has_accent: bool, vocabulary: Container[str]
+) -> list[str]:
     joint = ("´" if lost_accent else "") + ("-" if tail[0] == "-" else "+")
     return [
         joint,
-        f"{joint} known {is_known:d}",
+        f"{joint} known {host in vocabulary:d}",
         f"{joint} size {min(len(host), 6)}",
-        f"{joint} accents {without_acute(host) != host:d}",
-        *(host[-size:] + joint for size in range(1, 5) if size <= len(host)),
-        *(host[len(host) - size :] + joint + tail for size in range(3)),
+        f"{joint} accents {has_accent:d}",
+        *[host[-size:] + joint for size in (1, 2, 3, 4) if size <= len(host)],
+        *[ending + joint + tail for ending in ("", host[-1], host[-2:])],
     ]
 
 

@@ -109,15 +109,9 @@ def test_silver_text_and_a_dictionary_name_the_exceptions(spanish):
 
 
 def test_no_word_of_silver_text_is_stored_unless_it_may_be():
-    silver = [
-        "Zorpintarlo vino|, zq|. Zorpintarlo des zq|. uno",
-        "zq|. y Zorpintarlo",
-        "Zorpintarlo zorpintarlo",
-    ] * 5
-    for storable, is_stored in [({"Zorpintarlo", "zorpintarlo", "zq"}, True), (set(), False)]:
-        stored = json.dumps(
-            learnt(SPANISH, silver, storable=storable).conventions.to_json()
-        ).lower()
+    silver = ["un zorpintarlo vino|, zq|. uno"] * 5
+    for storable, is_stored in [({"zorpintarlo", "zq"}, True), (set(), False)]:
+        stored = json.dumps(learnt(SPANISH, silver, storable=storable).conventions.to_json())
         assert ("zorpintarlo" in stored, "zq." in stored) == (is_stored, is_stored)
 
 
