@@ -1,9 +1,13 @@
 """How words and figures are written, on a page and in the terminal alike."""
 
+import re
+
 import regex
 
 COLUMN_LABELS = {"lemma": "lemma", "upos": "UPOS", "xpos": "XPOS", "feats": "features"}
 
+# Latin, Greek and Cyrillic letters and the usual punctuation take one column each.
+_ALL_NARROW = re.compile(r"[\0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027]*")
 _WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]+")
 _NO_WIDTH = regex.compile(r"[\p{Mn}\p{Me}\p{Cf}]+")
 
@@ -29,7 +33,7 @@ def clipped(word: str, length: int = 40) -> str:
 
 def width(text: str) -> int:
     """The columns that it takes in a terminal: two for a Chinese character, none for an accent."""
-    if text.isascii():
+    if _ALL_NARROW.fullmatch(text):
         return len(text)
     text = _NO_WIDTH.sub("", text)
     return 2 * len(text) - len(_WIDE.sub("", text))
