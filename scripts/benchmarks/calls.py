@@ -8,7 +8,7 @@ from itertools import repeat
 import tagger
 from scripts.benchmarks.corpora import split, words_of
 from scripts.benchmarks.long_text import as_text
-from scripts.benchmarks.peers import TagSents, crfsuite
+from scripts.benchmarks.peers import TagSents, yardstick
 from scripts.benchmarks.timing import print_table, seconds
 
 Sentences = list[list[str]]
@@ -19,7 +19,7 @@ PEER_SHARE = 4  # CRFsuite is timed on every fourth sentence.
 
 def run(quick: bool) -> None:
     """Of Brown, each round has text that no call has met. Of EWT, it has the same text again."""
-    peer = crfsuite(split("ewt_xpos", "train", False)[::10], iterations=20)
+    peer = yardstick()
     brown, count = words_of(split("brown", "train", quick)), (ROUNDS + 1) * 4
     new = rates_on((brown[first::count] for first in range(count)), peer)
     again = rates_on(repeat(words_of(split("ewt_xpos", "test", quick))), peer)

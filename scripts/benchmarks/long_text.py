@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 MEGABYTE = 10**6
@@ -45,6 +46,12 @@ def measure(*command: str | Path) -> Usage:
         raise RuntimeError(done.stderr)
     unit = 1 if sys.platform == "darwin" else 1024
     return Usage(time.perf_counter() - start, int(done.stdout) * unit / MEGABYTE)
+
+
+def measure_tagging(text: Path, *options: str) -> Usage:
+    """`tagger tag` from that file to a new one."""
+    with TemporaryDirectory() as folder:
+        return measure(*TAG, text, *options, "-o", Path(folder, "output"))
 
 
 def tokens_in(slash_file: Path) -> int:

@@ -6,13 +6,15 @@ import string
 import tempfile
 import warnings
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import pycrfsuite
 from nltk.tag import HiddenMarkovModelTagger, PerceptronTagger, TnT
 from rustling.perceptron_pos_tagger import AveragedPerceptron
 
-from scripts.benchmarks.corpora import words_of
+from scripts.benchmarks.corpora import split, words_of
+from scripts.benchmarks.timing import seconds
 from tagger.corpora.corpus import Corpus
 
 Tagged = list[list[tuple[str, str]]]
@@ -86,6 +88,18 @@ def crfsuite(corpus: Corpus, iterations: int = 100) -> TagSents:
     return lambda sentences: [
         list(zip(words, model.tag(_crf_features(words)), strict=True)) for words in sentences
     ]
+
+
+@cache
+def yardstick() -> TagSents:
+    """CRFsuite, learnt from a tenth of EWT, which is quick and if anything makes it tag faster."""
+    return crfsuite(split("ewt_xpos", "train", False)[::10], iterations=20)
+
+
+def yardstick_rate(quick: bool) -> float:
+    """Its tokens a second on lists of words, with no start-up, tokenising, reading or writing."""
+    peer, sentences = yardstick(), words_of(split("brown", "test", quick))[::2]
+    return sum(map(len, sentences)) / seconds(lambda: peer(sentences))
 
 
 PEERS: dict[str, Callable[[Corpus], TagSents]] = {
