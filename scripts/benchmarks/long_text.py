@@ -20,6 +20,7 @@ TAG = (sys.executable, "-m", "tagger", "tag")
 # Taken now, because starting a Dask cluster sets MALLOC_TRIM_THRESHOLD_ in this process. A command
 # that inherits it gives every large array back to the system, and pays to get the pages again.
 _ENVIRONMENT = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # An install has its bytecode.
 
 # A child's peak memory counts what it had before exec, so a small process must be its parent.
 _WITH_PEAK = (
