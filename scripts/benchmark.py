@@ -25,6 +25,7 @@ PARTS = (
     "training",
     "from_text",
     "english",
+    "languages",
     "lemmas",
     "chunking",
     "noun_phrases",

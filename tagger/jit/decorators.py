@@ -1,4 +1,8 @@
-"""The decorators that mark a function for compiling."""
+"""The decorators that mark a function for compiling.
+
+Python calls a `kernel`. A kernel calls parts, each a `stage`, a `helper` or `inlined`. Those three
+give the same results, and differ only in the time that they take to compile and to call.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -62,18 +66,18 @@ def allocating_kernel(function: Function) -> Function:
 
 
 def stage(function: Function) -> Function:
-    """A large part of a kernel. It is compiled as a part of each kernel that calls it."""
+    """A part that stays a function of its own. It suits one that is long or has many callers."""
     return cast(Function, extending.register_jitable(**_NO_RUNTIME)(function))
 
 
 def inlined(function: Function) -> Function:
-    """A short function that calls stages, and is pasted into its caller before that is compiled.
+    """A part that mostly calls others, and is pasted into its one caller before that is compiled.
 
-    Numba optimises a stage once more for each level of calls above it. This takes out a level.
+    Numba optimises a part once more for each level of calls above it. This takes out a level.
     """
     return cast(Function, _Kernel(function, **_NO_RUNTIME, inline="always"))
 
 
 def helper(function: Function) -> Function:
-    """A small part of a kernel, inlined where it is called. Python can call it too."""
+    """A part that LLVM copies into each caller, which saves passing its arrays."""
     return cast(Function, extending.register_jitable(**_NO_RUNTIME, forceinline=True)(function))

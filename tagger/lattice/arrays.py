@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Bools, Floats, Ints, kernel, stage, uint32
+from tagger.jit import Bools, Floats, Ints, helper, kernel, uint32
 
 TINY = 1e-300  # in place of a probability of 0, where something is divided by it
 
@@ -47,7 +47,7 @@ class Lattice(NamedTuple):
     targets: Ints
 
 
-@stage
+@helper
 def connect(lattice: Lattice, last: int) -> None:
     """Fill in the edges up to token `last`: from each node to all those of the next token."""
     nodes, edges, _, _, sources, targets = lattice

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tagger.jit import Bools, Floats, Ints, stage
+from tagger.jit import Bools, Floats, Ints, helper
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.forward_backward import Posteriors, Trellis
 
@@ -14,7 +14,7 @@ class Doubts(NamedTuple):
     spans: Ints  # span × 2: the first and last token of each stretch that is in doubt
 
 
-@stage
+@helper
 def find_doubts(
     lattice: Lattice, last: int, gamma: Floats, least: float, margin: int, doubts: Doubts
 ) -> int:
@@ -54,7 +54,7 @@ def find_doubts(
     return count
 
 
-@stage
+@helper
 def average(doubts: Doubts, first: int, last: int, others: Trellis, posteriors: Posteriors) -> None:
     """Turn the first member's posteriors in one span into those of all members.
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, stage
+from tagger.jit import Floats, Ints, helper
 from tagger.jit.vectors import (
     LANES,
     aligned_empty,
@@ -62,7 +62,7 @@ class Posteriors(NamedTuple):
     steps: Floats  # for each edge, P(next state | state, sentence)
 
 
-@stage
+@helper
 def forward(
     lattice: Lattice, first: int, last: int, A: Transitions, B: Floats, trellis: Trellis
 ) -> None:
@@ -90,7 +90,7 @@ def forward(
             scale[i - first, m] = np.float32(1) / total(mass)
 
 
-@stage
+@helper
 def backward(
     lattice: Lattice, first: int, last: int, A: Transitions, B: Floats, trellis: Trellis
 ) -> None:
@@ -123,7 +123,7 @@ def backward(
                 gamma[here] += joint
 
 
-@stage
+@helper
 def read_posteriors(lattice: Lattice, last: int, trellis: Trellis, posteriors: Posteriors) -> None:
     """Fill in the first member's posteriors, after `backward` over the whole sentence.
 
@@ -139,7 +139,7 @@ def read_posteriors(lattice: Lattice, last: int, trellis: Trellis, posteriors: P
         steps[edge] = xi / mass if xi > _RULED_OUT * mass else 0.0
 
 
-@stage
+@helper
 def log_likelihood(trellis: Trellis, length: int, member: int) -> float:
     """After `forward` over so many steps: log P = −Σ log c_i"""
     result = 0.0

@@ -1,11 +1,11 @@
 """Where several states stand for one tag, sum them out, so that Viterbi finds the best tags."""
 
-from tagger.jit import Floats, Ints, stage
+from tagger.jit import Floats, Ints, helper
 from tagger.lattice.arrays import TINY, Lattice
 from tagger.lattice.forward_backward import Posteriors
 
 
-@stage
+@helper
 def merge_states(
     lattice: Lattice, last: int, tag_of: Ints, posteriors: Posteriors, heads: Ints, merged: Floats
 ) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tagger.jit import Floats, Ints, stage, uint32
+from tagger.jit import Floats, Ints, helper, uint32
 from tagger.lattice.arrays import Candidates, Lattice
 
 
@@ -11,7 +11,7 @@ class PruningRoom(NamedTuple):
     ahead: Floats  # b β of each candidate, as a stack with the sentence's first token on top
 
 
-@stage
+@helper
 def prune(
     words: Ints,
     last: int,

@@ -1,10 +1,10 @@
 """The best path through the lattice, given a score for each edge."""
 
-from tagger.jit import Floats, Ints, stage
+from tagger.jit import Floats, Ints, helper
 from tagger.lattice.arrays import TINY, Lattice
 
 
-@stage
+@helper
 def viterbi(
     lattice: Lattice, last: int, steps: Floats, delta: Floats, psi: Ints, path: Ints
 ) -> None:

@@ -116,14 +116,14 @@ def correct(
     A token is in doubt if its best state leaves the others twice as much as pruning's `beam`.
     """
     nodes, edges, (gamma, steps), slots = lattice.nodes, lattice.edges, posteriors, room.slots
-    doubts = 0
+    is_all_sure = True
     for i in range(last + 1):
         is_sure = nodes[i + 1] - nodes[i] == 1
         for node in range(nodes[i], nodes[i + 1]):
             is_sure |= not gamma[node] <= 1 - 2 * beam
         slots[i, 0] = NOT_IN_DOUBT if is_sure else 0
-        doubts += not is_sure
-    if not doubts:
+        is_all_sure &= is_sure
+    if is_all_sure:
         return
 
     t.describe_sentence(lattice, last, gamma, words, word_traits, tables.verbs, room.traits)

@@ -76,9 +76,10 @@ _PAIR = 2**16  # more than any state, so that first · _PAIR + second tells two 
 
 @helper
 def _rank(value: float, bounds: tuple[float, ...]) -> int:
+    """How many of the bounds the value reaches."""
     rank = 0
     for bound in bounds:
-        rank += value >= bound
+        rank += 1 if value >= bound else 0
     return rank
 
 
@@ -160,13 +161,16 @@ def describe_sentence(
         if verbs[state]:
             verb, verb_count = out[row, WORD], verb_count + 1
             verb_state = clause_verb = state + 1
-        if i > 1:
-            is_upper = out[row, INITIAL] == UPPER
-            upper, lower = upper + is_upper, lower + (out[row, INITIAL] == LOWER)
-            raised += is_upper and out[row, LOWER_SHARE] >= _USUALLY_LOWER
+        if i > 1 and out[row, INITIAL] == UPPER:
+            upper += 1
+            raised += 1 if out[row, LOWER_SHARE] >= _USUALLY_LOWER else 0
+        lower += 1 if i > 1 and out[row, INITIAL] == LOWER else 0
 
     # Capitals after the first word: none (0), few, a quarter, half, or all (4).
-    capitals = 1 + (3 * upper >= lower) + (upper >= lower) + (lower == 0) if upper else 0
+    if upper == 0:
+        capitals = 0
+    else:
+        capitals = 4 if lower == 0 else 3 if upper >= lower else 2 if 3 * upper >= lower else 1
     opening, closing = out[first, INITIAL], out[end - 1, INITIAL]
     casing = 3 * capitals + (1 if opening == UPPER else 2 if opening == LOWER else 0)
     mark = out[end - 1, WORD] if closing != UPPER and closing != LOWER else 0
@@ -184,7 +188,7 @@ def describe_sentence(
         is_verb = verbs[out[row, STATE] - 1]
         if is_verb:
             verb_state = clause_verb = out[row, STATE]
-        out[row, OTHER_VERBS] = _at_most(verb_count - is_verb, 2)
+        out[row, OTHER_VERBS] = _at_most(verb_count - 1 if is_verb else verb_count, 2)
         out[row, POSITION] = 8 * _at_most(i, 4) + _at_most(last - i, 4)
         out[row, FIRST_WORD], out[row, FIRST_STATE] = out[first, WORD], out[first, STATE]
         out[row, LAST_MARK], out[row, CASING] = mark, casing

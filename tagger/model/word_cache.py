@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Bools, Floats, Ints, helper, inlined, stage
+from tagger.jit import Bools, Floats, Ints, helper, inlined
 from tagger.jit.hashing import EMPTY, empty_table, find, hash_bytes, insert, mix, prefetch_slot
 from tagger.jit.instructions import prefetch
 from tagger.jit.vectors import LANES, aligned_empty, load, store
@@ -196,15 +196,15 @@ def _add_word(
     return word
 
 
-@stage
+@helper
 def find_rows(
     lattice: Lattice, last: int, words: Ints, B: Substates, cache: WordCache, chosen: Ints
 ) -> None:
     """Replace each node's candidate in `chosen` by its row of `cache.vectors`, made if need be."""
-    nodes, (_, states, weights), lacking = lattice.nodes, cache.candidates, 0
+    nodes, (_, states, weights), is_lacking = lattice.nodes, cache.candidates, False
     for node in range(nodes[last + 1]):
-        lacking += cache.rows[chosen[node]] < 0
-    if lacking:
+        is_lacking |= cache.rows[chosen[node]] < 0
+    if is_lacking:
         for i in range(last + 1):
             for node in range(nodes[i], nodes[i + 1]):
                 if cache.rows[chosen[node]] < 0:
@@ -222,7 +222,7 @@ def find_rows(
         chosen[node] = cache.rows[chosen[node]]
 
 
-@stage
+@helper
 def gather(vectors: Floats, rows: Ints, member: int, start: int, stop: int, B: Floats) -> None:
     """Give each of these nodes its own emissions in `B`, for the members from `member` on."""
     for node in range(start, stop):

@@ -1,3 +1,0 @@
-"""Moved to `tagger.jit.hashing`."""
-
-from tagger.jit.hashing import *  # noqa: F403
