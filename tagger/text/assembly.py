@@ -41,7 +41,8 @@ def assemble(
     room = len(numbers) // 6  # One array holds these six, since each would cost a short text time.
     word_offsets, key_offsets, starts = numbers, numbers[room:], numbers[2 * room :]
     ends, lengths, multiwords = numbers[3 * room :], numbers[4 * room :], numbers[5 * room :]
-    n = w = k = sentences = m = 0
+    n = w = k = 0  # words so far, bytes of words and bytes of keys
+    sentences = m = 0  # and numbers in `multiwords`, which has two for each
     first = 0  # word of this sentence
     cut = 0  # where it ends, once a word follows; markup such as "</i>" moves this on
     quote = last_shape = 0
@@ -49,7 +50,7 @@ def assemble(
         token = tokens[t]
         header = headers[token.header]
         flags, r, at = header.flags, token.row, token.header + _HEADER_BYTES
-        if r == JOINED_STOP:
+        if r == JOINED_STOP:  # Reopen the last word, by writing over its NUL.
             n, w, k = n - 1, w - 1, k - 1
         else:
             starts_anew = token.breaks >= paragraph
@@ -69,7 +70,8 @@ def assemble(
         ends[n] = end = token.start + header.size
         n += 1
         if r < 0:
-            cut += (cut == n - 1 > first) & (flags & CLOSING_MARKUP != 0)
+            if flags & CLOSING_MARKUP and cut == n - 1 > first:
+                cut = n
             continue
 
         if header.shape == _LONE_QUOTE:
@@ -92,7 +94,7 @@ def assemble(
             multiwords[m - 1] += 1
 
         if rows[r].ends:
-            if flags & GIVES_STOP and words[w - 2] == _STOP:
+            if flags & GIVES_STOP and words[w - 2] == _STOP:  # "B." becomes "B" and "."
                 words[w - 2] = words[w] = keys[k - 2] = keys[k] = 0
                 words[w - 1] = keys[k - 1] = _STOP
                 word_offsets[n], key_offsets[n] = w - 1, k - 1

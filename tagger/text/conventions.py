@@ -29,7 +29,7 @@ class Conventions:
     splits_final_stop: bool = False  # whether "etc." gives up its stop to end a sentence
     # If so, ' is looked up as ", which the model knows as opening and as closing.
     has_straight_quotes: bool = False
-    joints: Mapping[str, bool] = field(default_factory=dict)  # see joints.py; true means split
+    joints: Mapping[str, bool] = field(default_factory=dict)  # rules for split_points.py
     corrections: Mapping[str, bool] = field(default_factory=dict)  # see gaps.py; true means cut
     unsplit: tuple[str, ...] = ()  # words that the rules would cut wrongly: "rendez-vous"
     elision_before: str = ""  # any word's apostrophe ends it before these letters: "anch'io"

@@ -67,16 +67,7 @@ def _gaps(chunk: str) -> Iterator[tuple[int, list[str]]]:
     kinds = [_EDGE, *(_KINDS.get(run.lastgroup or "", run[0][0]) for run in runs), _EDGE]
     for i in range(1, len(runs)):
         before, left, right, after = kinds[i - 1 : i + 3]
-        if "|" in (before, left, right, after):
-            continue
-        # Ordinary punctuation is left to the rules for abbreviations, and hyphens to joints.py.
-        if (left in _WORDS and right in CLOSING_MARKS) or (
-            left in OPENING_MARKS and right in _WORDS
-        ):
-            continue
-        if any(
-            b in "-/" and {a, c} <= _WORDS for a, b, c in (kinds[i - 1 : i + 2], kinds[i : i + 3])
-        ):
+        if not _may_be_corrected(before, left, right, after):
             continue
         # A word and the marks round it are cut separately, so neither is a context of the other.
         if before in OPENING_MARKS or (left in CLOSING_MARKS and right not in _WORDS):
@@ -93,6 +84,16 @@ def _gaps(chunk: str) -> Iterator[tuple[int, list[str]]]:
         yield runs[i].start(), contexts
 
 
+def _may_be_corrected(before: str, left: str, right: str, after: str) -> bool:
+    """Ordinary punctuation is left to the rules for stops, and hyphens to split_points.py."""
+    closes = left in _WORDS and right in CLOSING_MARKS
+    opens = left in OPENING_MARKS and right in _WORDS
+    follows_hyphen = left in "-/" and {before, right} <= _WORDS
+    precedes_hyphen = right in "-/" and {left, after} <= _WORDS
+    is_nameable = "|" not in (before, left, right, after)  # A context marks its gap with one.
+    return is_nameable and not (closes or opens or follows_hyphen or precedes_hyphen)
+
+
 def learn_corrections(
     texts: Iterable[WrittenSentence], split: Callable[[str], list[str]]
 ) -> dict[str, bool]:
@@ -107,19 +108,19 @@ def learn_corrections(
         chunk = "".join(tokens)
         if (gaps := list(_gaps(chunk))) and not _LEFT_ALONE.search(chunk):
             wanted, given = (set(accumulate(map(len, each))) for each in (tokens, split(chunk)))
+            alike = Counter(contexts[0] for _, contexts in gaps)
             for gap, contexts in gaps:
                 for context in contexts:
                     gaps_in[context].append(len(weights))
                 # Many different chunks say more than one chunk many times, or one long chunk.
-                weights.append(math.sqrt(count) / sum(each == contexts for _, each in gaps))
+                weights.append(math.sqrt(count) / alike[contexts[0]])
                 answers.append(gap in wanted)
                 is_right.append((gap in wanted) == (gap in given))
 
     def gain(context: str, is_cut: bool) -> float:
-        mended = sum(
-            weights[g] for g in gaps_in[context] if answers[g] == is_cut and not is_right[g]
-        )
-        broken = sum(weights[g] for g in gaps_in[context] if answers[g] != is_cut and is_right[g])
+        changed = [g for g in gaps_in[context] if is_right[g] != (answers[g] == is_cut)]
+        mended = sum(weights[g] for g in changed if not is_right[g])
+        broken = sum(weights[g] for g in changed if is_right[g])
         return mended - 2 * broken
 
     corrections: dict[str, bool] = {}

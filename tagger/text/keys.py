@@ -25,7 +25,7 @@ _PLAIN = str.maketrans(
 )
 # Full-width letters, digits and the signs that join them. Other punctuation is a script's own.
 _WIDE = string.ascii_letters + string.digits + "#$%&+-./:@_"
-_AS_READ = _PLAIN | {ord(c) + 0xFEE0: c for c in _WIDE} | {ord("…"): "..."}
+_PLAIN_AND_NARROW = _PLAIN | {ord(narrow) + 0xFEE0: narrow for narrow in _WIDE}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _RESPELT = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 # In UTF-8 these bytes start only letters that are their own keys: é, я, 中.
@@ -75,9 +75,9 @@ def _are_keys(data: bytes) -> bool:
     return not (_RESPELT.search(text) or "B-\0" in text) and unicodedata.is_normalized("NFKC", text)
 
 
-def plain_spelling(text: str) -> str:
+def plain_spelling(text: str, *, keeps_width: bool = False) -> str:
     """What the tokeniser's rules read: like a key, but "™" and "，" stay what they are."""
-    text = text.translate(_AS_READ)
+    text = text.translate(_PLAIN if keeps_width else _PLAIN_AND_NARROW).replace("…", "...")
     return unicodedata.normalize("NFC", text) if len(text) <= _LONGEST_NORMALISED else text
 
 

@@ -38,7 +38,7 @@ def follow_layout(rows: Any, count: int) -> None:
                     before.ends = opens = True
                 item, lines = r, 0
             # A sentence is never just "2." or "(b)".
-            for i in range(r, r + 3 * opens):
+            for i in range(r, r + 3 if opens else r):
                 rows[i].ends = rows[i + 1].breaks > 1
                 if rows[i + 1].spaced or rows[i].ends:
                     break

@@ -110,7 +110,7 @@ def _from_gold(gold: Evidence, lists: WordLists) -> Conventions:
         abbreviations=abbreviations,
         splits_final_stop=word_learning.splits_final_stop(gold.sentences, abbreviations),
         has_straight_quotes=counts[QUOTE] > counts[OPENING_QUOTE],
-        joints=word_learning.joints(chunks),
+        joints=word_learning.split_rules(chunks),
         unsplit=tuple(sorted(lists.unsplit)),
         elision_before=word_learning.elision_before(counts, pairs),
         digit_spaces=word_learning.digit_spaces(counts, pairs),

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tagger.system.errors import TaggerError
 
-Words = frozenset[str]
+WordSet = frozenset[str]
 
 _FEWEST_TOKENS = 1_000  # for a corpus to show that the default lists do not fit it
 
@@ -21,26 +21,26 @@ _FEWEST_TOKENS = 1_000  # for a corpus to show that the default lists do not fit
 class WordLists:
     """Entries are in lower case, and abbreviations lack their final stop."""
 
-    links: Words = frozenset()  # abbreviations that lead on to the next word: "e.g.", "Dr."
-    titles: Words = frozenset()  # the same, but only with a capital: "Gen."
-    abbreviations: Words = frozenset()  # those that may end a sentence: "Ltd."
-    capitalised: Words = frozenset()  # the same, but only with a capital: "Jan."
-    labels: Words = frozenset()  # abbreviations before a number: "No. 5"
-    units: Words = frozenset()  # abbreviations between a number and lower case: "3 in. wide"
-    also_words: Words = (
+    links: WordSet = frozenset()  # abbreviations that lead on to the next word: "e.g.", "Dr."
+    titles: WordSet = frozenset()  # the same, but only with a capital: "Gen."
+    abbreviations: WordSet = frozenset()  # those that may end a sentence: "Ltd."
+    capitalised: WordSet = frozenset()  # the same, but only with a capital: "Jan."
+    labels: WordSet = frozenset()  # abbreviations before a number: "No. 5"
+    units: WordSet = frozenset()  # abbreviations between a number and lower case: "3 in. wide"
+    also_words: WordSet = (
         frozenset()
     )  # labels and units that are words elsewhere, whatever the corpus
-    et_cetera: Words = frozenset()  # abbreviations that no name follows in the same sentence
-    pronouns: Words = frozenset()  # with a capital these are no names: '"Why?" Nobody answered.'
-    conjunctions: Words = frozenset()  # these may follow half a compound: "pre- and post-war"
-    elided: Words = frozenset()  # words whose outer apostrophes are no quotes: "'tis"
-    clipped_endings: Words = frozenset()  # an apostrophe may stand for their last letter: "goin'"
-    before_possessive: Words = frozenset()  # after these letters, ' may be a possessive: "boys'"
-    clitics: Words = frozenset()  # these lean on a word, on the side of their mark: "-vous", "t'"
-    unsplit: Words = frozenset()  # words that only seem to have a clitic or a tail: "celle-ci"
-    contractions: Words = frozenset()  # "ums=um+das"
-    respellings: Words = frozenset()  # "ё=е", where writers may use the second for the first
-    fused: Words = frozenset()  # "can+not", for a corpus whose tokens alone cannot show it
+    et_cetera: WordSet = frozenset()  # abbreviations that no name follows in the same sentence
+    pronouns: WordSet = frozenset()  # with a capital these are no names: '"Why?" Nobody answered.'
+    conjunctions: WordSet = frozenset()  # these may follow half a compound: "pre- and post-war"
+    elided: WordSet = frozenset()  # words whose outer apostrophes are no quotes: "'tis"
+    clipped_endings: WordSet = frozenset()  # an apostrophe may stand for their last letter: "goin'"
+    before_possessive: WordSet = frozenset()  # after these letters, ' may be a possessive: "boys'"
+    clitics: WordSet = frozenset()  # these lean on a word, on the side of their mark: "-vous", "t'"
+    unsplit: WordSet = frozenset()  # words that only seem to have a clitic or a tail: "celle-ci"
+    contractions: WordSet = frozenset()  # "ums=um+das"
+    respellings: WordSet = frozenset()  # "ё=е", where writers may use the second for the first
+    fused: WordSet = frozenset()  # "can+not", for a corpus whose tokens alone cannot show it
 
     def to_json(self) -> dict[str, list[str]]:
         return {name: sorted(words) for name, words in vars(self).items() if words}
@@ -54,7 +54,7 @@ def read_lists(path: Path) -> WordLists:
     table = tomllib.loads(path.read_text("utf-8"))
     if unknown := sorted(table.keys() - NAMES):
         raise TaggerError(f"{path}: no list is named {unknown[0]}; use {', '.join(sorted(NAMES))}")
-    return WordLists(**{name: Words(words.split()) for name, words in table.items()})
+    return WordLists(**{name: WordSet(words.split()) for name, words in table.items()})
 
 
 @cache

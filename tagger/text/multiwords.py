@@ -31,7 +31,8 @@ def junction(left: str, right: str) -> str | None:
         return None
     last = "A" if left[-1].isalpha() else "9" if left[-1].isdigit() else left[-1]
     lead = (clitic[1] or "").replace("`", "'")
-    return f"{last}|{'A' * (len(lead) > 1)}{lead[-1:]}A"
+    letters = "A" if len(lead) > 1 else ""
+    return f"{last}|{letters}{lead[-1:]}A"
 
 
 def learn_junctions(gold: Evidence) -> tuple[str, ...]:

@@ -72,7 +72,8 @@ def apply_rule(rows: Any, count: int) -> None:
         last, following = row.bit, after.bit
         if last & (STOPS | NOTHING):
             length = 0
-        if (last | following) & NOTHING or not last & _MAY_END | following & ~_CANNOT_START:
+        may_end = last & _MAY_END != 0 or following & _CANNOT_START == 0
+        if (last | following) & NOTHING or not may_end:
             continue
 
         # Look back through closing quotes and brackets for the mark, and on through an opening one.
@@ -80,6 +81,7 @@ def apply_rule(rows: Any, count: int) -> None:
         while rows[r - back].bit & _CLOSERS and back < _MOST_CLOSERS:
             back += 1
         mark, role, is_bare = rows[r - back].bit, rows[r - back].role, back == 0
+        # `first` will be the shape of the first word of the next sentence, if one starts here.
         before, spaced, second = rows[r - 1].bit, after.spaced == 1, rows[r + 2]
         touches_word = (second.spaced == 0) & (second.bit & (_CLAUSE_ENDS | NOTHING) == 0)
         opens = (following == _OPENER) | ((following == _CLOSER) & touches_word)

@@ -9,10 +9,10 @@ from functools import lru_cache
 
 from tagger.text.chunks import ChunkAnalyser, pack_header
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
-from tagger.text.joints import hyphen_between
 from tagger.text.keys import fold_case, key_of
 from tagger.text.patterns import UNSPACED
 from tagger.text.shapes import Shape, shape_of_word
+from tagger.text.split_points import hyphen_between
 from tagger.text.whole_words import WholeWords
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
@@ -43,6 +43,7 @@ class QuickAnalyser(ChunkAnalyser):
         return self._token(chunk) if self._is_plain(chunk) else super().analyse(chunk)
 
     def _with_mark(self, chunk: str) -> bytes | None:
+        """None wherever a list or a rule might cut it otherwise."""
         key = key_of(chunk)
         if len(key) > LONGEST_ENTRY or fold_case(key) in self._listed or key in self._whole_words:
             return None

@@ -16,8 +16,8 @@ from tagger.text.tails import (
     LONGEST_TAIL,
     SHORTEST_HOST,
     Words,
-    best_reading,
-    readings,
+    analyses,
+    best_analysis,
     without_acute,
 )
 
@@ -64,7 +64,7 @@ def learn_tails(
     examples = []
     for key in sorted(k for k in keys | dictionary.keys() if fold_case(k).endswith(endings)):
         vocabulary = () if fold_case(key) in only_uses else gold.counts
-        found = {_folded(r.words): r.features for r in readings(key, tails, vocabulary)}
+        found = {_folded(r.words): r.features for r in analyses(key, tails, vocabulary)}
         answer = judge.words_of(fold_case(key), list(found)) if found else None
         if answer is not None:
             answers[key] = answer
@@ -75,7 +75,7 @@ def learn_tails(
     for key, answer in answers.items():
         # A word that the rule gets right may still be got wrong at the start of a sentence.
         casings = {key, key.capitalize()} if key.islower() else {key}
-        if any(_folded(best_reading(k, tails, weights, gold.counts)) != answer for k in casings):
+        if any(_folded(best_analysis(k, tails, weights, gold.counts)) != answer for k in casings):
             folded = fold_case(key)
             if judge.is_public(folded) or key in storable:
                 exceptions[folded] = answer

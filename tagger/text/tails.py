@@ -20,23 +20,23 @@ ACUTE = "\u0301"
 Words = tuple[str, ...]
 
 
-class Reading(NamedTuple):
+class Analysis(NamedTuple):
     words: Words  # the host, then the words of the tail
     features: list[str]
 
 
-def best_reading(
+def best_analysis(
     key: str, tails: Mapping[str, str], weights: Mapping[str, int], vocabulary: Container[str]
 ) -> Words:
     """The host and the words of its tail, or nothing if the key is likelier to be one word."""
     scored = [
-        (score(weights, each.features), each.words) for each in readings(key, tails, vocabulary)
+        (score(weights, each.features), each.words) for each in analyses(key, tails, vocabulary)
     ]
     best, words = max(scored, default=(0, ()))
     return words if best > 0 else ()
 
 
-def readings(key: str, tails: Mapping[str, str], vocabulary: Container[str]) -> Iterator[Reading]:
+def analyses(key: str, tails: Mapping[str, str], vocabulary: Container[str]) -> Iterator[Analysis]:
     """`tails` maps each to any end of the host and its words: "-lo" to "+lo", "-se-á" to "á+se"."""
     if not tails or len(key) > LONGEST_ENTRY:
         return
@@ -51,20 +51,20 @@ def readings(key: str, tails: Mapping[str, str], vocabulary: Container[str]) -> 
                     fold_case(host), tail, host != written, host != plain, vocabulary
                 )
                 case = f"capital {key[0].isupper():d}"
-                yield Reading((host, *words), [*features, f"words {len(words)}", case])
+                yield Analysis((host, *words), [*features, f"words {len(words)}", case])
 
 
 def _features(
     host: str, tail: str, lost_accent: bool, has_accent: bool, vocabulary: Container[str]
 ) -> list[str]:
-    joint = ("´" if lost_accent else "") + ("-" if tail[0] == "-" else "+")
+    link = ("´" if lost_accent else "") + ("-" if tail[0] == "-" else "+")
     return [
-        joint,
-        f"{joint} known {host in vocabulary:d}",
-        f"{joint} size {min(len(host), 6)}",
-        f"{joint} accents {has_accent:d}",
-        *[host[-size:] + joint for size in (1, 2, 3, 4) if size <= len(host)],
-        *[ending + joint + tail for ending in ("", host[-1], host[-2:])],
+        link,
+        f"{link} known {host in vocabulary:d}",
+        f"{link} size {min(len(host), 6)}",
+        f"{link} accents {has_accent:d}",
+        *[host[-size:] + link for size in (1, 2, 3, 4) if size <= len(host)],
+        *[ending + link + tail for ending in ("", host[-1], host[-2:])],
     ]
 
 

@@ -1,8 +1,10 @@
 """Running text to sentences of tokens.
 
-Python cuts each new chunk into words, once (chunks.py). All that is done for every token is
-compiled: finding chunks (cache.py), laying them out (tokens.py), finding the ends of sentences
-(sentence_ends.py, layout.py) and copying the result out (assembly.py).
+A chunk is a run of text between spaces, or between other boundaries (boundaries.py). Python cuts
+each new chunk into words, once (chunks.py, words.py). All that is done for every token is compiled:
+finding chunks (cache.py), laying them out (tokens.py), finding the ends of sentences
+(sentence_ends.py, layout.py) and copying the result out (assembly.py). Last, contractions give way
+to their words (contractions.py). All follow the model's conventions, which learning.py learns.
 """
 
 import logging
@@ -40,7 +42,7 @@ from tagger.text.whole_words import WholeWords
 LONGEST_SENTENCE = 1_000  # tokens, in running text
 LONGEST_LINE = 100_000  # tokens, where each line is a sentence
 
-_MOST_KEPT = 2**20  # characters; the workspace of a longer text is not kept for the next
+_MOST_KEPT = 2**20  # characters; the buffers of a longer text are not kept for the next
 _BLANK_LINE = "\n\n"
 _LINES, _PARAGRAPHS = 1, 2  # line breaks that end a sentence
 _NONE = np.empty((0, 2), np.int64)
@@ -48,7 +50,7 @@ _NONE = np.empty((0, 2), np.int64)
 _log = logging.getLogger(__name__)
 
 
-class _Workspace:
+class _Buffers:
     """Room for the worst text of this size. What a text does not touch takes no memory."""
 
     def __init__(self, size: int) -> None:
@@ -82,7 +84,7 @@ class Tokenizer:
         self._contractions = analyser.contractions
         self._lock = threading.Lock()  # for the two below
         self._cache = ChunkCache(analyser, plain)
-        self._workspace = _Workspace(0)
+        self._buffers = _Buffers(0)
         _tokenizers.add(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -93,15 +95,15 @@ class Tokenizer:
     def split(self, text: str) -> Sentences:
         """A line break is a space, and a blank line ends a sentence."""
         with self._lock:
-            space, _, tokens, size, _ = self._lay_out(text, _PARAGRAPHS)
-            return self._assemble(space, tokens, size, _PARAGRAPHS, LONGEST_SENTENCE, 0)
+            buffers, _, tokens, size, _ = self._lay_out(text, _PARAGRAPHS)
+            return self._assemble(buffers, tokens, size, _PARAGRAPHS, LONGEST_SENTENCE, 0)
 
     def split_lines(self, text: str) -> Sentences:
         """Each line is one sentence, and a blank line is one of length 0."""
         with self._lock:
-            space, _, tokens, size, last_breaks = self._lay_out(text, _LINES)
-            breaks = int(space.tokens["breaks"][:tokens].sum())
-            sentences = self._assemble(space, tokens, size, _LINES, LONGEST_LINE, breaks)
+            buffers, _, tokens, size, last_breaks = self._lay_out(text, _LINES)
+            breaks = int(buffers.tokens["breaks"][:tokens].sum())
+            sentences = self._assemble(buffers, tokens, size, _LINES, LONGEST_LINE, breaks)
         if len(sentences.lengths) > breaks + 1:
             _log.warning("a line of over %d tokens was cut into several", LONGEST_LINE)
         blank = np.zeros(max(last_breaks - (tokens > 0), 0), np.int64)
@@ -121,20 +123,20 @@ class Tokenizer:
     def end_examples(self, text: str) -> tuple[Ints, Ints]:
         """For training: each gap that the classifier may decide, as features and an offset."""
         with self._lock:
-            space, rows, count, _, _ = self._lay_out(text, _PARAGRAPHS)
-            chosen = np.flatnonzero(space.rows["learnable"][:rows])
+            buffers, rows, count, _, _ = self._lay_out(text, _PARAGRAPHS)
+            chosen = np.flatnonzero(buffers.rows["learnable"][:rows])
             features = np.empty((len(chosen), TEMPLATES), np.int64)
-            fill_features(space.rows, chosen, features)
-            tokens = space.tokens[:count]
+            fill_features(buffers.rows, chosen, features)
+            tokens = buffers.tokens[:count]
             return features, tokens["start"][np.isin(tokens["row"], chosen + 1)]
 
-    def _lay_out(self, text: str, paragraph: int) -> tuple[_Workspace, int, int, int, int]:
+    def _lay_out(self, text: str, paragraph: int) -> tuple[_Buffers, int, int, int, int]:
         """The tables, how many rows, tokens and bytes they hold, and the final line breaks."""
-        space, cache = self._workspace, self._cache
-        if len(text) > space.size:
-            space = _Workspace(len(text) + len(text) // 4)
+        buffers, cache = self._buffers, self._cache
+        if len(text) > buffers.size:
+            buffers = _Buffers(len(text) + len(text) // 4)
             if len(text) <= _MOST_KEPT:
-                self._workspace = space
+                self._buffers = buffers
         across_lines = paragraph == _PARAGRAPHS
         boundaries = find_boundaries(
             text,
@@ -143,22 +145,22 @@ class Tokenizer:
             self.conventions.digit_spaces,
             across_lines=across_lines,
         )
-        count, breaks = cache.look_up(text, boundaries, space.chunks, space.misses)
+        count, breaks = cache.look_up(text, boundaries, buffers.chunks, buffers.misses)
         rows, tokens, size = _find_sentences(
-            space.chunks, count, cache.spans, cache.headers, paragraph, self._weights,
-            space.tokens, space.rows,
+            buffers.chunks, count, cache.spans, cache.headers, paragraph, self._weights,
+            buffers.tokens, buffers.rows,
         )  # fmt: skip
-        return space, rows, tokens, size, breaks
+        return buffers, rows, tokens, size, breaks
 
     def _assemble(
-        self, space: _Workspace, tokens: int, size: int, paragraph: int, longest: int, lines: int
+        self, buffers: _Buffers, tokens: int, size: int, paragraph: int, longest: int, lines: int
     ) -> Sentences:
         room = 2 * tokens + lines + 1  # Each token may give up a stop, or start a multiword token.
         numbers = np.zeros(6 * room, np.int64) if lines else np.empty(6 * room, np.int64)
         words, keys = np.empty(size, np.uint8), np.empty(size, np.uint8)
         cache = self._cache
         count, word_bytes, key_bytes, sentences, multiwords = assemble(
-            space.tokens, tokens, space.rows, cache.headers, cache.data,
+            buffers.tokens, tokens, buffers.rows, cache.headers, cache.data,
             paragraph, longest, words, keys, numbers,
         )  # fmt: skip
         split = Sentences(

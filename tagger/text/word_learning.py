@@ -12,11 +12,11 @@ import regex
 
 from tagger.text.conventions import FIXED_SPACES, LONGEST_ENTRY
 from tagger.text.evidence import Evidence
-from tagger.text.joints import joints_of
 from tagger.text.keys import fold_case
 from tagger.text.lists import WordLists
 from tagger.text.patterns import DIGIT, PIECE
 from tagger.text.sentences import WrittenSentence
+from tagger.text.split_points import split_points
 from tagger.text.tails import ACUTE
 from tagger.text.words import first_letter
 
@@ -213,7 +213,7 @@ def guessed_chunks(
     return Counter({("".join(group), group): count for group, count in groups.items()})
 
 
-def joints(chunks: Chunks) -> dict[str, bool]:
+def split_rules(chunks: Chunks) -> dict[str, bool]:
     """The contexts in which the corpus overrules the default, or a more general context."""
     examples = []
     for (text, tokens), count in chunks.items():
@@ -221,28 +221,28 @@ def joints(chunks: Chunks) -> dict[str, bool]:
             continue
         cuts = set(accumulate(map(len, tokens), initial=0))
         for match in PIECE.finditer(text):
-            for joint in joints_of(match[0]) if match.lastgroup == "word" else ():
+            for point in split_points(match[0]) if match.lastgroup == "word" else ():
                 # The hyphen of a clitic such as "-il" is cut on one side only, and so is not split.
-                edges = {match.start() + joint.start, match.start() + joint.end}
+                edges = {match.start() + point.start, match.start() + point.end}
                 is_split = edges <= cuts
                 # Many different words say more than one word many times.
-                examples.append((joint, math.sqrt(count) * (1 if is_split else -1)))
+                examples.append((point, math.sqrt(count) * (1 if is_split else -1)))
 
     table: dict[str, bool] = {}
-    # Each context is learnt only from the joints that the ones before it leave open, so that
+    # Each context is learnt only from the split points that the ones before it leave open, so that
     # "post-war" is put down to "post-" and says nothing about "-war".
     for kind in ("general", "ending", "case", "shape", "left", "right"):
         votes: defaultdict[tuple[str, bool], float] = defaultdict(float)
         voters: defaultdict[str, float] = defaultdict(float)
-        for joint, vote in examples:
-            context = getattr(joint.contexts, kind)
-            overriding = joint.contexts[: 4 if kind == "case" else 3]
+        for point, vote in examples:
+            context = getattr(point.contexts, kind)
+            overriding = point.contexts[: 4 if kind == "case" else 3]
             if (
                 context
                 and context not in _QUOTE_OR_DASH
                 and not any(each in table for each in overriding)
             ):
-                votes[context, joint.is_split(table)] += vote
+                votes[context, point.is_split(table)] += vote
                 voters[context] += abs(vote)
         # A general rule takes several examples, unless the corpus is too small to have them.
         margin = {"general": min(4.0, len(examples) / 200), "ending": 20, "case": 3}.get(kind, 1.5)

@@ -2,22 +2,22 @@
 
 import unicodedata
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, pairwise
 
 import regex
 
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.gaps import Corrections
-from tagger.text.joints import joints_of
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
 from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED
-from tagger.text.tails import best_reading
+from tagger.text.split_points import split_points
+from tagger.text.tails import best_analysis
 from tagger.text.unspaced import word_ends
 from tagger.text.whole_words import WholeWords
 
-LONGEST_ENDING = 8
-SHORTEST_STEM = 2
+_LONGEST_ENDING = 8
+_SHORTEST_STEM = 2
 
 # What to look up in place of a mark that the corpus never uses.
 _STAND_INS = {"[": "(", "{": "(", "]": ")", "}": ")", "–": "--", "«": QUOTE, "»": QUOTE}
@@ -36,18 +36,22 @@ class WordSplitter:
         self, conventions: Conventions, vocabulary: Mapping[str, int], whole_words: WholeWords
     ) -> None:
         self._conventions = conventions
-        self._lists = lists = conventions.lists
+        self._vocabulary = vocabulary
         self._whole_words = whole_words
-        self._unsplit = frozenset(conventions.unsplit)
-        self.corrections = Corrections(conventions.corrections)
-        self._tails = tuple(conventions.tails)
-        self.host_and_tail = lru_cache(64)(self._host_and_tail)  # Each step asks about one word.
+        self._lists = lists = conventions.lists
         self._listed = lists.links | lists.abbreviations
         self._listed_with_capital = lists.titles | lists.capitalised
-        self._vocabulary = vocabulary
+        self._before_names = lists.links | lists.titles
         self._abbreviations = frozenset(conventions.abbreviations)
         self._folded_abbreviations = frozenset(map(fold_case, conventions.abbreviations))
-        self._single_quotes = ("'", "'")
+        self._unsplit = frozenset(conventions.unsplit)
+        self._tails = tuple(conventions.tails)
+        self.corrections = Corrections(conventions.corrections)
+        # Several steps in turn ask about the same word.
+        self.host_and_tail = lru_cache(64)(self._host_and_tail)
+        # The segmenter of formats 1 and 2 was fitted to full-width characters as they are.
+        self._plain = partial(plain_spelling, keeps_width=bool(conventions.segmenter))
+        self._single_quotes = ("'", "'")  # the keys of an opening and a closing one
         if 20 * self.count("`") > self.count("'"):
             self._single_quotes = ("`", "'")
         elif conventions.has_straight_quotes:
@@ -55,9 +59,9 @@ class WordSplitter:
 
     def split(self, chunk: str) -> list[tuple[str, str]]:
         """Each token with its key. The tokens spell the chunk exactly."""
-        if chunk.isascii() or plain_spelling(chunk) == chunk:
+        if chunk.isascii() or self._plain(chunk) == chunk:
             words = self.split_plain(chunk)
-        elif (straight := chunk.translate(_STRAIGHT)).isascii():  # the same, but sooner
+        elif (straight := chunk.translate(_STRAIGHT)).isascii():  # a quicker way for curly quotes
             words = _cut(chunk, list(accumulate(map(len, self.split_plain(straight)))))
         else:
             words = self._split_by_plain_spelling(chunk)
@@ -70,14 +74,10 @@ class WordSplitter:
 
     def _host_and_tail(self, key: str) -> tuple[str, ...]:
         """The words of "dámelo", or nothing if the rule for tails finds none."""
-        conventions = self._conventions
-        if (
-            not self._tails
-            or not fold_case(key).endswith(self._tails)
-            or fold_case(key) in self._unsplit
-        ):
+        conventions, folded = self._conventions, fold_case(key) if self._tails else ""
+        if not folded.endswith(self._tails) or folded in self._unsplit:
             return ()
-        return best_reading(key, conventions.tails, conventions.tail_weights, self._vocabulary)
+        return best_analysis(key, conventions.tails, conventions.tail_weights, self._vocabulary)
 
     def is_abbreviation(self, word: str) -> bool:
         """Whether the final stop of this word belongs to it."""
@@ -102,7 +102,7 @@ class WordSplitter:
     def _split_by_plain_spelling(self, chunk: str) -> list[str]:
         """Split the plain spelling, and make the same cuts in the user's characters."""
         characters = CHARACTER.findall(chunk)
-        plain = [plain_spelling(character) for character in characters]
+        plain = list(map(self._plain, characters))
         written_end = dict(
             zip(accumulate(map(len, plain)), accumulate(map(len, characters)), strict=True)
         )
@@ -145,7 +145,7 @@ class WordSplitter:
                 yield from self._split_word(piece)
 
     def _split_word(self, word: str) -> list[str]:
-        """Split at the joints first, then within each part."""
+        """Cut at the split points first, then within each part."""
         if word.isalpha():
             return self._split_letters(word)
         if word[-1] == "." and word[:-1].isalpha():
@@ -157,8 +157,8 @@ class WordSplitter:
             return _cut(word, [len(bare)])
         if word[0] == "'" and fold_case(bare).partition("-")[0] in self._unsplit:
             return _cut(word, [len(bare)])  # "'s-Gravenhage"
-        opinions = self._conventions.joints
-        cuts = [cut for joint in joints_of(word) if joint.is_split(opinions) for cut in joint[:2]]
+        rules = self._conventions.joints
+        cuts = [cut for point in split_points(word) if point.is_split(rules) for cut in point[:2]]
         parts = _cut(word, cuts)
         if len(parts) > 1 and self._is_known_whole(bare, parts):
             return [word] if bare == word or word in self._abbreviations else [bare, "."]
@@ -171,8 +171,10 @@ class WordSplitter:
         return word.lower() in self._lists.elided or self._unclipped(word) != word
 
     def _unclipped(self, word: str) -> str:
-        """ "going" for "goin'", and any other word as it is."""
-        for ending in self._lists.clipped_endings if word[-1] == "'" else ():
+        """Gives "going" for "goin'", and any other word as it is."""
+        if word[-1] != "'":
+            return word
+        for ending in self._lists.clipped_endings:
             if word.endswith(ending[:-1] + "'"):
                 full = word[:-1] + ending[-1]
                 if self.count(full) > self.count(word[:-1]):
@@ -194,9 +196,7 @@ class WordSplitter:
             return [word]
         if "." in word and (match := _MISSING_SPACE.fullmatch(word)):
             left, right = match.groups()
-            if (
-                left.lower() in self._lists.links | self._lists.titles and right[0].isupper()
-            ):  # "Mr.Smith"
+            if left.lower() in self._before_names and right[0].isupper():  # "Mr.Smith"
                 return [left + ".", *self._split_clitics(word[len(left) + 1 :])]
             uses = max(self.count(right), self.count(right.lower()))
             if self.count(left) and uses >= (2 if right[0].isupper() else 50):
@@ -204,15 +204,8 @@ class WordSplitter:
         folded = fold_case(word).replace("`", "'")
         if "'" not in folded and "-" not in folded:
             return [word]
-        start, end, cuts = 0, len(word), []
-        for clitic in self._conventions.proclitics:
-            if folded.startswith(clitic) and len(clitic) < end:
-                cuts.append(start := len(clitic))
-                break
-        else:
-            elided = _ELIDED.match(folded)
-            if elided and first_letter(elided[1]) in self._conventions.elision_before:
-                cuts.append(start := elided.start(1))
+        start, end = self._end_of_proclitic(folded), len(word)
+        cuts = [start]
         if start and folded[start:] in self._unsplit:  # "d'aujourd'hui"
             return _cut(word, cuts)
         enclitics = self._conventions.enclitics
@@ -223,6 +216,16 @@ class WordSplitter:
         parts = _cut(word, cuts)
         return [word] if len(parts) > 1 and self._is_known_whole(word, parts) else parts
 
+    def _end_of_proclitic(self, folded: str) -> int:
+        """Or 0, if the word starts with none."""
+        for clitic in self._conventions.proclitics:
+            if folded.startswith(clitic) and len(clitic) < len(folded):
+                return len(clitic)
+        elided = _ELIDED.match(folded)
+        if elided and first_letter(elided[1]) in self._conventions.elision_before:
+            return elided.start(1)
+        return 0
+
     def _split_letters(self, word: str) -> list[str]:
         folded = fold_case(word)
         if parts := self._conventions.fused.get(folded):
@@ -231,10 +234,12 @@ class WordSplitter:
         elif (parts := self.host_and_tail(word)) and fold_case("".join(parts)) == folded:
             return _cut(word, list(accumulate(map(len, parts))))
         elif self._conventions.endings and not self.count(word):
-            for size in range(min(LONGEST_ENDING, len(word)), 1, -1):
+            for size in range(min(_LONGEST_ENDING, len(word)), 1, -1):
                 cut = self._conventions.endings.get(folded[-size:])
                 if cut is not None:
-                    return _cut(word, [len(word) - cut] if len(word) - cut >= SHORTEST_STEM else [])
+                    return _cut(
+                        word, [len(word) - cut] if len(word) - cut >= _SHORTEST_STEM else []
+                    )
         return [word]
 
     def _is_known_whole(self, word: str, parts: list[str]) -> bool:

@@ -1,9 +1,9 @@
-"""Joints: the places in a word where corpora disagree about splitting.
+"""Split points: the places in a word where corpora disagree about splitting.
 
-A joint is a symbol inside a word or at its edge ("well-known", "$5"), or the step from a number
-to its unit ("5kg"). It is described by contexts, from the most particular to the most general,
-and the first that the corpus had an opinion on decides. In a context, A stands for any letters,
-9 for any number and 0 for one digit.
+One is a symbol inside a word or at its edge ("well-known", "$5"), or the step from a number to its
+unit ("5kg"). It is described by contexts, from the most particular to the most general, and the
+first for which a rule was learnt decides. In a context, A stands for any letters, 9 for any number
+and 0 for one digit.
 """
 
 from collections.abc import Iterator, Mapping
@@ -15,8 +15,8 @@ from tagger.text.conventions import LONGEST_ENTRY
 from tagger.text.keys import fold_case
 from tagger.text.patterns import DIGIT
 
-# Stops and inner apostrophes are no joints: abbreviations and clitics account for them.
-_JOINT = regex.compile(r"[-/&,:@+#%\p{Sc}]\+?|^['.]|'$|(?<=\d)(?=\p{L}++(?:$|[-/.]))")
+# Stops and inner apostrophes are no split points: abbreviations and clitics account for them.
+_POINT = regex.compile(r"[-/&,:@+#%\p{Sc}]\+?|^['.]|'$|(?<=\d)(?=\p{L}++(?:$|[-/.]))")
 _LAST_RUN = regex.compile(r"(?r)\p{L}+$")
 _FIRST_RUN = regex.compile(r"\p{L}+")
 _LONGEST_RUN = 12  # letters in a context
@@ -36,31 +36,31 @@ class Contexts(NamedTuple):
     general: str  # "A-A"
 
 
-class Joint(NamedTuple):
+class SplitPoint(NamedTuple):
     start: int
     end: int
     contexts: Contexts
-    default: bool  # whether it is split when the corpus has no opinion
+    default: bool  # whether it is split when no rule applies
 
-    def is_split(self, opinions: Mapping[str, bool]) -> bool:
+    def is_split(self, rules: Mapping[str, bool]) -> bool:
         for context in self.contexts:
-            if context in opinions:
-                return opinions[context]
+            if context in rules:
+                return rules[context]
         return self.default
 
 
-def hyphen_between(left: str, right: str) -> Joint:
-    """The joint between two runs of letters, which is by far the commonest."""
+def hyphen_between(left: str, right: str) -> SplitPoint:
+    """The split point between two runs of letters, which is by far the commonest."""
     first, second = fold_case(left)[-_LONGEST_RUN:], fold_case(right)[:_LONGEST_RUN]
     case = "-".join("Aa" if run[0].isupper() else "a" for run in (left, right))
     contexts = Contexts("", f"{first}-A", f"A-{second}", f"…{first[-1]}-A", f"^{case}", "A-A")
-    return Joint(len(left), len(left) + 1, contexts, False)
+    return SplitPoint(len(left), len(left) + 1, contexts, False)
 
 
-def joints_of(word: str) -> Iterator[Joint]:
+def split_points(word: str) -> Iterator[SplitPoint]:
     folded = fold_case(word)
     is_number = len(word) <= LONGEST_ENTRY and not any(map(str.isalpha, word))
-    for match in _JOINT.finditer(word):
+    for match in _POINT.finditer(word):
         (start, end), symbol = match.span(), match[0]
         before = _LAST_RUN.search(folded, max(start - _LONGEST_RUN, 0), start)
         after = _FIRST_RUN.match(folded, end, end + _LONGEST_RUN)
@@ -70,8 +70,8 @@ def joints_of(word: str) -> Iterator[Joint]:
         if general in _NEVER_SPLIT:
             continue
         if general == "A-A" and before and after:
-            joint = hyphen_between(word[before.start() : start], word[end : after.end()])
-            yield joint._replace(start=start, end=end)
+            point = hyphen_between(word[before.start() : start], word[end : after.end()])
+            yield point._replace(start=start, end=end)
             continue
         shape = with_left = with_right = ""
         if is_number and left and right:
@@ -82,4 +82,6 @@ def joints_of(word: str) -> Iterator[Joint]:
         if after and right == "A":
             with_right = left + symbol + after[0]
         default = general in _SPLIT_INSIDE if left and right else general not in _KEPT_AT_EDGE
-        yield Joint(start, end, Contexts(shape, with_left, with_right, "", "", general), default)
+        yield SplitPoint(
+            start, end, Contexts(shape, with_left, with_right, "", "", general), default
+        )
