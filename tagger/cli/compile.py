@@ -46,11 +46,9 @@ def _run_quietly(job: Callable[[Path], None]) -> None:
 
 
 def _tag(folder: Path) -> None:
-    from tagger.api.bundled import LANGUAGES
     from tagger.cli import main
 
-    for language in LANGUAGES:
-        tagger.load(language).tag_text(_TEXT, confidence=True)
+    tagger.load().tag_text(_TEXT, confidence=True)  # Every model uses the same kernels.
     tagger.load().find("NOUN", _TEXT)
     (source := folder / "text.txt").write_text(_TEXT)
     for name in ("slash", "conllu", "tsv", "csv", "jsonl", "vertical", "html"):

@@ -152,6 +152,7 @@ class Decoder:
         """`pruning` takes the place of the model's own."""
         self.parameters = parameters
         self._is_textbook = parameters.smoothing.add_k is not None
+        self._needs_legal_tables = self._is_textbook and parameters.forbidden_steps.any()
         self._tables = Pinned(_tables(parameters, pruning or parameters.settings.pruning))
         self._prior: Floats = self.tables.substates.prior
         self._no_record = LatticeRecord.empty(Detail.PATH, np.empty(0, np.int64), 0, 0)
@@ -210,8 +211,8 @@ class Decoder:
     ) -> tuple[Ints, Ints, LatticeRecord | None]:
         data, offsets, lengths, _, _ = keys
         count, tables, record = len(offsets) - 1, self._tables, self._no_record
-        if self._is_textbook and not len(constraints.of_tokens):
-            tables = self._legal_tables
+        if self._needs_legal_tables and not len(constraints.of_tokens):
+            tables = self._legal_tables()
         states, in_lexicon = np.empty(count, np.int64), np.empty(count, np.int64)
         if detail:
             record = LatticeRecord.empty(detail, lengths, self.tables.width, self._prior.shape[1])
@@ -225,7 +226,6 @@ class Decoder:
         self._idle.append(work)
         return states, in_lexicon, record.trimmed(edges, self._prior[-1]) if detail else None
 
-    @cached_property
     def _legal_tables(self) -> Pinned[DecoderTables]:
         """With forbidden steps at 0, rather than just very unlikely.
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints, helper, inlined, kernel, stage
-from tagger.jit.hashing import SEED, find, mix
+from tagger.jit.hashing import SEED, find, mix, prefetch_slot
 from tagger.words.relatives import (
     ENDING_MASK,
     LONGEST_ENDING,
@@ -78,6 +78,11 @@ def describe(out: Features, w: int, spellings: Spellings, relatives: Relatives) 
     """Give word `w` its features."""
     out.offsets[w + 1] = out.offsets[w]
     if spellings.offsets[w + 1] > spellings.offsets[w]:
+        # Each look-up of a relative would wait for memory in turn.
+        for i in range(spellings.offsets[w] + 1, spellings.offsets[w + 1]):
+            prefetch_slot(relatives.by_folded.table, spellings.beginnings[i])
+            prefetch_slot(relatives.by_beginning.table, spellings.beginnings[i])
+            prefetch_slot(relatives.endings.table, spellings.beginnings[i])
         _letters(out, w, spellings)
         _other_casings(out, w, spellings, relatives)
         _stems(out, w, spellings, relatives)
@@ -144,7 +149,7 @@ def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relat
         for e in range(by_folded.offsets[casings], by_folded.offsets[casings + 1]):
             state = by_folded.states[e]
             count = by_folded.counts[e] - _count(by_word, own, state)
-            if count > _LEAST_SHARE * others + 1e-6:  # Rounding may leave a little of nothing.
+            if count > _LEAST_SHARE * others + 1e-6:  # The subtraction may round to over 0.
                 share = count / (others + 0.5)  # lower, where there are few uses to go by
                 _add(out, w, mix(mix(_CASING, initial), state), _CASING_VALUE * share)
                 _add(out, w, mix(_CASING_STATES, state), count / others)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints, stage
-from tagger.jit.hashing import find, hash_table
+from tagger.jit.hashing import find, hash_table, prefetch_slot
 from tagger.jit.instructions import prefetch
 from tagger.jit.vectors import LANES, aligned_zeros, load, store
 from tagger.words.features import Features
@@ -52,6 +52,8 @@ def guess(guesser: GuesserTables, features: Features, result: Floats) -> None:
     """
     states, table, weights = guesser
     count, rows = features.offsets[1], features.hashes
+    for f in range(count):
+        prefetch_slot(table, rows[f])
     for f in range(count):
         rows[f] = _FIRST_FEATURE + find(table, rows[f])
         prefetch(weights, rows[f])

@@ -130,3 +130,10 @@ print(megabytes() - before)
 """
     kept = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     assert int(kept) < 100
+
+
+def test_a_textbook_model_lists_the_same_candidates_after_it_has_tagged(toy_corpus):
+    fresh, used = (tagger.train(toy_corpus, smoothing="add-k", k=1e-4) for _ in range(2))
+    used.tag(["the", "cat"])
+    assert len(used.decoder.candidates(["the"]).states) == len(fresh.tags)
+    assert used.evidence("the") == fresh.evidence("the")
