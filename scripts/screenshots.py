@@ -11,6 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+EVERYDAY = Path(__file__).resolve().parents[1] / "data" / "everyday.conllu"
 TEXT = """The night ferry leaves Holm at 9:40 p.m. and reaches the island early. Most passengers \
 sleep, but some watch the gulls or book a table.
 
@@ -39,8 +40,9 @@ def main() -> None:
         page.get_by_text("leaves", exact=True).click()
         page.screenshot(path=IMAGES / "tagged.png")
 
-        show(page, 960, 900, "explain", "Time flies like an arrow.", "--html")
-        page.locator(".explanation").screenshot(path=IMAGES / "trellis.png")
+        run("train", str(EVERYDAY), "--preset", "counts", "-o", "m")
+        show(page, 960, 900, "explain", "They water the zorbs.", "-m", "m", "--html")
+        page.locator(".trellis").screenshot(path=IMAGES / "trellis.png")
 
         show(page, 1100, 900, "evaluate", dev, "-m", "en-upos", "--html")
         page.locator(".confusions").screenshot(path=IMAGES / "heat-map.png")
