@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagger.corpora.corpus import Corpus
-from tagger.formats.delimited import split_cells
+from tagger.formats.delimited import split_cells, stated_separator
 from tagger.formats.encodings import read_text, split_lines
 from tagger.formats.parsed import NO_TAG, error_at, excerpt
 from tagger.system.errors import TaggerError
@@ -110,7 +110,7 @@ def _header(line: str) -> tuple[str, list[str]] | None:
 
 
 def _is_row(line: str) -> bool:
-    return bool(line.strip(" \t\r\n,;")) and not line.startswith("# ")
+    return bool(line.strip(" \t\r\n,;")) and not (line.startswith("# ") or stated_separator(line)[0])
 
 
 def _is_three_strings(item: Any) -> bool:

@@ -30,10 +30,11 @@ from tagger.system.errors import TaggerError
 from tagger.text.keys import MARKUP
 from tagger.text.packed import Packed, pack
 
-CACHED_WORDS = 250_000  # of 160 bytes each, which take no memory until they are used
-_CACHED_PAIRS = 1 << 16
+CACHED_WORDS = 250_000  # of 144 bytes each, which take no memory until they are used
+_CACHED_PAIRS = 1 << 15
 _BYTES_FOR_A_WORD = MOST_ANALYSES * (4 * LONGEST_FORM + 1)  # at most, for its lemmas
-_AS_WRITTEN = -1  # in place of a lemma's offset: copy the user's own characters
+# In place of a lemma's offset: copy the user's own characters, or the word's look-up key.
+_AS_WRITTEN, _AS_KEY = -1, -2
 _WORDS, _BYTES = range(2)  # in `used`
 _BLANK, _SPACE = map(ord, "_ ")
 _MARKUP = pack([MARKUP]).data
@@ -157,9 +158,9 @@ def _analyse(
                 if not _is_markup(keys, key_offsets[t], key_offsets[t + 1] - 1):
                     token, k = chain.tokens[i], memory.path[i] - int64(chain.lattice.nodes[i])
                     bundles[t], i = token.bundles[k], i + 1
-                    if token.lemmas[k] != _AS_WRITTEN:
+                    if token.lemmas[k] >= 0:
                         source, offset = memory.lemmas, token.lemmas[k]
-                    elif _runs_over_line_end(words, offset):
+                    elif token.lemmas[k] == _AS_KEY or _runs_over_line_end(words, offset):
                         source, offset = keys, key_offsets[t]
                 size = lemma_offsets[t + 1] = _copy(source, offset, lemmas, size)
         first += length
@@ -250,16 +251,21 @@ def _look_up(
     work.word.shape = shape_of(work.word)
     find_lemmas(tables, weights.lemmas, work)
     choose_analyses(tables, weights.bundles, work, END, memory.ids, memory.probabilities, token)
+    last_choice, offset = -1, _AS_WRITTEN
     for k in range(token.count):  # Each lemma's index among the candidates becomes its offset.
-        c = int64(token.lemmas[k])
+        choice = int64(token.lemmas[k])
         if tables.uses_real_words and not work.is_known and work.count > 1:
-            c = rank_for_bundle(tables, weights.lemmas, work, int64(token.bundles[k]))
-        lemma = work.candidates[c]
-        if _keeps_spelling(tables, work, lemma):
-            token.lemmas[k] = _AS_WRITTEN
-        else:
-            token.lemmas[k] = used[_BYTES]
-            used[_BYTES] = write_form(lemma.form, memory.lemmas, int64(used[_BYTES]))
+            choice = rank_for_bundle(tables, weights.lemmas, work, int64(token.bundles[k]))
+        if choice != last_choice:
+            lemma = work.candidates[choice]
+            if _keeps_spelling(tables, work, lemma):
+                offset = _AS_WRITTEN
+            elif lemma.form.exact == work.word.exact:
+                offset = _AS_KEY
+            else:
+                offset = used[_BYTES]
+                used[_BYTES] = write_form(lemma.form, memory.lemmas, offset)
+        token.lemmas[k], last_choice = offset, choice
     return index
 
 

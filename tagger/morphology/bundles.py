@@ -15,7 +15,7 @@ from tagger.morphology.weights import add, add_scores, hash_pair
 from tagger.words.loglinear import softmax
 
 MOST_ANALYSES = 8  # of one word, for the chain to choose from
-_LEAST_LEMMA_SHARE = 0.02  # of the best lemma's probability
+_LEAST_LEMMA_SHARE, _CLOSE_SHARE = 0.02, 0.3  # of the best lemma's probability
 _LEAST_SHARE = 0.01  # of the best analysis's probability
 _GUESS_WEIGHT = 1.5  # α: the guess counts as this many uses of the word
 _MOST_RELATIVES = 12
@@ -56,11 +56,14 @@ def choose_analyses(
     _start_token(tables, work, token)
     is_only_use = left_out != END and tables.entries[left_out].count < 2
     absent = left_out if is_only_use else END
+    # Where `rank_for_bundle` will choose the lemma afresh, only close rivals need a guess here.
+    is_reranked = tables.uses_real_words and not work.is_known
+    least_share = _CLOSE_SHARE if is_reranked else _LEAST_LEMMA_SHARE
     best = 0.0
     for c in range(work.count):
         best = max(best, work.probabilities[c])
     for c in range(work.count):
-        if work.probabilities[c] >= _LEAST_LEMMA_SHARE * best:
+        if work.probabilities[c] >= least_share * best:
             lemma = work.candidates[c].form
             count = guess_bundles(tables, weights, work, lemma, absent, ids, probabilities)
             _add_counts(tables, work, lemma, left_out, ids, probabilities, count)

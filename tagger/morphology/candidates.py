@@ -62,7 +62,7 @@ def propose_lemmas(tables: Tables, work: Struct) -> None:
     _add_listed_lemmas(tables, work, 0)
     if work.part_start:
         _add_listed_lemmas(tables, work, work.part_start)
-    for c in range(work.count):
+    for c in range(work.count if work.listing != FITTING else 0):
         candidate = work.candidates[c]
         candidate.standing = best_listing(tables, work, candidate.form, 0, True)
     _drop_ruled_out(tables, work, recased)

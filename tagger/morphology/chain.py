@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, inlined, int64, stage
+from tagger.jit import Floats, inlined, int64, uint32, stage
+from tagger.jit.hashing import mix
 from tagger.lattice.arrays import Lattice, connect
 from tagger.morphology.bundles import MOST_ANALYSES, TOKEN
 from tagger.morphology.context import GROUP_LIMIT, MARGIN, blank, describe_context, describe_pair
 from tagger.morphology.forms import Struct, Structs, struct
 from tagger.morphology.tables import Tables
-from tagger.morphology.weights import add_scores, hash_pair, total_weight
+from tagger.morphology.weights import add_scores, total_weight
 from tagger.words.loglinear import softmax
 
 WINDOW = 256  # tokens; a longer sentence is taken in pieces
@@ -30,7 +31,7 @@ class Chain(NamedTuple):
     tokens: Structs
     lattice: Lattice
     steps: Floats  # for each edge, exp(the pair's score + the score of the analysis that it enters)
-    pairs: Structs  # a cache of exp(a pair's score), by hash; empty while the weights still change
+    pairs: Structs  # a cache of exp(a pair's score), by hash; with only one place it caches nothing
 
     @staticmethod
     def empty(cached_pairs: int) -> "Chain":
@@ -38,7 +39,7 @@ class Chain(NamedTuple):
         sources, targets = np.empty((2, NODES * MOST_ANALYSES), np.uint32)
         unused = np.empty(0, np.uint32)  # Analyses have no states or emissions in the lattice.
         lattice = Lattice(nodes, edges, unused, unused, sources, targets)
-        pairs = np.zeros(cached_pairs, struct(key="i8", factor="f8"))
+        pairs = np.ones(cached_pairs, struct(key="i8", factor="f8"))
         return Chain(np.zeros(TOKENS, TOKEN), lattice, np.empty(len(sources)), pairs)
 
 
@@ -80,23 +81,19 @@ def _score_in_context(
     softmax(token.scores[:], count)
 
 
-@stage
+@inlined
 def _pair_factor(
     tables: Tables, weights: Any, chain: Chain, i: int, j: int, k: int, features: Struct
 ) -> Any:
     """exp(the score of analysis j of token i - 1 followed by analysis k of token i)"""
     before, token, pairs = chain.tokens[i - 1], chain.tokens[i], chain.pairs
-    key = hash_pair(
-        GROUP_LIMIT * before.bundles[j] + before.group, GROUP_LIMIT * token.bundles[k] + token.group
-    )
-    slot = key & (len(pairs) - 1)
-    if len(pairs) and pairs[slot].key == key:
-        return pairs[slot].factor
-    describe_pair(tables.bundles, before, j, token, k, features)
-    factor = math.exp(total_weight(weights, features, 0))
-    if len(pairs):
-        pairs[slot].key, pairs[slot].factor = key, factor
-    return factor
+    first = GROUP_LIMIT * before.bundles[j] + before.group
+    key = mix(first << 32, GROUP_LIMIT * token.bundles[k] + token.group)
+    pair = pairs[uint32(key & (len(pairs) - 1))]
+    if pair.key != key or len(pairs) == 1:
+        describe_pair(tables.bundles, before, j, token, k, features)
+        pair.key, pair.factor = key, math.exp(total_weight(weights, features, 0))
+    return pair.factor
 
 
 @stage

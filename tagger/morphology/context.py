@@ -29,7 +29,7 @@ _SUBJECT, _SUBJECT_LEFT_STATE, _TWO_NOUNS, _LINKED_NOUN, _NOUN_AND_LINK, _PRONOU
 _AUXILIARY, _FIRST_STATE, _LEFT_WORDS, _LEFT_WORD_AND_VERB, _WORD_RIGHT_WORDS = range(33, 38)
 _ENDING_RIGHT_WORD, _ENDING_LEFT_WORD, _BUNDLE_PAIR, _AGREES, _VALUE_PAIR, _CLASHES = range(38, 44)
 _HEAD_AND_LINK, _HEAD_LEFT_STATE, _TWIN_CUE_STATE, _TWIN_CUE_WORD = range(44, 48)
-_GOVERNOR, _DETERMINER, _CLAUSE, _OTHER_ARGUMENT, _VERB_AHEAD, _AFTER_VERB = range(48, 54)
+_GOVERNOR, _CLAUSE_VERB, _CLAUSE_EDGE, _OTHER_ARGUMENT, _WITH_VERB, _AFTER_VERB = range(48, 54)
 
 
 @helper
@@ -162,37 +162,37 @@ def _head(tokens: Structs, noun: int) -> tuple[Struct, Struct]:
 def _describe_phrase(
     tokens: Structs, i: int, governor: int, next_verb: int, features: Struct
 ) -> None:
-    """What shows a word's case: its preposition, and the rest of its clause."""
+    """What shows a word's case: its preposition (the `governor`), or the rest of its clause."""
     token = tokens[i]
     if _is_among(token, _VERBAL):
         # "'s taken the bus" is "has", and "'s taken by" is "is".
         ahead = hash_pair(tokens[next_verb].state, tokens[next_verb + 1].group)
-        add(features, token.state, _AFTER_VERB, ahead if next_verb else 0)
+        add(features, int64(token.state), _AFTER_VERB, ahead if next_verb else 0)
         return
     if governor:
         add(features, _ANY_STATE, _GOVERNOR, hash_pair(tokens[governor].word, token.bundles[0]))
         return
-    # A clause has one subject, so the other arguments and the verb's number tell on this one.
-    for step in (-1, 1):
+    # A clause has one subject, which agrees with the verb. So look both ways, as far as the
+    # clause's edge, for a verb and for the start of another noun phrase with no preposition.
+    for step in range(-1, 2, 2):
         verb = argument = 0
-        j, has_left_phrase = i + step, False
-        while tokens[j].state >= 0 and abs(j - i) < _REACH:
+        j, is_past_own_phrase = i + step, False
+        while tokens[j].state >= 0 and step * (j - i) < _REACH:
             if _is_among(tokens[j], _CLAUSE_EDGES):
                 break
             if _is_among(tokens[j], _VERBAL):
-                verb, has_left_phrase = verb or j, True
+                verb, is_past_own_phrase = verb or j, True
             elif _is_among(tokens[j], _NOMINAL | 1 << DET):
                 opens_phrase = not _is_among(tokens[j - 1], 1 << ADP | 1 << DET)
-                if has_left_phrase and opens_phrase and not argument:
+                if is_past_own_phrase and opens_phrase and not argument:
                     argument = j
-                has_left_phrase |= tokens[j].group != DET
+                is_past_own_phrase |= tokens[j].group != DET
             j += step
-        shape = 4 * step + 2 * (verb > 0) + (argument > 0)
-        add(features, _ANY_STATE, _CLAUSE, hash_pair(shape, tokens[j].group))
-        add(features, _ANY_STATE, _OTHER_ARGUMENT, hash_pair(shape, tokens[argument].bundles[0]))
-        add(features, _ANY_STATE, _DETERMINER, hash_pair(shape, tokens[verb].word))
-        both = hash_pair(tokens[verb].bundles[0], token.bundles[0])
-        add(features, step, _VERB_AHEAD, both)
+        found = 4 * step + 2 * (verb > 0) + (argument > 0)
+        add(features, _ANY_STATE, _CLAUSE_EDGE, hash_pair(found, tokens[j].group))
+        add(features, _ANY_STATE, _OTHER_ARGUMENT, hash_pair(found, tokens[argument].bundles[0]))
+        add(features, _ANY_STATE, _CLAUSE_VERB, hash_pair(found, tokens[verb].word))
+        add(features, step, _WITH_VERB, hash_pair(tokens[verb].bundles[0], token.bundles[0]))
 
 
 @stage

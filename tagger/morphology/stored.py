@@ -30,6 +30,8 @@ ENDING, OPEN_ENDING, DOUBLED_ENDING, BEGINNING, INFIX = range(5)
 # A model names the sets of features that its weights are for, and gets no others. What a name
 # stands for never changes: a new feature, or a new way to choose candidates, gets a new name.
 BASIC_FEATURES = ("edits", "relatives", "spelling", "context", "pairs")  # all that format 2 has
+# "real_words" prefers lemmas that the dictionary or the text has, suits a lemma to its bundle and
+# leaves marks as they are written. "phrases" looks further for what governs a word's case.
 FEATURE_SETS = (*BASIC_FEATURES, "real_words", "phrases")
 
 _STRAY_SHARE = 0.05  # A state and a label that share fewer of their uses meet only by a slip.

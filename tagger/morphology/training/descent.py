@@ -45,7 +45,7 @@ class Scratch(NamedTuple):
 
     @staticmethod
     def empty(bundles: int) -> "Scratch":
-        chain, size = Chain.empty(cached_pairs=0), max(bundles, MOST_ANALYSES)
+        chain, size = Chain.empty(cached_pairs=1), max(bundles, MOST_ANALYSES)
         work, ids, errors = np.zeros(1, WORK), np.empty(size, "i4"), np.empty(size, "f4")
         posteriors, gold = Posteriors(np.empty(NODES), chain.steps), np.zeros(TOKENS, np.int64)
         return Scratch(work, ids, errors, chain, np.empty(NODES), posteriors, gold)
