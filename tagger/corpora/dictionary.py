@@ -64,9 +64,8 @@ def refuse_unknown_tags(rows: Iterable[DictionaryRow], tags: Collection[str], ow
     for row in rows:
         if row.tag and row.tag not in tags:
             close = get_close_matches(row.tag.upper(), tags, 1)
-            cure = (
-                f"did you mean {close[0]}?" if close else f"it has {', '.join(sorted(tags)[:20])}"
-            )
+            listed = ", ".join(sorted(tags)[:20])
+            cure = f"did you mean {close[0]}?" if close else f"it has {listed or 'no such column'}"
             problem = f"{owner} has no {row.column} {excerpt(row.tag)}; {cure}"
             raise error_at(row.file, row.line, problem)
 
@@ -110,7 +109,9 @@ def _header(line: str) -> tuple[str, list[str]] | None:
 
 
 def _is_row(line: str) -> bool:
-    return bool(line.strip(" \t\r\n,;")) and not (line.startswith("# ") or stated_separator(line)[0])
+    return bool(line.strip(" \t\r\n,;")) and not (
+        line.startswith("# ") or stated_separator(line)[0]
+    )
 
 
 def _is_three_strings(item: Any) -> bool:

@@ -18,9 +18,10 @@ from tagger.morphology.stored import states_by_label
 
 logger = logging.getLogger(__name__)
 
-# A line of jieba's: a word, then a frequency, a tag in lower case, both or neither.
-_JIEBA_LINE = re.compile(r"(?P<word>.+?)(?:\s+(?P<frequency>[0-9]+))?(?:\s+(?P<tag>[a-z]+))?")
-_SIGN_OF_JIEBA = re.compile(r"[\u3400-\u9fff]|\S +[0-9]+( +[a-z]+)?\s*$")  # Chinese, or a frequency
+# A line of jieba's: a word, then a frequency, a tag, both or neither.
+_JIEBA_LINE = re.compile(r"(?P<word>.+?)(?: (?P<frequency>[0-9]+))?(?: (?P<tag>[A-Za-z]+))?")
+# A file may be jieba's if a line has a Chinese character or a frequency.
+_SIGN_OF_JIEBA = re.compile(r"[\u3400-\u9fff]|\S\s[0-9]+(\s[a-z]+)?\s*$")
 
 
 class UserLexicon(NamedTuple):
@@ -73,8 +74,8 @@ def _from_list(
         if not word:
             raise error_at(name, number, f"{excerpt(line)} has no word; put one first")
         if unknown:
-            jieba = _JIEBA_LINE.fullmatch(line.strip()) if may_be_jieba else None
-            if not jieba or not (jieba["frequency"] or jieba["tag"]):
+            jieba = _JIEBA_LINE.fullmatch(" ".join(line.split())) if may_be_jieba else None
+            if not jieba or not (jieba["frequency"] or (jieba["tag"] or "").islower()):
                 close = get_close_matches(unknown[0].upper(), tags, 1)
                 cure = f"did you mean {close[0]}?" if close else "`tagger info` lists its tags"
                 raise error_at(name, number, f"the model has no tag {excerpt(unknown[0])}; {cure}")

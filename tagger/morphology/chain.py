@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, inlined, int64, uint32, stage
+from tagger.jit import Floats, inlined, int64, stage, uint32
 from tagger.jit.hashing import mix
 from tagger.lattice.arrays import Lattice, connect
 from tagger.morphology.bundles import MOST_ANALYSES, TOKEN

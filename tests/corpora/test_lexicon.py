@@ -54,3 +54,22 @@ def test_a_bad_line_is_named(lexicon, line, problem):
     with pytest.raises(TaggerError) as caught:
         lexicon(f"can MD\n\n{line}\n")
     assert f"words.txt, line 3: {problem}" in str(caught.value)
+
+
+def test_a_word_alone_has_its_tag_left_open(lexicon):
+    assert lexicon("Wi-Fi\ncan MD\n") == {"Wi-Fi": None, "can": ["MD"]}
+
+
+def test_a_jieba_dictionary_is_taken_as_it_is(lexicon, caplog):
+    entries = lexicon(
+        "云计算 5\n天安门 20 ns\n台中\n凯特琳 nz\nEdu Trust认证 2000\n今天天气 0\n北京 9 NNP\n"
+    )
+    open_words = ["云计算", "天安门", "台中", "凯特琳", "Edu Trust认证"]
+    assert entries == dict.fromkeys(open_words) | {"北京": ["NNP"]}
+    [notice] = caplog.messages
+    assert "the tags ns, nz" in notice
+
+
+def test_a_slip_in_a_tag_is_still_an_error_beside_a_chinese_word(lexicon):
+    with pytest.raises(TaggerError, match="line 1: the model has no tag 'NNQ'"):
+        lexicon("天安门 NNQ\n")

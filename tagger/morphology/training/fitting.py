@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints
+from tagger.jit.hashing import empty_table
 from tagger.lattice.arrays import offsets_of
 from tagger.morphology.bundles import TOKEN
 from tagger.morphology.forms import Structs
@@ -38,10 +39,22 @@ _MOST_WEIGHTS = 1 << 21
 
 
 def fit_lemmas(tables: Tables, are_initial: Bools, rng: np.random.Generator) -> Ints:
+    """The weights that rank a new word's lemmas.
+
+    A dictionary may have nearly all of the corpus's words, which would leave the edits nothing to
+    learn from. So each pass is first made without it.
+    """
+    without_dictionary = pinned(tables._replace(dictionary_table=empty_table(0)))
+
+    def one_pass(with_dictionary: Any, *arguments: Any) -> None:
+        if len(tables.dictionary_rows):
+            descend_lemmas(without_dictionary, *arguments)
+        descend_lemmas(with_dictionary, *arguments)
+
     chosen = np.flatnonzero(tables.entries["lemma"] != NO_LEMMA)
     orders = (rng.permutation(chosen) for _ in range(LEMMAS.passes))
     learner = _learner(LEMMAS, len(chosen) // 2)
-    return _rounded(_descend(descend_lemmas, tables, learner, LEMMAS, orders, are_initial))
+    return _rounded(_descend(one_pass, tables, learner, LEMMAS, orders, are_initial))
 
 
 def fit_bundles(tables: Tables, rng: np.random.Generator) -> tuple[Ints, Structs]:

@@ -73,7 +73,7 @@ def learn_morphology(
     elif dictionary:
         proofreader.supply_lemmas((numbering.groups() == PROPN).tolist())
     proofreader.forget_typos(numbering.are_typos(examples))
-    if silver and numbering.columns:
+    if silver:
         more = numbering.examples(silver, is_silver=True)
         examples = Examples(*(np.concatenate(two, -1) for two in zip(examples, more, strict=True)))
     morphology, entries = _counted(old, numbering, examples)
