@@ -14,7 +14,7 @@ from tagger.jit import Ints, kernel, uint32
 from tagger.jit.hashing import empty_table, find, insert, mix
 from tagger.text.boundaries import Boundaries
 from tagger.text.chunks import HEADER
-from tagger.text.plain_words import LONGEST_PLAIN_ENTRY, PlainWords, peel, write_plain
+from tagger.text.plain_words import LONGEST_PLAIN_ENTRY, PlainWords, has_marks, peel, write_plain
 from tagger.text.shortcuts import QuickAnalyser
 
 LONGEST_CHUNK = 2**18  # characters
@@ -37,14 +37,14 @@ _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 1)])
 _NO_SPACE = 1 << 24  # it does not part two chunks, even if it is whitespace
 _CUT = 1 << 25  # it starts a chunk
 _CR, _LF = b"\r\n"
+_BEFORE, _WORD, _AFTER = range(3)  # the parts of a chunk: its word, and any marks peeled off that
 
 
 class ChunkCache:
     """Entry e is data[spans[e, 0]:spans[e, 1]], as chunks.py lays it out. Not for two threads."""
 
     def __init__(self, analyser: QuickAnalyser, plain: PlainWords) -> None:
-        # For the three parts of a chunk: marks before its word, the word, and marks after it
-        self._analysers = analyser.before_word, analyser.analyse, analyser.after_word
+        self._analysers = analyser.before_word, analyser.analyse, analyser.after_word  # by part
         self._plain = plain
         # Chunks are told apart by their hashes. With a secret seed, no text can make two collide.
         self._seed = random.SystemRandom().getrandbits(62)
@@ -134,19 +134,23 @@ def _scan(
 
     count = missed = breaks = start = 0
     spaced = True
+    key = empty = mix(seed, _WORD)  # the hash of the chunk so far
     for i in range(len(codes)):
         is_cut = codes[uint32(i)] >= _CUT
         codes[uint32(i)] = code = codes[uint32(i)] & ~_CUT
         is_space = code <= _LAST_SPACE and _IS_SPACE[uint32(code)]
         if i > start and (is_space or is_cut or i - start == LONGEST_CHUNK):
-            first, last = peel(codes, start, i, characters, flags)
-            for part in range(3):
-                end = first if part == 0 else last if part == 1 else i
-                if end == start:
-                    continue
-                key = mix(seed, part)
-                for j in range(start, end):
-                    key = mix(key, codes[uint32(j)])
+            first, last = start, i
+            if has_marks(codes[uint32(start)], codes[uint32(i - 1)], characters):
+                first, last = peel(codes, start, i, characters, flags)
+            is_peeled = last - first < i - start
+            last_part = _AFTER if last < i else _WORD
+            for part in range(_BEFORE if first > start else _WORD, last_part + 1):
+                end = first if part == _BEFORE else last if part == _WORD else i
+                if is_peeled:
+                    key = mix(seed, part)
+                    for j in range(start, end):
+                        key = mix(key, codes[uint32(j)])
                 entry = find(table, key)
                 if entry < 0:
                     entry, size = entries, 0
@@ -167,8 +171,10 @@ def _scan(
                 chunk = chunks[count]
                 chunk.start, chunk.entry, chunk.breaks, chunk.spaced = start, entry, breaks, spaced
                 count += 1
-                start, breaks, spaced = end, 0, False
+                start, breaks, spaced, key = end, 0, False, empty
         if is_space:
             start, spaced = i + 1, True
             breaks += code == _LF or (code == _CR and codes[i + 1] & ~_CUT != _LF)
+        else:
+            key = mix(key, code)
     return count, breaks, missed, entries, used

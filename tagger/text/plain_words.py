@@ -113,6 +113,13 @@ def _read(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> t
     return kinds, flags[total % _HASHES]
 
 
+@helper
+def has_marks(first: int, last: int, characters: Ints) -> bool:
+    """Whether a chunk that starts and ends with these characters has anything to peel."""
+    opens = characters[_row(first), _KIND] & _OPENING
+    return bool(opens | characters[_row(last), _KIND] & _TRAILING)
+
+
 @stage
 def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tuple[int, int]:
     """The span of the word between a chunk's marks, or the chunk's own if they must stay."""
@@ -122,7 +129,7 @@ def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tu
     while last > first and characters[_row(codes[last - 1]), _KIND] & _TRAILING:
         last -= 1
     size = last - first
-    if size == end - start or size == 0 or end - start > LONGEST_ENTRY:
+    if size == 0 or end - start > LONGEST_ENTRY:
         return start, end
 
     kinds, flag = _read(codes, first, last, characters, flags)
