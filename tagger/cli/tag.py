@@ -26,7 +26,7 @@ from tagger.cli.options import (
     open_workers,
 )
 from tagger.system.errors import TaggerError
-from tagger.system.replacing import check_output
+from tagger.system.replacing import check_name
 
 if TYPE_CHECKING:
     from tagger.files.inputs import Input
@@ -143,9 +143,9 @@ def run_job(
     overwrite: bool,
 ) -> None:
     """Tag the `inputs`, which were found from the arguments `files`. `tagger find` shares this."""
-    from tagger.files.destinations import Destination, OneFile, Stream
+    from tagger.files.destinations import OneFile, Stream
     from tagger.files.result_folder import ResultFolder
-    from tagger.files.tagging import tag_files
+    from tagger.files.tagging import Destination, tag_files
 
     path = None if output in (None, "-") else Path(output)
     destination: Destination
@@ -155,8 +155,7 @@ def run_job(
     elif _is_folder(str(output), inputs):
         destination = ResultFolder(path, overwrite)
     else:
-        read = [*choice.files, *(each.source for each in inputs)]
-        check_output(path, read, options.replaceable(inputs, choice.model), overwrite=overwrite)
+        check_name(path, [*choice.files, *(each.source for each in inputs)])
         folders = [Path(each) for each in files or [] if Path(each).is_dir()]
         destination = OneFile(path, folders, overwrite)
     with (
@@ -190,7 +189,7 @@ def _without_standard_output(inputs: Sequence["Input"]) -> list["Input"]:
         return list(inputs)
     kept = []
     for each in inputs:
-        if not (each.is_file and os.path.samestat(output, Path(each.source).stat())):
+        if not (each.is_file and os.path.samestat(output, each.path.stat())):
             kept.append(each)
         elif output.st_size or len(inputs) == 1:
             raise TaggerError(f"{each.name} is both input and output; write to another file")
@@ -202,7 +201,7 @@ def _without_standard_output(inputs: Sequence["Input"]) -> list["Input"]:
 @contextmanager
 def _progress_bar(inputs: Sequence["Input"], output: Path | None) -> Iterator["Progress | None"]:
     is_watched = sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())
-    total = is_watched and sum(Path(each.source).stat().st_size for each in inputs if each.is_file)
+    total = is_watched and sum(each.path.stat().st_size for each in inputs if each.is_file)
     if total < _PROGRESS_FROM_BYTES:
         yield None
         return

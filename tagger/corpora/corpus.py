@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from tagger.corpora import named
 from tagger.corpora.checks import check_tags
-from tagger.corpora.documents import Document, read_file, read_folder
+from tagger.corpora.documents import Document, read_file
 from tagger.corpora.forms import TaggedSentence as TaggedSentence
 from tagger.corpora.forms import tagged_sentences
 from tagger.corpora.other_tagset import count_tags, refuse_mixed_tagsets
-from tagger.corpora.parts import PARTS, FolderPart, cut_part
+from tagger.corpora.parts import PARTS, cut_part, read_part_of_folder
 from tagger.corpora.universal import universal_map
 from tagger.formats.format import Choice
 from tagger.formats.parsed import Columns, ParsedSentence
@@ -130,9 +130,8 @@ def read_corpus(
         label, part = place, part or default_part
         documents = named.read_named(place, part, word, tag)
     elif place and path.is_dir():
-        folder = FolderPart(path, part, default_part)
-        documents = read_folder(path, read, folder.choose)
-        label, part, documents = path.resolve().name, folder.part, folder.cut(documents)
+        label = path.resolve().name
+        documents, part = read_part_of_folder(path, read, part, default_part)
     elif place and path.exists():
         label, documents = path.name, cut_part([read(path)], part or "all")
     elif languages := named.languages_of(place):

@@ -41,12 +41,11 @@ def read_file(path: Path, encoding: str, choice: Choice, *, allow_untagged: bool
     return Document(name, reader.name, sentences)
 
 
-def read_folder(
-    root: Path, read: Callable[[Path], Document], choose: Callable[[list[Path]], list[Path]]
+def read_files(
+    paths: Sequence[Path], folder: Folder, read: Callable[[Path], Document]
 ) -> list[Document]:
-    """The corpus files under `root` that `choose` keeps."""
-    folder = Folder(root)
-    paths = _best_formats(choose(folder.files), folder)
+    """These files of the folder, each in its best format. Every one that fails is named."""
+    paths = _best_formats(paths, folder)
     folder.report()
     documents, problems = [], []
     for path in paths:

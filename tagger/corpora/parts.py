@@ -2,12 +2,13 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from tagger.corpora.documents import Document
+from tagger.corpora.documents import Document, read_files
 from tagger.system.errors import TaggerError
+from tagger.system.walking import Folder
 
 logger = logging.getLogger(__name__)
 Item = TypeVar("Item")
@@ -48,33 +49,24 @@ def files_of_part(
     return [file for file, part in zip(files, parts, strict=True) if wanted in (part, "all")]
 
 
-class FolderPart:
-    """Picks a part of a folder: by the files' names before they are read, or else by tenths after.
+def read_part_of_folder(
+    root: Path, read: Callable[[Path], Document], asked: str | None, default: str
+) -> tuple[list[Document], str | None]:
+    """The documents, and the name of the part that they are.
 
     `asked` is the part in FOLDER:PART. `default` applies only if the files' names give parts.
     """
-
-    def __init__(self, root: Path, asked: str | None, default: str) -> None:
-        self._root, self._default = root, default
-        self.part = asked
-        self._is_official = False
-
-    def choose(self, paths: list[Path]) -> list[Path]:
-        parts = official_parts([path.relative_to(self._root).as_posix() for path in paths])
-        wanted = self.part or self._default
-        if parts is None or wanted == "all":
-            return paths
-        chosen = files_of_part(paths, parts, wanted, str(self._root))
-        if self.part is None and len(chosen) < len(paths):
-            logger.warning(
-                f"{self._root}: read only its {wanted} part, {len(chosen):,} of {len(paths):,} "
-                f"files; {self._root}:all is the whole"
-            )
-        self.part, self._is_official = wanted, True
-        return chosen
-
-    def cut(self, documents: list[Document]) -> list[Document]:
-        return documents if self._is_official else cut_part(documents, self.part or "all")
+    folder, wanted = Folder(root), asked or default
+    parts = official_parts([folder.name_of(path) for path in folder.files])
+    if parts is None or wanted == "all":
+        return cut_part(read_files(folder.files, folder, read), asked or "all"), asked
+    chosen = files_of_part(folder.files, parts, wanted, str(root))
+    if asked is None and len(chosen) < len(parts):
+        logger.warning(
+            f"{root}: read only its {wanted} part, {len(chosen):,} of {len(parts):,} files; "
+            f"{root}:all is the whole"
+        )
+    return read_files(chosen, folder, read), wanted
 
 
 def cut_part(documents: list[Document], part: str) -> list[Document]:

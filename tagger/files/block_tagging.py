@@ -11,11 +11,11 @@ from tagger.api.spans import find_spans, marks_spans
 from tagger.files.blocks import InputBlock
 from tagger.files.job import BlockResult, Job
 from tagger.files.languages import check_english, languages_of_records
+from tagger.files.least_sure import Doubts, doubts_of
 from tagger.files.tally import Tally
-from tagger.formats.format import Written
 from tagger.formats.mixed import tag_by_language
 from tagger.formats.parsed import NO_TAG
-from tagger.formats.passage import Passage, Tagged
+from tagger.formats.passage import Block, Passage, Tagged
 from tagger.formats.records import RecordFormat
 from tagger.system.errors import TaggerError
 from tagger.text.packed import pack
@@ -25,41 +25,55 @@ _SAMPLED_TOKENS = 500  # of each block, to see how many words the model knows
 
 
 def tag_blocks(job: Job, blocks: Sequence[InputBlock]) -> list[BlockResult]:
-    return [tag_block(job, each) for each in blocks]
+    return [_tag_block(job, each) for each in blocks]
 
 
-def tag_block(job: Job, each: InputBlock, passage: Passage | None = None) -> BlockResult:
-    """`passage` is a part of the block that has been read already, to be tagged in its place."""
+def _tag_block(job: Job, each: InputBlock) -> BlockResult:
     tally = Tally(characters=len(each.block.text))
     try:
         if each.problem:
             raise TaggerError(each.problem)
+        if job.options.least_sure and not each.sentence:
+            return BlockResult(each.input, tally, candidates=_candidates(job, each, tally))
         if job.model is None and isinstance(each.reader, RecordFormat):
             tagged = _tag_each_record_in_its_language(job, each, each.reader, tally)
         else:
             model = job.model or load(each.language)
-            passage = passage or read_block(job, model, each)
+            passage = each.sentence or _read(job, model, each)
             tagged = _tag_passage(job, model, each, passage, tally)
             tagged = tagged._replace(language=each.language or None)
         writer = job.options.writer_for([each.input])
         written = writer.write(tagged, job.style_for(each.input), each.reader)
     except TaggerError as error:
-        return BlockResult(each.input, True, Written(b""), tally, str(error))
+        return BlockResult(each.input, tally, problem=str(error))
     tally.replaced.update(written.replaced)
-    return BlockResult(each.input, each.block.is_last, written, tally)
+    return BlockResult(each.input, tally, written)
 
 
-def read_block(job: Job, model: Tagger, each: InputBlock) -> Passage:
+def _read(job: Job, model: Tagger, each: InputBlock) -> Passage:
     offsets = job.options.writer_for([each.input]).needs_offsets
     return each.reader.read(each.block, model.tokenizer, offsets=offsets)
 
 
-def decode_passage(job: Job, model: Tagger, passage: Passage, *, confidence: bool) -> Decoding:
+def _decode(job: Job, model: Tagger, passage: Passage, *, confidence: bool) -> Decoding:
     sentences, fixed = passage.sentences, None
     if job.options.keep_tags:
         known = set(model.tags)
         fixed = {index: tag for index, tag in enumerate(passage.given) if tag and tag in known}
     return model.decode(sentences.keys, sentences.lengths, fixed=fixed, confidence=confidence)
+
+
+def _candidates(job: Job, each: InputBlock, tally: Tally) -> tuple[Doubts, list[InputBlock]]:
+    """Each sentence as a block of its own, which does not keep this one's text in memory."""
+    assert job.model
+    passage = _read(job, job.model, each)
+    decoding = _decode(job, job.model, passage, confidence=True)
+    if job.is_default_model:
+        foreign = check_english(job.model, each, passage, decoding.familiar)
+        tally.add_foreign_records(each.input.name, foreign)
+    emptied = InputBlock(each.input, each.reader, Block(""))
+    sentences = [emptied._replace(sentence=alone) for alone in each.reader.apart(passage)]
+    return doubts_of(passage.sentences.keys, passage.lengths.tolist(), decoding), sentences
 
 
 def _tag_each_record_in_its_language(
@@ -83,7 +97,7 @@ def _tag_passage(
 ) -> Tagged:
     options = job.options
     writer = options.writer_for([each.input])
-    decoding = decode_passage(job, model, passage, confidence=job.needs_confidence(each))
+    decoding = _decode(job, model, passage, confidence=job.needs_confidence(each))
     # A search in a file that has all its tags owes nothing to the model, so neither need fit.
     relies_on_model = not (options.writer and _has_all_tags(passage))
     if relies_on_model and job.model and not options.least_sure:

@@ -4,6 +4,7 @@ A block ends where its format says that no result can change. So the output is t
 number of jobs, and for a file or a pipe.
 """
 
+import json
 import os
 import stat
 import sys
@@ -18,9 +19,9 @@ from tagger.formats.encodings import BYTE_ORDER_MARK, decode_stream
 from tagger.formats.format import LINE_END, Cut, Format
 from tagger.formats.kinds import HEAD_CHARACTERS, READERS, open_input
 from tagger.formats.parsed import error_at
-from tagger.formats.passage import Block
+from tagger.formats.passage import Block, Passage
 from tagger.formats.text import Listed, Text
-from tagger.system.errors import TaggerError, message_of
+from tagger.system.errors import TaggerError
 
 BLOCK_CHARACTERS = 1 << 17  # Larger blocks take more memory and are no faster.
 MOST_CHARACTERS = 1 << 24  # of a sentence or a record that the input marks
@@ -39,34 +40,36 @@ class InputBlock(NamedTuple):
     # Only with an input's first block: its text and some of what follows, to tell the language by.
     opening: str | None = None
     language: str = ""  # of the whole input, with -m auto
+    sentence: Passage | None = (
+        None  # for --least-sure: one that is to be tagged in the block's place
+    )
 
 
 def read_blocks(input_: Input, tagset: str | None, *, eager: bool) -> Iterator[InputBlock]:
     """At least one block. If `eager`, a pipe gives a block for each paragraph that it finishes."""
     try:
         if input_.kind == CORPUS:
-            blocks = listed_blocks(input_, read_corpus(input_.source))
-            yield next(blocks)._replace(opening="")
-            yield from blocks
+            yield from listed_blocks(input_, read_corpus(input_.source))
             return
-        with _open(input_) as packed, decompressed(packed, input_.name) as file:
-            cutter = _Cutter(input_, tagset, eager and _is_pipe(packed))
-            yield from cutter.blocks(decode_stream(file, input_.name, input_.encoding))
+        with _open(input_) as raw, decompressed(raw, input_.name) as file:
+            chunks = decode_stream(file, input_.name, input_.encoding)
+            yield from _Cutter(input_, tagset, eager and _is_pipe(raw)).blocks(chunks)
     except (TaggerError, OSError) as error:
-        yield InputBlock(input_, Text(input_.name), Block(""), message_of(error))
+        problem = f"{input_.name}: {error.strerror}" if isinstance(error, OSError) else str(error)
+        yield InputBlock(input_, Text(input_.name), Block(""), problem)
 
 
 def listed_blocks(input_: Input, sentences: Iterable[_Listed]) -> Iterator[InputBlock]:
-    """For sentences that are in no file. The last block is empty."""
+    """For sentences that are in no file."""
 
     def characters(sentence: _Listed) -> int:
         return sum(map(len, sentence[0])) + len(sentence[0])
 
     reader, offset = Listed(input_.name), 0
     for group in in_groups(sentences, characters, BLOCK_CHARACTERS):
-        yield InputBlock(input_, reader, Block("", offset, is_last=False, listed=group))
+        text = json.dumps(group, separators=(",", ":"))
+        yield InputBlock(input_, reader, Block(text, offset), opening=None if offset else "")
         offset += sum(map(characters, group))
-    yield InputBlock(input_, reader, Block("", offset))
 
 
 def in_shards(blocks: Iterable[InputBlock], size: int) -> Iterator[list[InputBlock]]:
@@ -74,9 +77,7 @@ def in_shards(blocks: Iterable[InputBlock], size: int) -> Iterator[list[InputBlo
     enough = 0.8 * size * BLOCK_CHARACTERS  # A full block is a little short of the limit.
 
     def weight(each: InputBlock) -> float:
-        if each.is_urgent:
-            return enough
-        return BLOCK_CHARACTERS if each.block.listed else len(each.block.text) + FILE_CHARACTERS
+        return enough if each.is_urgent else len(each.block.text) + FILE_CHARACTERS
 
     return in_groups(blocks, weight, enough)
 
@@ -107,19 +108,11 @@ class _Cutter:
         self._next = Block("", is_last=False)  # the next block, so far without its text
         self._is_at_start = True
 
-    def blocks(self, chunks: Iterable[str]) -> Iterator[InputBlock]:
-        reader: Format | None = None
-        arrived: list[str] = []
-        waiting, window = 0, BLOCK_CHARACTERS
-        for chunk in chain(chunks, [""]):
-            arrived.append(chunk)
-            waiting += len(chunk)
-            if chunk and not self._eager and len(self._held) + waiting < window:
-                continue
-            self._held, arrived, waiting = self._held + "".join(arrived), [], 0
-            new = len(self._held) if reader is None else len(chunk)
-            if not (reader := reader or self._opened(is_whole=not chunk)):
-                continue
+    def blocks(self, chunks: Iterator[str]) -> Iterator[InputBlock]:
+        reader, window = self._open_reader(chunks), BLOCK_CHARACTERS
+        arrived, self._held = self._held, ""
+        for chunk in chain([arrived], chunks):
+            self._held += chunk
             while len(self._held) >= window:
                 if (cut := reader.cut(self._held, window, self._next.line)).end:
                     yield self._block(reader, cut)
@@ -127,40 +120,48 @@ class _Cutter:
                 elif (window := 2 * window) > MOST_CHARACTERS:
                     problem = reader.too_long.format(MOST_CHARACTERS)
                     raise error_at(reader.file, self._next.line, problem)
-            if self._eager and chunk:
+            if self._eager:
                 # Only the new text is searched, and enough before it for a blank line to begin in.
-                start = max(0, len(self._held) - new - 200)
+                start = max(0, len(self._held) - len(chunk) - 200)
                 if (cut := reader.cut_early(self._held, start, self._next.line)).end:
                     yield self._block(reader, cut)
-        assert reader
         yield self._block(reader, Cut(len(self._held)), is_last=True)
+
+    def _open_reader(self, chunks: Iterator[str]) -> Format:
+        """Wait for the file's head, from which its reader learns its header and its columns."""
+        first = next(chunks, "")
+        self._held = first.removeprefix(BYTE_ORDER_MARK)
+        while (end := self._end_of_head()) is None and (chunk := next(chunks, "")):
+            self._held += chunk
+        reader = open_input(self._input.kind, self._input.name, self._held[:end], self._choice)
+        reader.byte_order_mark = BYTE_ORDER_MARK if first.startswith(BYTE_ORDER_MARK) else ""
+        self._take(Cut(len(reader.header)))
+        return reader
+
+    def _end_of_head(self) -> int | None:
+        """None if more must come first."""
+        kind, text = self._input.kind, self._held
+        if kind in ("text", "lines", "tokens"):
+            return 0
+        if len(text) > (HEAD_CHARACTERS if kind is None else MOST_CHARACTERS):
+            return HEAD_CHARACTERS  # It may well have no line end at all.
+        if len(text) > HEAD_CHARACTERS:  # A head is whole lines, and at least one.
+            ends = (
+                text.rfind(end, 0, stop) + 1 for stop in (HEAD_CHARACTERS, None) for end in "\n\r"
+            )
+            return next(filter(None, ends), None)
+        if not self._eager:
+            return None
+        has_rows = self._choice.text_column or kind == "csv"
+        pattern = (LINE_END if has_rows else READERS[kind or "text"].ends)[0]
+        match = pattern.search(text, len(text) - len(text.lstrip()))
+        return match.end() if match else None
 
     def _block(self, reader: Format, cut: Cut, *, is_last: bool = False) -> InputBlock:
         opening = self._held[:BLOCK_CHARACTERS] if self._is_at_start else None
         self._is_at_start = False
         block = self._take(cut)._replace(is_last=is_last)
         return InputBlock(self._input, reader, block, is_urgent=self._eager, opening=opening)
-
-    def _opened(self, *, is_whole: bool) -> Format | None:
-        """The reader, once enough has come for it to know the file."""
-        kind, text = self._input.kind, self._held.removeprefix(BYTE_ORDER_MARK)
-        # `end` is that of the head, from which a reader learns its header and its columns.
-        end = len(text) if is_whole and len(text) <= HEAD_CHARACTERS else None
-        if end is None and kind in ("text", "lines", "tokens"):
-            end = 0
-        if end is None and len(text) >= HEAD_CHARACTERS:
-            end = HEAD_CHARACTERS if kind is None else _line_end(text, is_whole)
-        if end is None and self._eager and text.strip():
-            has_rows = self._choice.text_column or kind == "csv"
-            first_end = (LINE_END if has_rows else READERS[kind or "text"].ends)[0]
-            match = first_end.search(text, len(text) - len(text.lstrip()))
-            end = match.end() if match else None
-        if end is None:
-            return None
-        reader = open_input(kind, self._input.name, text[:end], self._choice)
-        reader.mark, self._held = self._held.removesuffix(text), text
-        self._take(Cut(len(reader.header)))
-        return reader
 
     def _take(self, cut: Cut) -> Block:
         text, self._held = self._held[: cut.end], self._held[cut.end :]
@@ -175,14 +176,6 @@ class _Cutter:
             gap=gap[-4:],
         )
         return block
-
-
-def _line_end(text: str, is_whole: bool) -> int | None:
-    """The end of the head's last line, or of a first line that is longer than a head."""
-    for limit in HEAD_CHARACTERS, MOST_CHARACTERS:
-        if end := max(text.rfind("\n", 0, limit), text.rfind("\r", 0, limit)) + 1:
-            return end
-    return len(text) if is_whole or len(text) > MOST_CHARACTERS else None
 
 
 def _open(input_: Input) -> BinaryIO:

@@ -25,11 +25,7 @@ class Input(NamedTuple):
     choice: Choice = Choice()
     relative: str = ""  # its place in a folder of results
     is_in_folder: bool = False
-    working_folder: str = ""  # from which a path starts, if not from that of this process
-
-    @property
-    def path(self) -> Path:
-        return Path(self.working_folder, self.source)
+    path: Path = Path()  # absolute, since a worker of a cluster runs in another folder
 
     @property
     def name(self) -> str:
@@ -68,7 +64,9 @@ def find_inputs(
     def file(path: Path, relative: Path, *, is_in_folder: bool) -> Input:
         source = f"./{path}" if str(path) == STANDARD_INPUT else str(path)
         known = kind or kind_by_suffix(path) or default
-        return Input(source, known, encoding, choice, relative.as_posix(), is_in_folder)
+        return Input(
+            source, known, encoding, choice, relative.as_posix(), is_in_folder, path.absolute()
+        )
 
     inputs: dict[str, Input] = {}
     problems = []
@@ -93,7 +91,7 @@ def find_inputs(
             found = []
             problems.append(f"{source}: no such file or folder; to give text itself, pipe it in")
         for each in found:
-            inputs.setdefault(os.path.realpath(each.source) if each.is_file else each.source, each)
+            inputs.setdefault(os.path.realpath(each.path) if each.is_file else each.source, each)
     raise_all(problems)
     if text_column and not any(each.kind in ("csv", "tsv", "jsonl") for each in inputs.values()):
         raise TaggerError("--text-column is for records; add --input csv, tsv or jsonl")
@@ -103,7 +101,7 @@ def find_inputs(
 def _files_of_kind(folder: Folder, kind: str | None) -> list[Path]:
     """With --input, files whose suffix names another kind are left out, unless all do."""
     kinds = {path: kind_by_suffix(path) for path in folder.files}
-    wanted = kind if kind in kinds.values() else None
+    wanted = kind if kind in kinds.values() else None  # None is any suffix that names no kind.
     if kind and wanted in kinds.values():
         for path in [path for path in kinds if kinds[path] != wanted]:
             folder.skip(path, f"not --input {kind}")

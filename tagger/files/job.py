@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from tagger.api import Tagger
 from tagger.api.bundled import BUNDLED, LANGUAGES, checksum_of
 from tagger.files.blocks import InputBlock
 from tagger.files.inputs import CORPUS, Input
+from tagger.files.least_sure import Doubts
 from tagger.files.tally import Tally
 from tagger.formats.earlier_output import reads_as
 from tagger.formats.format import Format, Style, Written
@@ -116,10 +117,25 @@ class Job(NamedTuple):
     def needs_confidence(self, each: InputBlock) -> bool:
         return self.options.confidence or self.options.writer_for([each.input]).needs_confidence
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (tuple(self), None if self.model else self.fingerprint)
+
+
+def _unpickled(fields: tuple[Any, ...], bundled: object) -> Job:
+    """With -m auto a worker loads its own bundled models, which must be those of the command."""
+    job = Job(*fields)
+    if job.model is None and job.fingerprint != bundled:
+        raise TaggerError(
+            "a worker's bundled models are not those of this machine; "
+            "install the same release of hmm-tagger on every machine"
+        )
+    return job
+
 
 class BlockResult(NamedTuple):
     input: Input
-    is_last: bool
-    written: Written
     tally: Tally
+    written: Written = Written(b"")
     problem: str | None = None
+    # For --least-sure, before anything is written: the block's doubts, and each of its sentences.
+    candidates: tuple[Doubts, list[InputBlock]] | None = None

@@ -63,33 +63,32 @@ def check_english(
     `familiar` tells which words the English `model` knows. The detector is slow to load, so it is
     asked only about text with many that it does not know.
     """
-    if passage.records is None:
-        if each.opening is None:
-            return {}
-        keys = passage.sentences.keys
-        if not each.reader.has_tags and 2 * len(each.block.text) < len(each.opening):
-            # The block is no more than a title, say, so what follows it is tried instead.
-            sentences = model.tokenizer.split(each.opening)
-            keys, familiar = (
-                sentences.keys,
-                model.decode(sentences.keys, sentences.lengths).familiar,
-            )
-        if _suspects(keys, familiar, np.array([len(familiar)])):
-            _refuse_if_foreign(each.input.name, _text_of(each))
+    if isinstance(each.reader, RecordFormat):
+        return _foreign_records(each, each.reader, passage, familiar)
+    if each.opening is None:
         return {}
+    sentences = passage.sentences
+    if not each.reader.has_tags and 2 * len(each.block.text) < len(each.opening):
+        # The block is no more than a title, say, so it is judged with what follows it.
+        sentences = model.tokenizer.split(each.opening)
+        familiar = model.decode(sentences.keys, sentences.lengths).familiar
+    if _suspects(sentences.keys, familiar, np.array([len(familiar)])):
+        _refuse_if_foreign(each.input.name, _text_of(each))
+    return {}
+
+
+def _foreign_records(
+    each: InputBlock, reader: RecordFormat, passage: Passage, familiar: Bools
+) -> dict[int, str]:
     sizes = passage.words_in_rows()
     if not (suspects := _suspects(passage.sentences.keys, familiar, sizes)):
         return {}
-    assert isinstance(each.reader, RecordFormat)
-    texts = each.reader.texts(each.block)
-    may_judge = not each.is_urgent or len(texts) >= _FEWEST_PIPED_RECORDS
-    if (
-        each.opening is not None
-        and may_judge
-        and len(suspects) >= _FOREIGN_RECORDS * np.count_nonzero(sizes)
-    ):
+    texts = reader.texts(each.block)
+    are_enough = not each.is_urgent or len(texts) >= _FEWEST_PIPED_RECORDS
+    are_most = len(suspects) >= _FOREIGN_RECORDS * np.count_nonzero(sizes)
+    if each.opening is not None and are_enough and are_most:
         _refuse_if_foreign(each.input.name, "\n".join(texts))
-    guesses = {int(passage.records.numbers[i]): guess_language(texts[i]) for i in suspects}
+    guesses = {each.block.record + index: guess_language(texts[index]) for index in suspects}
     return {
         number: guess.code
         for number, guess in guesses.items()
@@ -129,5 +128,5 @@ def _text_of(each: InputBlock) -> str:
     """The start of an input, from its first block, without tags or other columns."""
     if not each.reader.has_tags:
         return each.opening or ""
-    sentences = each.block.listed or each.reader.parse(each.block.text, each.block.line)
-    return "\n".join(" ".join(sentence[0]) for sentence in sentences)
+    sentences = each.reader.parse(each.block.text, each.block.line)
+    return "\n".join(" ".join(sentence.words) for sentence in sentences)

@@ -18,9 +18,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagger.files.blocks import FILE_CHARACTERS, in_groups
-from tagger.files.destinations import Output
 from tagger.files.inputs import CORPUS, STANDARD_INPUT, Input
-from tagger.files.job import BlockResult, Job, Options
+from tagger.files.job import Job, Options
 from tagger.files.run import Run
 from tagger.files.tally import Tally
 from tagger.files.workers import LocalWorkers
@@ -53,6 +52,7 @@ class _File(NamedTuple):
     input: Input
     stamp: _Stamp
     name: str  # of the result, within the folder
+    result: Path  # absolute
     result_stamp: _Stamp
     source: str  # the input as the journal names it
     earlier: Sequence[Entry]  # under this name, newest first
@@ -66,7 +66,6 @@ class _Plan(NamedTuple):
     drafts: Path
     settings: object  # all that could change a result, besides its input
     overwrite: bool
-    working_folder: Path  # the command's, from which the paths of the inputs start
 
 
 class _Outcome(NamedTuple):
@@ -80,19 +79,15 @@ class ResultFolder:
 
     path: Path
     overwrite: bool = False
-    is_live = False
-
-    def adapt(self, job: Job, inputs: Sequence[Input]) -> Job:
-        if job.options.least_sure:
-            raise TaggerError("--least-sure writes one file; give -o the name of a file")
-        return job._replace(prefixes_ids=True)
 
     def fill(self, run: Run, inputs: Sequence[Input]) -> None:
+        if run.job.options.least_sure:
+            raise TaggerError("--least-sure writes one file; give -o the name of a file")
         names = _output_names(inputs, run.job.options, self.path)
         journal, skipped, kept_encodings = Journal(self.path), 0, set()
         settings = (run.job.fingerprint, run.job.options, source_digest())
         with journal.locked(), _folder_for_drafts(journal) as drafts:
-            plan = _Plan(run.job, self.path, drafts, settings, self.overwrite, Path.cwd())
+            plan = _Plan(run.job, self.path, drafts, settings, self.overwrite)
             entries = journal.entries()
             files = {
                 name: _file(journal, each, name, entries[name]) for each, name in names.items()
@@ -135,7 +130,8 @@ def _file(journal: Journal, input_: Input, name: str, earlier: Sequence[Entry]) 
     stamp, source = _Stamp(), input_.source if input_.kind == CORPUS else STANDARD_INPUT
     if input_.is_file:
         stamp, source = _stamp(input_.path), journal.path_to(input_.path)
-    return _File(input_, stamp, name, _stamp(journal.folder / name), source, earlier)
+    result = journal.folder.absolute() / name
+    return _File(input_, stamp, name, result, _stamp(result), source, earlier)
 
 
 def _outcomes(plan: _Plan, files: Sequence[_File], run: Run) -> Iterator[_Outcome]:
@@ -171,10 +167,6 @@ def _do_task(
     plan: _Plan, files: Sequence[_File]
 ) -> tuple[list[_Outcome], dict[str, str], Tally] | None:
     """In a worker: the outcomes, problems and counts, or None if it does not see what we do."""
-    files = [
-        file._replace(input=file.input._replace(working_folder=str(plan.working_folder)))
-        for file in files
-    ]
     sees_inputs = all(_stamp(file.input.path) == file.stamp for file in files)
     may_read = all(os.access(file.input.path, os.R_OK) for file in files)
     if not (sees_inputs and may_read and os.access(plan.drafts, os.W_OK)):
@@ -185,7 +177,7 @@ def _do_task(
 
 
 def _write_drafts(plan: _Plan, files: Iterable[_File], run: Run) -> Iterator[_Outcome]:
-    due: dict[Input, Entry] = {}
+    due: dict[Input, tuple[Path, Entry]] = {}
     for file in files:
         try:
             entry = _entry_for(plan, file)
@@ -195,33 +187,22 @@ def _write_drafts(plan: _Plan, files: Iterable[_File], run: Run) -> Iterator[_Ou
         if entry.digest:
             yield _Outcome(entry, None)
         else:
-            due[file.input._replace(encoding=entry.encoding)] = entry
+            due[file.input._replace(encoding=entry.encoding)] = file.result, entry
     if not due:
         return
     for input_, results in groupby(run.results(due), lambda result: result.input):
-        path = plan.working_folder / plan.folder / due[input_].name
-        with new_draft(path, plan.drafts) as packed:
-            with compressed(packed, path) as plain:
-                is_whole = _write(Output(plain, plan.job, [input_]), results)
-            sync(packed)
-        if is_whole:
-            draft = Path(packed.name)
-            yield _Outcome(due[input_]._replace(digest=digest(draft)), draft)
-
-
-def _write(output: Output, results: Iterable[BlockResult]) -> bool:
-    """Returns False if the input failed before its end."""
-    for result in results:
-        output.add(result)
-        if result.is_last:
-            output.finish()
-            return True
-    return False
+        path, entry = due[input_]
+        with new_draft(path, plan.drafts) as draft:
+            with compressed(draft, path) as plain:
+                plain.writelines(run.output([input_], results))
+            sync(draft)
+        if input_.source not in run.problems:
+            yield _Outcome(entry._replace(digest=digest(Path(draft.name))), Path(draft.name))
 
 
 def _entry_for(plan: _Plan, file: _File) -> Entry:
     """The entry of a finished result, or else that of the one to be written, with no digest."""
-    input_, path = file.input, plan.working_folder / plan.folder / file.name
+    input_, path = file.input, file.result
     source_digest = ""
     if input_.is_file:
         with suppress(OSError):  # Its reader will say what is wrong.
@@ -274,7 +255,7 @@ def _output_names(inputs: Sequence[Input], options: Options, folder: Path) -> di
     short = {each: name(each, keep_suffix=False) for each in inputs}
     uses = Counter(short.values())
     names = {each: name(each, keep_suffix=uses[short[each]] > 1) for each in inputs}
-    sources = {identity(Path(each.source)) for each in inputs if each.is_file}
+    sources = {identity(each.path) for each in inputs if each.is_file}
     first_use: dict[str, Input] = {}
     for each, output in names.items():
         path = folder / output

@@ -1,52 +1,75 @@
-"""Cutting inputs into blocks, handing those to workers, and taking their results back in order."""
+"""A job under way: its blocks go out to the workers, and their results become output."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
 
-from tagger.files.block_tagging import decode_passage, read_block, tag_block, tag_blocks
+from tagger.files.block_tagging import tag_blocks
 from tagger.files.blocks import InputBlock, in_shards, read_blocks
 from tagger.files.inputs import Input
 from tagger.files.job import BlockResult, Job
-from tagger.files.languages import check_english, with_language
-from tagger.files.least_sure import Doubts, LeastSure, doubts_of
+from tagger.files.languages import with_language
+from tagger.files.least_sure import LeastSure
 from tagger.files.tally import Tally
 from tagger.files.workers import Workers
-from tagger.formats.passage import Block, Passage
-from tagger.system.errors import TaggerError
+from tagger.system.errors import TaggerError, raise_all
 
 
 @dataclass
 class Run:
-    """A job under way."""
-
     job: Job
     workers: Workers
     count: Callable[[Tally], object]  # is told of each piece of work that is done
-    is_live: bool = False  # someone may be waiting for each block
     stops_at_problem: bool = False
     problems: dict[str, str] = field(default_factory=dict)  # why inputs failed, by their `source`
 
-    def results(self, inputs: Iterable[Input]) -> Iterator[BlockResult]:
-        """A result for each block. An input that fails is entered in `problems`, and ends there."""
-        blocks = chain.from_iterable(map(self._blocks, inputs))
-        shards = in_shards(blocks, self.workers.blocks_per_task)
-        if self.job.options.least_sure:
-            results = self._least_sure(shards)
-        else:
-            results = chain.from_iterable(self.workers.map(tag_blocks, self.job, shards))
-        for result in results:
-            if result.problem:
-                if self.stops_at_problem:
-                    raise TaggerError(result.problem)
-                self.problems.setdefault(result.input.source, result.problem)
-            if result.input.source not in self.problems:
-                self.count(result.tally)
-                yield result
+    def results(self, inputs: Iterable[Input], *, is_live: bool = False) -> Iterator[BlockResult]:
+        """A result for each block. An input that fails is entered in `problems`, and ends there.
 
-    def _blocks(self, input_: Input) -> Iterator[InputBlock]:
-        eager = self.is_live and not self.job.options.least_sure
+        `is_live` means that someone may be waiting for each result.
+        """
+        job = self.job
+        eager = is_live and not job.options.least_sure
+        blocks = chain.from_iterable(self._blocks(each, eager=eager) for each in inputs)
+        shards = in_shards(blocks, self.workers.blocks_per_task)
+        results = self._checked(chain.from_iterable(self.workers.map(tag_blocks, job, shards)))
+        if not (job.model and job.options.least_sure):
+            return results
+        least_sure = LeastSure[InputBlock](job.model, job.options.least_sure)
+        for result in results:
+            assert result.candidates
+            least_sure.add(*result.candidates)
+        return self._checked(tag_blocks(job, least_sure.chosen()))
+
+    def output(self, inputs: Sequence[Input], results: Iterable[BlockResult]) -> Iterator[bytes]:
+        """The one file that the results of these inputs make, piece by piece."""
+        title = "Tagged text" if self.job.names_files or not inputs[0].is_file else inputs[0].name
+        joiner = self.job.options.writer_for(inputs).joiner(title)
+        first = current = None
+        for result in results:
+            written = result.written
+            if not (written.header or written.body):  # An empty file fits with any columns.
+                continue
+            if first is None:
+                first = result
+                yield joiner.start() + written.header.encode()
+            elif list(written.headings) != list(first.written.headings):
+                self.problems[result.input.source] = (
+                    f"{result.input.name}: its columns are not those of {first.input.name}; "
+                    "give each its own file with -o FOLDER/"
+                )
+                continue
+            if result.input != current and written.body and not written.body.isspace():
+                current = result.input
+                yield joiner.heading(self.job.style_for(current), written)
+            yield joiner.add(written)
+        if any(each.source not in self.problems for each in inputs):
+            yield (b"" if first else joiner.start()) + joiner.end()
+
+    def raise_problems(self, inputs: Sequence[Input]) -> None:
+        raise_all([self.problems[each.source] for each in inputs if each.source in self.problems])
+
+    def _blocks(self, input_: Input, *, eager: bool) -> Iterator[InputBlock]:
         if self.job.model is None:  # One paragraph is too little to choose a whole pipe's model by.
             eager = eager and bool(input_.kind in ("csv", "jsonl") or input_.choice.text_column)
         blocks = read_blocks(input_, self.job.tag_column, eager=eager)
@@ -55,48 +78,13 @@ class Run:
                 return
             yield each
 
-    def _least_sure(self, shards: Iterable[list[InputBlock]]) -> Iterator[BlockResult]:
-        job = self.job
-        assert job.model
-        choice = LeastSure[tuple[InputBlock, Passage]](job.model, job.options.least_sure or 0)
-        for each, doubts, sentences, tally in chain.from_iterable(
-            self.workers.map(_weigh_blocks, job, shards)
-        ):
-            if doubts is None:
-                yield tag_block(job, each)
-            elif each.input.source not in self.problems:
-                choice.add(doubts, [(each, sentence) for sentence in sentences])
-                self.count(tally)
-        for each, sentence in choice.chosen():
-            yield tag_block(job, each, sentence)
-
-
-class _Weighed(NamedTuple):
-    """What --least-sure needs to know of a block."""
-
-    emptied: InputBlock  # without its text, which would be kept in memory with each sentence
-    doubts: Doubts | None  # None if the block has a problem
-    sentences: list[Passage]
-    tally: Tally
-
-
-def _weigh_blocks(job: Job, blocks: Sequence[InputBlock]) -> list[_Weighed]:
-    return [_weigh_block(job, each) for each in blocks]
-
-
-def _weigh_block(job: Job, each: InputBlock) -> _Weighed:
-    assert job.model
-    emptied = each._replace(block=Block("", is_last=False), opening=None)
-    tally = Tally(characters=len(each.block.text))
-    try:
-        if each.problem:
-            raise TaggerError(each.problem)
-        passage = read_block(job, job.model, each)
-        decoding = decode_passage(job, job.model, passage, confidence=True)
-        if job.is_default_model:
-            foreign = check_english(job.model, each, passage, decoding.familiar)
-            tally.add_foreign_records(each.input.name, foreign)
-    except TaggerError as error:
-        return _Weighed(emptied._replace(problem=str(error)), None, [], tally)
-    doubts = doubts_of(passage.sentences.keys, passage.lengths.tolist(), decoding)
-    return _Weighed(emptied, doubts, each.reader.apart(passage), tally)
+    def _checked(self, results: Iterable[BlockResult]) -> Iterator[BlockResult]:
+        """Take note of problems and counts, and pass on the results of inputs that are sound."""
+        for result in results:
+            if result.problem:
+                if self.stops_at_problem:
+                    raise TaggerError(result.problem)
+                self.problems.setdefault(result.input.source, result.problem)
+            if result.input.source not in self.problems:
+                self.count(result.tally)
+                yield result

@@ -1,7 +1,6 @@
 """Unlabelled text in pieces that any worker can read, as often as it needs to."""
 
 import logging
-import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,14 +24,14 @@ SHARD_BLOCKS = 16
 
 
 class _Stored(NamedTuple):
-    """Where a block is: in its own file, or pickled in a temporary one."""
+    """Where the text of a block is, as UTF-8: in its own file, or in a temporary one."""
 
     input: Input
     reader: Format
     path: Path
     start: int
     size: int  # in bytes
-    emptied: Block | None  # the block without its text, or None if the block is pickled
+    emptied: Block  # without its text
 
     def load(self) -> Block:
         try:
@@ -43,8 +42,6 @@ class _Stored(NamedTuple):
             raise TaggerError(f"{message_of(error)}; every worker must see this path") from None
         if len(data) < self.size:
             raise TaggerError(f"{self.input.name}: it changed while it was read; run this again")
-        if self.emptied is None:
-            return Block(*pickle.loads(data))
         return self.emptied._replace(text=data.decode(errors="replace"))
 
 
@@ -121,30 +118,30 @@ def _problem_in(each: InputBlock) -> str | None:
 @contextmanager
 def _stored(blocks: Iterable[InputBlock]) -> Iterator[list[Shard]]:
     """A plain file in UTF-8 is read again where it is. Other input goes to a temporary file."""
-    ends: dict[Input, int | None] = {}  # in bytes, where a file's next block starts; None to spool
 
-    def store(each: InputBlock) -> _Stored:
-        input_, reader, block = each[:3]
-        if input_ not in ends:
-            ends[input_] = (
-                len((reader.mark + reader.header).encode()) if _is_utf_8(input_) else None
-            )
-        if (start := ends[input_]) is None:
-            start, size = spool.tell(), spool.write(pickle.dumps(tuple(block)))
-            return _Stored(input_, reader, path, start, size, None)
-        ends[input_] = start + (size := len(block.text.encode()))
-        source = Path(input_.source).absolute()
-        return _Stored(input_, reader, source, start, size, block._replace(text=""))
+    def stored(run: list[InputBlock]) -> Iterator[_Stored]:
+        for input_, reader, block, *_ in run:
+            data = block.text.encode(errors="replace")
+            if input_ not in ends and _is_utf_8(input_):
+                ends[input_] = len((reader.byte_order_mark + reader.header).encode())
+            if input_ in ends:
+                path, start = input_.path, ends[input_]
+                ends[input_] += len(data)
+            else:
+                path, start = Path(spool.name), spool.tell()
+                spool.write(data)
+            yield _Stored(input_, reader, path, start, len(data), block._replace(text=""))
 
+    ends: dict[Input, int] = {}  # of the files that stay where they are: the bytes passed so far
     with TemporaryDirectory(prefix="tagger-") as folder:
-        with (path := Path(folder, "spool")).open("wb") as spool:
-            filled = (each for each in blocks if each.block.text or each.block.listed)
-            shards = [Shard(tuple(map(store, run))) for run in in_shards(filled, SHARD_BLOCKS)]
+        with Path(folder, "spool").open("wb") as spool:
+            filled = (each for each in blocks if each.block.text)
+            shards = [Shard(tuple(stored(run))) for run in in_shards(filled, SHARD_BLOCKS)]
         yield shards
 
 
 def _is_utf_8(input_: Input) -> bool:
-    if input_.kind == CORPUS or not input_.is_file or compression_of(input_.source):
+    if not input_.is_file or compression_of(input_.source):
         return False
-    with Path(input_.source).open("rb") as file:
+    with input_.path.open("rb") as file:
         return marked_encoding(file.read(4), input_.encoding) == "utf-8"

@@ -3,7 +3,7 @@
 Each operation works on a whole column, so no Python object is made for a token.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -55,6 +55,11 @@ def join(*columns: Cells | str) -> Cells:
     return Cells(data, ends - lengths, ends)
 
 
+def separated(separator: str, columns: Iterable[Cells | str]) -> list[Cells | str]:
+    """The columns for a `join`, each with the separator in front of it."""
+    return [part for column in columns for part in (separator, column)]
+
+
 def group(joined: Cells, sizes: Ints, trim: int = 0) -> Cells:
     """Row i is the next sizes[i] rows of a `join` run together, less their last `trim` bytes."""
     edges = np.concatenate([[0], joined.ends])[np.concatenate([[0], np.cumsum(sizes)])]
@@ -93,6 +98,14 @@ def packed(column: Cells) -> Packed:
 
 def to_bytes(*columns: Cells | str) -> bytes:
     return join(*columns).data.tobytes()
+
+
+def escaped(text: str, escapes: Mapping[str, str]) -> str:
+    """On a whole column this is many times faster than `str.translate`."""
+    for character, escape in escapes.items():
+        if character in text:
+            text = text.replace(character, escape)
+    return text
 
 
 def _repeated(text: str, rows: int) -> Cells:

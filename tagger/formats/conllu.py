@@ -9,9 +9,9 @@ from operator import add
 from typing import NamedTuple
 
 from tagger.formats.cells import decimals, packed
-from tagger.formats.conllu_writer import Documents, write_conllu
+from tagger.formats.conllu_writer import write_conllu
 from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
-from tagger.formats.format import Choice, Format, Style, Written
+from tagger.formats.format import Choice, Format, Style, Written, on_one_line
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import (
     ANNOTATIONS,
@@ -67,7 +67,6 @@ class _Values(dict[str, str | None]):
 class Conllu(TokenRows):
     name = "conllu"
     suffixes = (".conllu", ".conllup", ".conll")
-    joiner = Documents
 
     def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
         super().__init__(file, head, choice)
@@ -131,9 +130,12 @@ class Conllu(TokenRows):
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
         if not isinstance(source, Conllu):
             return write_conllu(tagged, style)
-        mark = "" if style.names_files else source.mark
         headings = source.columns if source.header else []
-        return source.retag(tagged, style)._replace(header=mark + source.header, headings=headings)
+        written = source.retag(tagged, style)._replace(headings=headings)
+        if not style.names_files:
+            return written._replace(header=source.byte_order_mark + source.header)
+        opening = f"# source_file = {on_one_line(style.file)}\n"  # It has its own documents.
+        return written._replace(header=source.header, opening=opening)
 
     def new_columns(self, tagged: Tagged, rows: Sequence[Row]) -> list[NewColumn]:
         if tagged.confidence is not None:  # It shares the column MISC, so it is put in here.

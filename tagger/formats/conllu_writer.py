@@ -18,21 +18,12 @@ from tagger.formats.cells import (
     to_bytes,
     where,
 )
-from tagger.formats.format import SENTENCE_NUMBER, Joiner, Style, Written, on_one_line
+from tagger.formats.format import SENTENCE_NUMBER, Style, Written, on_one_line
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG
 from tagger.formats.passage import Passage, Tagged
 from tagger.jit import Bools, Ints
 
 _LONGEST_COMPOSED = 1000  # characters of a word; sorting a run of accents takes quadratic time
-
-
-class Documents(Joiner):
-    def heading(self, style: Style, first: Written) -> bytes:
-        name = _valid(style.file)
-        if first.replaced is not None:  # Re-tagged input has its own documents.
-            return f"# source_file = {name}\n".encode() if style.names_files else b""
-        is_named = (style.names_files or style.id_prefix) and not first.body.startswith(b"# newdoc")
-        return f"# newdoc id = {name}\n".encode() if is_named else b""
 
 
 class _Ranges(NamedTuple):
@@ -82,7 +73,9 @@ def write_conllu(tagged: Tagged, style: Style) -> Written:
     prefix = re.sub(r"[\s%]", lambda m: quote(m[0]), style.id_prefix).replace("/", ":")
     sent_id = f"# sent_id = {_valid(prefix)}{SENTENCE_NUMBER}\n# text = "
     body = to_bytes(*_comments(tagged, style), sent_id, text, "\n", rows, "\n")
-    return Written(body, sentences=len(lengths), numbered=np.arange(len(lengths)))
+    is_named = (style.names_files or style.id_prefix) and not passage.records
+    opening = f"# newdoc id = {_valid(style.file)}\n" if is_named else ""
+    return Written(body, sentences=len(lengths), numbered=np.arange(len(lengths)), opening=opening)
 
 
 def _ranges(passage: Passage) -> _Ranges:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagger.formats.cells import Cells, cells, decimals, numbers, to_bytes
+from tagger.formats.cells import cells, numbers, separated, to_bytes
 from tagger.formats.delimited import as_cell, csv_cells, quoted
 from tagger.formats.format import SENTENCE_NUMBER, Format, Style, Written
 from tagger.formats.passage import Tagged
@@ -20,7 +20,7 @@ class Csv(Table):
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
         if isinstance(source, Csv):
             return source.retag(tagged, style)
-        if tagged.passage.is_draft:  # `update` learns from a row a word.
+        if tagged.passage.is_for_correcting:  # `update` learns from a row a word.
             return _token_rows(tagged, style)
         if type(source) is CsvRecords:
             return source.with_tags(tagged, style)
@@ -32,18 +32,16 @@ class Csv(Table):
 def _token_rows(tagged: Tagged, style: Style) -> Written:
     passage = tagged.passage
     starts, ends = passage.offsets()
-    columns: dict[str, Cells] = {
+    columns = {
         "word": csv_cells(passage.sentences.words),
         "tag": tagged.tags(lambda tag: as_cell(tag, ",")),
         "start": numbers(starts),
         "end": numbers(ends),
+        **tagged.further_columns(csv_cells),
+        **tagged.origin_columns(csv_cells),
     }
-    if tagged.confidence is not None:
-        columns["confidence"] = decimals(tagged.confidence)
-    columns |= {name: csv_cells(values) for name, values in tagged.fields.items()}
-    columns |= tagged.origin_columns(csv_cells)
     opening = f"{as_cell(style.file, ',')},{SENTENCE_NUMBER}"
-    body = to_bytes(opening, *(part for each in columns.values() for part in (",", each)), "\n")
+    body = to_bytes(opening, *separated(",", columns.values()), "\n")
     headings, lengths = ["file", "sentence", *columns], passage.lengths
     numbered = np.repeat(np.arange(len(lengths)), lengths)
     return Written(body, ",".join(headings) + "\n", headings, len(lengths), numbered)

@@ -5,7 +5,6 @@ In doubt the answer is no: a refusal costs the user an option, and a mistake cos
 
 import re
 from collections.abc import Collection
-from itertools import pairwise
 from pathlib import Path
 
 from tagger.formats.compression import decompressed
@@ -13,8 +12,7 @@ from tagger.formats.conllu import Conllu
 from tagger.formats.encodings import BYTE_ORDER_MARK, decode_stream, split_lines
 from tagger.formats.format import Choice
 from tagger.formats.kinds import HEAD_CHARACTERS, READERS
-from tagger.formats.layout import are_like_tags
-from tagger.formats.record_tables import CsvRecords, TsvRecords
+from tagger.formats.tagsets import FAMILIAR_TAGS
 from tagger.formats.vertical import Vertical
 from tagger.system.errors import TaggerError
 from tagger.system.replacing import is_our_page
@@ -22,6 +20,7 @@ from tagger.system.replacing import is_our_page
 _TOKENS_KEY = re.compile(r'"tokens(_\d+)?": \[(\]|\{"text": ".*?", "tag": )')
 _ADDED_HEADINGS = re.compile(r"(\W)tokens(_\d+)?\1tags|^file,sentence,word,tag,")
 _HEADER_LINES = 10  # A heading may have line breaks.
+_LEAST_KNOWN_TAGS = 0.1  # Another model's tagset shares some names with ours; figures share none.
 _MARK_ALONE = re.compile(r"(?<!\S)[,.;:!?。，、！？](?!\S)")
 _MARK_ON_A_WORD = re.compile(r"\w(?:[,;:!?](?!\S)|\.$|[。，、！？])", re.MULTILINE)
 
@@ -59,27 +58,12 @@ def _is_output(head: str, name: str, choice: Choice, model_tags: Collection[str]
         return all(line.startswith("{") and _TOKENS_KEY.search(line) for line in lines)
     if name == "tokens":  # Any text is words between spaces, but in ours the marks stand alone.
         return len(_MARK_ALONE.findall(head)) > len(_MARK_ON_A_WORD.findall(head))
-    if name == "vertical" and all(line.startswith(("<text id=", "</text>")) for line in lines):
-        return True  # Every record was empty.
-    if name in ("tsv", "csv") and _has_our_columns(head, lines, name, choice):
+    if name in ("tsv", "csv") and any(map(_ADDED_HEADINGS.search, lines[:_HEADER_LINES])):
         return True
     # A vertical file that came in as .tsv is re-tagged as one.
     kind = Vertical if name == "tsv" and Vertical.looks_like(lines) else READERS[name]
     reader = kind(name, head, choice._replace(needs_tags=True))
     sentences = reader.parse(head.removeprefix(reader.header))
     tags = [tag for sentence in sentences for tag in sentence.tags if tag]
-    return bool(tags) and (set(tags) <= set(model_tags) or are_like_tags(tags))
-
-
-def _has_our_columns(head: str, lines: list[str], name: str, choice: Choice) -> bool:
-    """Records without them are someone's input."""
-    if any(map(_ADDED_HEADINGS.search, lines[:_HEADER_LINES])):
-        return True
-    if not (choice.text_column and choice.text_column.isdecimal()):
-        return False
-    # There is no header. Our two columns have, in every row, as many tags as tokens.
-    reader = (TsvRecords if name == "tsv" else CsvRecords)(name, head, choice)
-    records = reader.records(head[len(reader.header) : reader.cut(head, len(head), 1).end], 1)
-    sizes = [[len(cell.split()) for cell in record.fields] for record in records]
-    columns = list(zip(*sizes, strict=True))[int(choice.text_column) :]
-    return any(one == other for one, other in pairwise(columns))
+    known = FAMILIAR_TAGS.union(model_tags)
+    return sum(tag in known for tag in tags) > _LEAST_KNOWN_TAGS * len(tags)

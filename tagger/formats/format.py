@@ -78,7 +78,7 @@ class Written(NamedTuple):
     sentences: int = 0
     numbered: Ints | None = None  # the block's sentence that each SENTENCE_NUMBER stands for
     replaced: Counter[str] | None = None  # values of the input, by column; None unless re-tagged
-    language: str = ""  # for a joiner that names it in its heading
+    opening: str = ""  # to stand before this, if it is the first output of its input
 
 
 class Joiner:
@@ -92,7 +92,7 @@ class Joiner:
 
     def heading(self, style: Style, first: Written) -> bytes:
         """What comes before the first output of an input."""
-        return b""
+        return first.opening.encode()
 
     def add(self, written: Written) -> bytes:
         before, self._sentences = self._sentences, self._sentences + written.sentences
@@ -116,6 +116,7 @@ class Format:
     ends: ClassVar[tuple[Pattern, ...]] = PARAGRAPH_END  # where a block may end, best first
     has_tags: ClassVar[bool] = True
     has_contractions: ClassVar[bool] = False  # as single tokens: "du", and not "de" and "le"
+    has_columns: ClassVar[bool] = True  # for the confidence and for fields
     # What `write` wants besides the tags.
     needs_offsets: ClassVar[bool] = False
     needs_confidence: ClassVar[bool] = False
@@ -129,7 +130,7 @@ class Format:
         self.file = file
         self.choice = choice or Choice()
         self.header = ""  # the start of the file that belongs to no block
-        self.mark = ""  # its byte-order mark
+        self.byte_order_mark = ""  # if it has one, for re-tagging to keep
         self.notice = ""  # what the user should hear about the way in which it is read
 
     def cut(self, text: str, limit: int, line: int) -> Cut:
@@ -210,6 +211,10 @@ class Format:
     @classmethod
     def check(cls, tags: Iterable[str], confidence: bool, fields: Sequence[str]) -> None:
         """Refuse what cannot be written."""
+        if (confidence or fields) and not cls.has_columns:
+            what = fields[0] if fields else "confidence"
+            problem = f"the format {cls.name} has no place for {what}"
+            raise TaggerError(f"{problem}; use --format tsv or jsonl")
 
     @classmethod
     def write(cls, tagged: Tagged, style: Style, source: "Format") -> Written:

@@ -8,7 +8,17 @@ from itertools import islice
 
 import numpy as np
 
-from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, scatter, to_bytes
+from tagger.formats.cells import (
+    Cells,
+    cells,
+    decimals,
+    escaped,
+    group,
+    join,
+    numbers,
+    scatter,
+    to_bytes,
+)
 from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import Choice, Cut, Format, Style, Written
 from tagger.formats.layout import column_of
@@ -23,11 +33,10 @@ from tagger.text.sentences import Numbers
 
 LEAST_ALTERNATIVE = 0.001
 
-# JSON allows the last three, but some readers end a line at them.
-_ESCAPES = {
-    character: json.dumps(character)[1:-1]
-    for character in ("\\", '"', *map(chr, range(1, 32)), "\x85", "\u2028", "\u2029")
-}
+# JSON allows these in a string, but some readers end a line at them.
+_LINE_BREAKS = {each: json.dumps(each)[1:-1] for each in "\x85\u2028\u2029"}
+_ESCAPES = {each: json.dumps(each)[1:-1] for each in ("\\", '"', *map(chr, range(1, 32)))}
+_ESCAPES |= _LINE_BREAKS
 # A number stays the text that it was written as, so that 1.10 does not become 1.1. Python and
 # pandas write NaN for a missing value.
 _DECODER = json.JSONDecoder(
@@ -60,9 +69,6 @@ class Jsonl(RecordFormat):
     def cut(self, text: str, limit: int, line: int) -> Cut:
         end = super().cut(text, limit, line).end
         return Cut(end, sum(map(bool, map(str.strip, split_lines(text[:end])))))
-
-    def cut_early(self, text: str, start: int, line: int) -> Cut:
-        return self.cut(text, len(text), line)
 
     def records(self, text: str, line: int) -> Iterator[Record]:
         for number, written, fields in self._objects(text, line):
@@ -204,18 +210,11 @@ def _spans(tagged: Tagged, sizes: Ints) -> Cells:
 
 
 def _escaped(text: str) -> str:
-    for character, escape in _ESCAPES.items():
-        if character in text:
-            text = text.replace(character, escape)
-    return text
+    return escaped(text, _ESCAPES)
 
 
 def _dumps(value: object) -> str:
-    text = _ENCODER.encode(value)
-    if not text.isascii():
-        for character in "\x85\u2028\u2029":
-            text = text.replace(character, _ESCAPES[character])
-    return text
+    return escaped(_ENCODER.encode(value), _LINE_BREAKS)
 
 
 def _opened(written: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.formats.cells import Cells, Edit, cells, numbers
+from tagger.formats.cells import Cells, Edit, cells, decimals, numbers
 from tagger.formats.parsed import Columns
 from tagger.jit import Bools, Floats, Ints
 from tagger.text.packed import pack
@@ -27,8 +27,6 @@ class Block(NamedTuple):
     record: int = 1
     gap: str = "\n\n"  # the line ends just before it
     is_last: bool = True
-    # In place of text, for input that is in no file: each sentence's words and tags.
-    listed: Sequence[tuple[Sequence[str], Sequence[str | None]]] = ()
 
 
 class Records(NamedTuple):
@@ -63,7 +61,7 @@ class Passage(NamedTuple):
     lines: Sequence[int] = ()  # the line of each word, in formats that give the words
     records: Records | None = None
     joined: Sequence[bool] = ()  # for each word, if the file says: no space follows it
-    is_draft: bool = False  # a sentence picked out for the user to correct
+    is_for_correcting: bool = False  # a sentence picked out for the user to correct
     columns: Columns | None = None  # the input's own, if the choice `needs_columns`
 
     @property
@@ -170,6 +168,11 @@ class Tagged(NamedTuple):
         if isinstance(self.language, str):
             return [self.language] * len(self.passage.words_in_rows())
         return self.language
+
+    def further_columns(self, as_cells: Callable[[Sequence[str]], Cells]) -> dict[str, Cells]:
+        """The confidence and the fields, where there are such."""
+        columns = {} if self.confidence is None else {"confidence": decimals(self.confidence)}
+        return columns | {name: as_cells(values) for name, values in self.fields.items()}
 
     def origin_columns(self, as_cells: Callable[[Sequence[str]], Cells]) -> dict[str, Cells]:
         """For each word: its record's number and id, and its language, where there are such."""

@@ -69,9 +69,6 @@ class CsvRecords(RecordFormat):
             count += self._is_record(row)
         return Cut(sum(map(len, lines[:stop])), count)
 
-    def cut_early(self, text: str, start: int, line: int) -> Cut:
-        return self.cut(text, len(text), line)
-
     def records(self, text: str, line: int) -> Iterator[Record]:
         lines, width, start = split_lines(text), len(self.headings), 0
         for row, stop in self._rows(lines, line, is_whole=True):
@@ -91,9 +88,9 @@ class CsvRecords(RecordFormat):
         names, added = added_cells(tagged, style, self.headings, self.separator, quotes=quotes)
         body = to_bytes(cells(tagged.passage.records.written), added, line_end)
         if not (self._has_header and self.headings):
-            return Written(body, self.mark + self.header)
+            return Written(body, self.byte_order_mark + self.header)
         header = self.separator.join([old_header, *names]) + line_end
-        return Written(body, self.mark + header, [self.separator, *self.headings])
+        return Written(body, self.byte_order_mark + header, [self.separator, *self.headings])
 
     def _sample(self, lines: Sequence[str], separator: str) -> list[tuple[list[str], int]]:
         """The first rows, if this is the separator. There is at least one."""

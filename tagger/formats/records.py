@@ -3,13 +3,14 @@
 import logging
 from collections import deque
 from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.formats.cells import Cells, cells, decimals, group, join, packed
+from tagger.formats.cells import Cells, cells, group, join, packed, separated
 from tagger.formats.delimited import as_cell, csv_cells
-from tagger.formats.format import LINE_END, Format, Style, without_spaces
+from tagger.formats.format import LINE_END, Cut, Format, Style, without_spaces
 from tagger.formats.passage import Block, Passage, Records, Tagged
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
@@ -38,6 +39,9 @@ class RecordFormat(Format):
 
     def records(self, text: str, line: int) -> Iterator[Record]:
         raise NotImplementedError
+
+    def cut_early(self, text: str, start: int, line: int) -> Cut:
+        return self.cut(text, len(text), line)
 
     def texts(self, block: Block) -> list[str]:
         return [record.text for record in self.records(block.text, block.line)]
@@ -87,9 +91,7 @@ def added_cells(
     """
     tagged = tagged.as_written()
     columns = {"tokens": tagged.words(without_spaces), "tags": tagged.tags(without_spaces)}
-    if tagged.confidence is not None:
-        columns["confidence"] = decimals(tagged.confidence)
-    columns |= {name: cells(values, without_spaces) for name, values in tagged.fields.items()}
+    columns |= tagged.further_columns(partial(cells, edit=without_spaces))
     sizes = tagged.passage.words_in_rows()
     added: dict[str, Cells | str] = {}
     for name, column in columns.items():
@@ -100,7 +102,7 @@ def added_cells(
     if style.names_files:
         added["file"] = as_cell(style.file, separator)
     names = [unused_name(name, headings, notice=style.file) for name in added]
-    return names, join(*(part for column in added.values() for part in (separator, column)))
+    return names, join(*separated(separator, added.values()))
 
 
 def unused_name(name: str, taken: Container[str], notice: str = "") -> str:

@@ -34,6 +34,7 @@ class Slash(Format):
     suffixes: ClassVar[tuple[str, ...]] = (".txt", ".pos")
     ends = LINE_END
     separator = "/"
+    has_columns = False
 
     def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
         super().__init__(file, head, choice)
@@ -76,13 +77,10 @@ class Slash(Format):
 
     @classmethod
     def check(cls, tags: Iterable[str], confidence: bool, fields: Sequence[str]) -> None:
-        form = f"word{cls.separator}TAG"
-        if confidence or fields:
-            what = fields[0] if fields else "confidence"
-            raise TaggerError(f"{form} has no place for {what}; use --format tsv or jsonl")
+        super().check(tags, confidence, fields)
         for tag in tags:
             if cls.separator in tag or has_space(tag):
-                problem = f"the tag {tag!r} could not be read back from {form}"
+                problem = f"the tag {tag!r} could not be read back from word{cls.separator}TAG"
                 raise TaggerError(f"{problem}; use --format tsv")
 
     @classmethod

@@ -149,14 +149,14 @@ class Table(TokenRows):
     def retag(self, tagged: Tagged, style: Style) -> Written:
         written, header = super().retag(tagged, style), split_lines(self.header)
         if not self.layout.headings:
-            return written._replace(header=self.mark + self.header)
+            return written._replace(header=self.byte_order_mark + self.header)
         _, added = self._places(tagged)
         row = self.row_of(header[-1])
         self._make_room(row, len(added))
         for place, heading in enumerate(added, self.layout.width):
             row[place] = with_content(row[place], heading)
         header[-1], headings = self.line_of(row), [*self.layout.headings, *added]
-        return written._replace(header=self.mark + "".join(header), headings=headings)
+        return written._replace(header=self.byte_order_mark + "".join(header), headings=headings)
 
     def new_columns(self, tagged: Tagged, rows: Sequence[Row]) -> list[NewColumn]:
         places, added = self._places(tagged)

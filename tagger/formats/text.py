@@ -1,7 +1,8 @@
 """Input with no tags: running text, a sentence a line, and tokens between spaces."""
 
+import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -21,7 +22,6 @@ from tagger.formats.format import (
 from tagger.formats.parsed import ParsedSentence
 from tagger.formats.passage import Block, Passage, Tagged
 from tagger.jit import Bools
-from tagger.system.errors import TaggerError
 from tagger.text.packed import Packed
 from tagger.text.sentences import Sentences
 from tagger.text.tokenizer import Tokenizer
@@ -62,6 +62,7 @@ class TokenLines(Lines):
 
     name = "tokens"
     suffixes = (".txt",)
+    has_columns = False
 
     def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
         for number, row in enumerate(split_lines(text), line):
@@ -85,29 +86,25 @@ class TokenLines(Lines):
         return Passage(block, Sentences(words, words, starts, ends, lengths))
 
     @classmethod
-    def check(cls, tags: Iterable[str], confidence: bool, fields: Sequence[str]) -> None:
-        if confidence or fields:
-            what = fields[0] if fields else "confidence"
-            raise TaggerError(f"--format tokens has no place for {what}; use --format tsv or jsonl")
-
-    @classmethod
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
         """A line for each sentence, or for each record."""
         tagged = tagged.as_written()
-        passage = tagged.passage
-        sizes = passage.words_in_rows()
+        sizes = tagged.passage.words_in_rows()
         words = join(tagged.words(without_spaces), " ")
         return Written(to_bytes(group(words, sizes, trim=1), "\n"))
 
 
 class Listed(Format):
-    """Sentences that are in no file. Offsets count as if their words were joined by spaces."""
+    """Sentences that are in no file. A block's text is a JSON list of their words and tags."""
 
     name = "corpus"
 
+    def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
+        return (ParsedSentence(words, tags, ()) for words, tags in json.loads(text or "[]"))
+
     def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
-        parsed = (ParsedSentence(list(words), list(tags), ()) for words, tags in block.listed)
-        passage = end_to_end(block, parsed)
+        """Offsets count as if the words were joined by spaces."""
+        passage = end_to_end(block, self.parse(block.text))
         sizes = np.fromiter(map(len, passage.sentences.words), np.int64)
         ends = np.cumsum(sizes + 1) - 1
         return passage._replace(

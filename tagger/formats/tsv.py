@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from tagger.formats.cells import Cells, decimals, group, join, to_bytes
+from tagger.formats.cells import Cells, group, join, separated, to_bytes
 from tagger.formats.delimited import tsv_cells
 from tagger.formats.format import Format, Style, Written, on_one_line
 from tagger.formats.passage import Tagged
@@ -19,19 +19,14 @@ class Tsv(Table):
         passage = tagged.passage
         if isinstance(source, Tsv):
             return source.retag(tagged, style)
-        if isinstance(source, TsvRecords) and not passage.is_draft:
+        if isinstance(source, TsvRecords) and not passage.is_for_correcting:
             return source.with_tags(tagged, style)
-        columns: list[Cells | str] = []
-        if tagged.confidence is not None:
-            columns.append(decimals(tagged.confidence))
-        columns += map(tsv_cells, tagged.fields.values())
-        columns += tagged.origin_columns(tsv_cells).values()
+        columns: list[Cells | str] = [
+            *tagged.further_columns(tsv_cells).values(),
+            *tagged.origin_columns(tsv_cells).values(),
+        ]
         if passage.records and style.names_files:
             columns.append(on_one_line(style.file))
-        words = tsv_cells(passage.sentences.words)
-        if columns:
-            rest = (part for column in columns for part in ("\t", column))
-            rows = join(words, tagged.tags(lambda tag: f"\t{tag}"), *rest, "\n")
-        else:  # The common case takes one pass less.
-            rows = join(words, tagged.tags(lambda tag: f"\t{tag}\n"))
+        words, tags = tsv_cells(passage.sentences.words), tagged.tags(lambda tag: f"\t{tag}")
+        rows = join(words, tags, *separated("\t", columns), "\n")
         return Written(to_bytes(group(rows, passage.lengths), "\n"))

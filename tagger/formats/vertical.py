@@ -8,7 +8,18 @@ from zlib import crc32
 
 import numpy as np
 
-from tagger.formats.cells import Cells, cells, decimals, group, join, numbers, to_bytes, where
+from tagger.formats.cells import (
+    Cells,
+    cells,
+    decimals,
+    escaped,
+    group,
+    join,
+    numbers,
+    separated,
+    to_bytes,
+    where,
+)
 from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import (
     PARAGRAPH_END,
@@ -49,12 +60,10 @@ class _Texts(Joiner):
 
     def heading(self, style: Style, first: Written) -> bytes:
         closing, self._closing = self._closing, b""
-        if first.replaced is not None or first.body.startswith(b"<text"):  # It has its own markup.
+        if not first.opening:  # Records and re-tagged files have their own markup.
             return closing
         self._closing, self._is_at_start = b"</p>\n</text>\n", True
-        language = f' language="{first.language}"' if first.language else ""
-        opening = f'<text id="{_file_id(style)}" file="{_attribute(style.file)}"{language}>\n<p>\n'
-        return closing + _TEXT_ID.sub(self._unused, opening.encode())
+        return closing + _TEXT_ID.sub(self._unused, first.opening.encode())
 
     def add(self, written: Written) -> bytes:
         if written.replaced is not None:
@@ -138,22 +147,23 @@ class Vertical(Tsv):
     def write(cls, tagged: Tagged, style: Style, source: Format) -> Written:
         if isinstance(source, Vertical):
             return source.retag(tagged, style)
-        if not tagged.passage.is_draft:  # `update` learns from a row a word.
+        if not tagged.passage.is_for_correcting:  # `update` learns from a row a word.
             tagged = tagged.as_written()
         passage, lengths = tagged.passage, tagged.passage.filled_lengths()
         fields = {name: cells(values, _escaped) for name, values in tagged.fields.items()}
         columns = [fields.pop("lemma", NO_TAG), *fields.values()]
         columns += [] if tagged.confidence is None else [decimals(tagged.confidence)]
-        rest: list[Cells | str] = [part for column in columns for part in ("\t", column)]
         tags = tagged.tags(lambda tag: f"\t{_escaped(tag)}")
         is_glued = passage.is_joined()
         is_glued[np.cumsum(lengths) - 1] = False
         ends = cells(["\n", f"\n{_GLUE}\n"]).take(is_glued.astype(np.int64))
-        rows = group(join(tagged.words(_escaped), tags, *rest, ends), lengths)
+        rows = group(join(tagged.words(_escaped), tags, *separated("\t", columns), ends), lengths)
         opens = passage.opens_paragraph()
         if not (records := passage.records):
             body = to_bytes(where(opens, _NEW_PARAGRAPH), "<s>\n", rows, "</s>\n")
-            return Written(body, language=str(tagged.language or ""))
+            language = f' language="{tagged.language}"' if tagged.language else ""
+            text = f'<text id="{_file_id(style)}" file="{_attribute(style.file)}"{language}>'
+            return Written(body, opening=f"{text}\n<p>\n")
 
         has_words = records.sizes > 0
         opens[(np.cumsum(records.sizes) - records.sizes)[has_words]] = False
@@ -195,11 +205,7 @@ def _unescaped(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    text = on_one_line(text)
-    for character, escape in _ESCAPES.items():
-        if character in text:
-            text = text.replace(character, escape)
-    return text
+    return escaped(on_one_line(text), _ESCAPES)
 
 
 def _attribute(text: str) -> str:

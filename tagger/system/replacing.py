@@ -47,28 +47,24 @@ class Replaceable(NamedTuple):
     includes: Callable[[Path], bool]
 
 
-def check_output(
-    path: StrPath | None,
-    inputs: Inputs = (),
-    replaceable: Replaceable | None = None,
-    *,
-    overwrite: bool = False,
-) -> None:
-    """Refuse a name for an output. Call it before the work, so that none is wasted."""
-    if path is None:
-        return
-    path = Path(path)
+def check_name(path: Path, inputs: Inputs) -> None:
+    """Refuse a name under which no output may be written, even with `overwrite`."""
     if path.is_dir():
         raise TaggerError(f"{path} is a folder; name a file to write")
     if not path.absolute().parent.is_dir():
         raise TaggerError(f"{path}: there is no folder {path.parent}; make it first")
     if path.is_file() and _is_among(path, inputs):
         raise TaggerError(f"{path} is an input and would be overwritten; choose another name")
-    if overwrite or not has_content(path):
+
+
+def check_output(
+    path: StrPath | None, inputs: Inputs, replaceable: Replaceable, *, overwrite: bool = False
+) -> None:
+    """Call it before the work, so that none is wasted."""
+    if path is None:
         return
-    if replaceable is None:
-        raise would_be_lost(path, "exists")
-    if not replaceable.includes(path):
+    check_name(path := Path(path), inputs)
+    if not overwrite and has_content(path) and not replaceable.includes(path):
         raise would_be_lost(path, f"is not {replaceable.description}")
 
 

@@ -84,6 +84,22 @@ def test_an_output_replaces_itself_but_not_the_users_file(run, line):
     assert path.read_bytes()
 
 
+@pytest.mark.parametrize("name", ["out.txt", "out.txt.xz"])
+def test_a_result_that_looks_like_any_text_replaces_only_itself(run, name):
+    command = ["tag", "--format", "tokens", "-o", name]
+    assert run(*command, stdin="Dogs bark") == run(*command, stdin="Dogs bark") == (0, "", "")
+    first = Path(name).read_bytes()
+    for other in "Dogs", "Cats bark", "Dogs bark\n\nat night", "":
+        assert "--overwrite" in run(*command, stdin=other).err
+        assert Path(name).read_bytes() == first
+
+
+def test_the_users_file_is_refused_before_much_work_is_done(run, monkeypatch):
+    monkeypatch.setattr("tagger.files.blocks.BLOCK_CHARACTERS", 1000)
+    Path("big.txt").write_bytes(b"A bird jumped.\n\n" * 20_000 + b"\xff")
+    assert "a.txt is not an earlier result" in run("tag", "big.txt", "-o", "a.txt").err
+
+
 @pytest.mark.parametrize("name", ["round.tsv", "round.csv", "round.conllu.gz"])
 def test_a_corrected_draft_is_kept(run, name):
     command = ["tag", "a.txt", "--least-sure", 1, "-o", name]

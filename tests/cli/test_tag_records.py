@@ -260,6 +260,13 @@ def test_each_token_says_which_record_it_came_from(run):
     assert len(run(*command, "slash").out.splitlines()) == len(TEXTS)
 
 
+def test_an_empty_file_fits_with_any_columns(run):
+    Path("a.csv").touch()
+    assert run("tag", "a.csv", save("b.csv", [["text"], ["Dogs"]])) == (
+        0, "text,tokens,tags,file\r\nDogs,Dogs,NNS,b.csv\r\n", "",
+    )  # fmt: skip
+
+
 def test_files_share_an_output_only_if_they_have_the_same_columns(run):
     for name, heading in ("a.csv", "id"), ("b.csv", "id"), ("c.csv", "key"):
         save(name, [[heading, "text"], ["1", "Dogs"]])

@@ -67,6 +67,13 @@ def test_workers_read_and_write_a_folder_themselves(cluster, texts, monkeypatch,
     assert corrected.read_text() == "mine"
 
 
+def test_with_auto_workers_must_have_our_bundled_models(cluster, texts, monkeypatch, capsys):
+    monkeypatch.setattr("tagger.files.job.checksum_of", lambda _: "of another release")
+    assert main(["tag", str(texts), "-m", "auto", "--scheduler", cluster.scheduler_address]) == 1
+    out, err = capsys.readouterr()
+    assert (out, "install the same release" in err) == ("", True)
+
+
 def test_workers_that_cannot_see_the_files_are_sent_the_text(
     cluster, toy, texts, monkeypatch, caplog
 ):

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import pytest
 
-from tagger import TaggerError
+from tagger import TaggerError, read_corpus
 from tagger.files import blocks
 from tagger.files.destinations import Stream
 from tagger.files.inputs import Input, find_inputs
@@ -218,3 +218,9 @@ def test_a_file_that_shrinks_under_its_shards(toy, tmp_path):
         (tmp_path / "a").write_text("the")
         with pytest.raises(TaggerError, match="changed while it was read"):
             words_of(shards, toy)
+
+
+def test_shards_of_a_corpus_by_name(toy, nltk_corpora):
+    with unlabeled_shards(["treebank:test"]) as shards:
+        words = [word for sentence in read_corpus("treebank:test") for word in sentence.words]
+        assert words_of(shards, toy) == words

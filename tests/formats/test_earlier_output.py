@@ -5,7 +5,6 @@ import gzip
 import pytest
 
 from tagger.formats.earlier_output import reads_as
-from tagger.formats.format import Choice
 from tests.formats.samples import SENTENCES
 from tests.formats.test_properties import READ_BACK, written
 
@@ -36,6 +35,9 @@ def test_our_own_output(reads, format_):
         "goat\nrose\nhat\n",
         "notes/monday\nnotes/tuesday\n",
         "id,text\n1,Fine\n",
+        "Jan,100\nFeb,200\n",
+        "ann\tF\nbob\tM\n",
+        "Dates:/- 1/2 3/4\n",
         "ann\tFine\nbob\tBad\n",
         "1\tA fine film.\tPOS\n2\tToo long for me.\tNEG\n",
         '{"text": "Fine", "tokens": ["Fine"]}\n',
@@ -49,5 +51,4 @@ def test_a_users_file(reads, format_, content):
 
 def test_records_with_our_columns(reads):
     assert reads("id;text;tokens;tags_2\n", "csv")
-    assert reads("1\tGo on.\tGo on .\tVB RP .\n", "tsv", Choice(text_column="2"))
-    assert not reads("1\tGo on.\t5\n", "tsv", Choice(text_column="2"))
+    assert not reads("id;text;tags\n", "csv")

@@ -43,7 +43,7 @@ def random_sentences(rng, pieces=PIECES):
 def written(format_, sentences, *, confidence=False, source=Listed):
     """The text that this format gives for sentences of (word, tag)."""
     listed = [tuple(zip(*sentence, strict=True)) for sentence in sentences]
-    passage = Listed("a").read(Block("", listed=listed), None)
+    passage = Listed("a").read(Block(json.dumps(listed)), None)
     ids = np.arange(len(passage.given))
     sure = np.full(len(ids), 0.5) if confidence and format_ not in READ_BACK[:2] else None
     writer, style = WRITERS[format_], Style("a")

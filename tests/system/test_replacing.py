@@ -38,12 +38,11 @@ def test_a_model_replaces_a_model(toy, path, size):
     assert path.read_bytes() == whole
 
 
-@pytest.mark.parametrize("check", [replacing.check_output, replacing.check_report_output])
-def test_nothing_else_replaces_a_model(toy, path, check):
+def test_nothing_else_replaces_a_model(toy, path):
     toy.save(path)
     with pytest.raises(TaggerError, match="would be lost"):
-        check(path)
-    check(path, overwrite=True)
+        replacing.check_report_output(path)
+    replacing.check_report_output(path, overwrite=True)
 
 
 def test_a_page_replaces_only_one_with_our_mark(path):
@@ -67,9 +66,7 @@ def test_a_page_from_before_the_mark_is_ours(path):
     assert replacing.is_our_page(path)
 
 
-@pytest.mark.parametrize(
-    "check", [replacing.check_output, replacing.check_model_output, replacing.check_report_output]
-)
+@pytest.mark.parametrize("check", [replacing.check_model_output, replacing.check_report_output])
 def test_an_input_is_never_replaced_under_any_name(path, tmp_path, check):
     path.write_text("text")
     (tmp_path / "link").symlink_to(path)
