@@ -28,7 +28,7 @@ _LETTER = _LOWER | _UPPER | _RESPELT
 _TRAILING = _CLOSING | _POINT | _APOSTROPHE
 _LETTERS_END = 0x530  # of Latin, Greek and Cyrillic, which take at most two bytes
 _MARKS_END = 0x2030
-_STOP, _BRACKET, _COMMA, _SEMICOLON = b".),;"
+_STOP, _BRACKET, _COMMA, _SEMICOLON, _DASH = b".),;-"
 _KIND, _FOLDED = 0, 1  # the columns of `PlainWords.characters`
 
 # What may be true of a word, by its hash. A collision only sends another word to Python.
@@ -145,8 +145,13 @@ def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tu
     if mark == _STOP and kinds != _DIGIT:
         after = codes[last + 1] if last + 1 < end else 0
         stays |= (after == _COMMA) | (after == _SEMICOLON)  # "temp.,"
-        stays |= size <= 4 and initial == _UPPER and codes[first] < 0x80  # "Mfg."
-        stays |= kinds & ~(_LETTER | _APOSTROPHE) != 0  # "ex-Gov."
+        part = last  # where the word's last part starts, as "Gov" does in "ex-Gov."
+        while part > first and codes[part - 1] != _DASH:
+            part -= 1
+        kinds, flag = _read(codes, part, last, characters, flags)
+        stays |= kinds & ~(_LETTER | _APOSTROPHE) != 0 or flag & _MAY_TAKE_STOP != 0
+        is_capital = (codes[part] < 0x80) & (characters[_row(codes[part]), _KIND] == _UPPER)
+        stays |= last - part <= (4 if is_capital else 1)  # "Mfg.", "J.-C."
     return (start, end) if stays else (first, last)
 
 

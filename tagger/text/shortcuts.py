@@ -1,11 +1,12 @@
 """A quick way to what chunks.py gives, for common kinds of new chunk. It changes no result.
 
-They are a word, a number, or two words with a mark between them: "well-known", "Ann's", "l'eau".
+They are a word, a number, or words with marks between them: "well-known", "Ann's", "l'eau".
 """
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 from tagger.text.chunks import ChunkAnalyser, pack_header
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
@@ -16,7 +17,7 @@ from tagger.text.split_points import hyphen_between
 from tagger.text.whole_words import WholeWords
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
-_TWO_WORDS = re.compile(r"([^\W\d_]+)(--?|[—'’])([^\W\d_]+)")
+_MARK = re.compile(r"(--?|[—'’])")
 # Marks and clitics are analysed beside this word, which is too long for any list to have it.
 _WORD = "q" * (LONGEST_ENTRY + 1)
 _REMEMBERED = 1000
@@ -51,20 +52,28 @@ class QuickAnalyser(ChunkAnalyser):
             return None
         if _NUMBER.fullmatch(chunk):
             return self._token(chunk, Shape.NUMBER)
-        match = _TWO_WORDS.fullmatch(chunk)
-        if not match or self._splitter.count(key) or self._splitter.host_and_tail(key):
+        parts = _MARK.split(chunk)
+        words, marks = parts[::2], parts[1::2]
+        if not (marks and all(word.isalpha() and self._is_plain(word) for word in words)):
             return None
-        left, mark, right = match.groups()
-        if not (self._is_plain(left) and self._is_plain(right)):
+        if self._splitter.count(key) or self._splitter.host_and_tail(key):
             return None
-        if mark in "'’":
-            return self._with_apostrophe(left, mark, right)
+        if marks in (["'"], ["’"]):
+            return self._with_apostrophe(*parts)
         conventions = self.conventions
-        if mark == "-" and not hyphen_between(left, right).is_split(conventions.joints):
-            return None if fold_case(key).endswith(conventions.enclitics) else self._token(chunk)
+        if set(marks) == {"-"}:
+            splits = {
+                hyphen_between(*pair).is_split(conventions.joints) for pair in pairwise(words)
+            }
+            if splits == {False} and not fold_case(key).endswith(conventions.enclitics):
+                return self._token(chunk)
+            if splits != {True}:
+                return None
+        elif marks not in (["--"], ["—"]):
+            return None
         if "-|A" in conventions.junctions:
             return None
-        return self._token(left) + self._token(mark, Shape.DASH) + self._token(right)
+        return self._token(marks[0], Shape.DASH).join(map(self._token, words))
 
     def _with_apostrophe(self, left: str, mark: str, right: str) -> bytes | None:
         conventions, elided = self.conventions, fold_case(left) + "'"
@@ -82,7 +91,7 @@ class QuickAnalyser(ChunkAnalyser):
         """Whether these letters are sure to be one token, and no contraction."""
         if not word.isascii():
             is_cut = self.conventions.segmenter and UNSPACED.search(word)
-            if is_cut or key_of(word) != word or not word.isalpha():
+            if is_cut or key_of(word) != word:
                 return False
         is_listed = fold_case(word) in self._listed
         return not (is_listed or self.conventions.endings or self._splitter.host_and_tail(word))

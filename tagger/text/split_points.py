@@ -62,7 +62,7 @@ def split_points(word: str) -> Iterator[SplitPoint]:
     is_number = len(word) <= LONGEST_ENTRY and not any(map(str.isalpha, word))
     for match in _POINT.finditer(word):
         (start, end), symbol = match.span(), match[0]
-        before = _LAST_RUN.search(folded, max(start - _LONGEST_RUN, 0), start)
+        before = _LAST_RUN.search(folded, max(start - LONGEST_ENTRY, 0), start)
         after = _FIRST_RUN.match(folded, end, end + _LONGEST_RUN)
         left = "" if start == 0 else "9" if word[start - 1].isdigit() else "A"
         right = "" if end == len(word) else "9" if word[end].isdigit() else "A"
@@ -78,7 +78,9 @@ def split_points(word: str) -> Iterator[SplitPoint]:
             shape = DIGIT.sub("0", word.removesuffix("."))
         if before and left == "A":
             # Before a final apostrophe only one letter matters: "boys'", "goin'".
-            with_left = (before[0][-1] if symbol == "'" else before[0]) + symbol + right
+            with_left = (
+                (before[0][-1] if symbol == "'" else before[0][-_LONGEST_RUN:]) + symbol + right
+            )
         if after and right == "A":
             with_right = left + symbol + after[0]
         default = general in _SPLIT_INSIDE if left and right else general not in _KEPT_AT_EDGE

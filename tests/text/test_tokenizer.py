@@ -120,6 +120,7 @@ def test_shortcuts_change_nothing(any_tokenizer, monkeypatch):
         head = rng.choice(["", "", "", '"', "(", "(“", '""', "«", "¿", "„"])
         tail = "".join(rng.choices([*"....,;:?!)\"”“»…'’"], k=rng.randrange(4)))
         chunks.append(head + first + link + (rng.choice(WORDS) if link else "") + tail)
+    chunks += ["-".join(rng.choices(WORDS, k=3)) + rng.choice(["", "."]) for _ in range(300)]
     text = " ".join(chunks)
     quick = any_tokenizer.split(text), any_tokenizer.end_examples(text)[0].tolist()
 
