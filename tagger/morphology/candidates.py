@@ -13,13 +13,14 @@ from tagger.morphology.dictionary import (
     listing_of,
     read_lemma,
 )
-from tagger.morphology.edits import FEW_LEMMAS, is_known, propose, spell, try_edits
+from tagger.morphology.edits import FEW_LEMMAS, is_real_word, propose, spell, try_edits
 from tagger.morphology.forms import LOWER, NUMBER, SYMBOL, Struct, hash_letters
 from tagger.morphology.stored import NO_LEMMA
 from tagger.morphology.tables import END, PROPN, Tables, bucket, read_string
 from tagger.morphology.work import (
     DICTIONARY,
     NO_EDIT,
+    NOTHING,
     OWN_LEMMA,
     is_own_entry,
     keep,
@@ -47,11 +48,11 @@ def known_lemmas(tables: Tables, work: Struct, left_out: int) -> None:
 
 @inlined
 def propose_lemmas(tables: Tables, work: Struct) -> None:
-    """The candidates for a word that has no lemma in the lexicon. The first is the word itself."""
+    """The candidates for a word that has no lemma in the lexicon. There is always at least one."""
     word = work.word
     work.count, work.listing = 0, UNLISTED
     work.inner, work.inner_start, work.inner_stop = END, 0, 0
-    propose(tables, work, word.length, 0, NO_EDIT, 0)
+    propose(tables, work, word.length, NOTHING, NO_EDIT, 0)  # the word itself
     if word.shape >= (SYMBOL if tables.uses_real_words else NUMBER):
         return
     work.listing = best_listing(tables, work, word, 0, False)
@@ -92,7 +93,11 @@ def _add_own_lemmas(tables: Tables, work: Struct) -> int:
 
 @stage
 def _add_listed_lemmas(tables: Tables, work: Struct, start: int) -> None:
-    """Add the dictionary's lemmas for the word, or for its last part if `start` is not 0."""
+    """Add the dictionary's lemmas for the word, or for its last part if `start` is not 0.
+
+    Only the rows that match best are used. Each lemma is added in the word's casing and in the
+    dictionary's, and then all candidates with its letters are marked as listed.
+    """
     word = work.word
     r, folded = first_row(tables, word, start), hash_letters(word, start, word.length)
     while r != END:
@@ -111,7 +116,8 @@ def _add_listed_lemmas(tables: Tables, work: Struct, start: int) -> None:
         else:
             read_lemma(tables, row, new.form, work.scratch)
         lemma = new.form.folded
-        if not start and (listing > OTHER_TAG or work.group != PROPN):
+        is_word_for_a_name = work.group == PROPN and listing <= OTHER_TAG
+        if not start and not is_word_for_a_name:
             set_edit(new, stem_end, SEED, tables.strings[rewrite.added].folded, NO_EDIT, 0)
             work.candidates[keep(work, DICTIONARY)].has_listed_spelling = True
         for c in range(work.count):
@@ -141,7 +147,7 @@ def _drop_ruled_out(tables: Tables, work: Struct, recased: int) -> None:
             # The word may stay as it is, but no edit may turn it into a non-word.
             is_unchanged = candidate.form.folded == word.folded
             is_listed = candidate.listing != UNLISTED
-            is_kept = is_unchanged or is_listed or is_known(tables, work, candidate.form)
+            is_kept = is_unchanged or is_listed or is_real_word(tables, work, candidate.form)
         if is_kept:
             if c != work.count:
                 work.candidates[work.count] = candidate

@@ -27,6 +27,7 @@ from tagger.morphology.work import (
     LOWERED,
     MOST_RELATIVES,
     NO_EDIT,
+    NOTHING,
     is_own_entry,
     keep,
     may_take,
@@ -55,7 +56,7 @@ def try_edits(tables: Tables, work: Struct) -> None:
                 if tables.edits[e].key == key:
                     work.inner, work.inner_start, work.inner_stop = e, start, stop
                     if stop + reach >= word.length:
-                        propose(tables, work, word.length, 0, NO_EDIT, 0)
+                        propose(tables, work, word.length, NOTHING, NO_EDIT, 0)
                     _edit_endings(tables, work, min(stop + reach, word.length))
                 e = tables.edits[e].next
     work.inner, work.inner_start, work.inner_stop = END, 0, 0
@@ -100,13 +101,13 @@ def propose(
     first = CASE_KEPT if work.group == PROPN or word.shape >= NUMBER else LOWERED
     last = first if word.shape == LOWER else CASE_KEPT
     # Infixes fit too many words, and so do the letters that a few slips or short forms lacked.
-    must_be_known = work.inner_start > 0 or (stem_end == word.length and 0 < support <= FEW_LEMMAS)
+    must_be_real = work.inner_start > 0 or (stem_end == word.length and 0 < support <= FEW_LEMMAS)
     inner = ending = folded = SEED
     for source in range(first, last + 1):
         new = work.candidates[work.count]
         inner, ending = spell(tables, work, stem_end, added, source == CASE_KEPT, new.form)
         folded = new.form.folded
-        if must_be_known and not is_known(tables, work, new.form):
+        if must_be_real and not is_real_word(tables, work, new.form):
             return
         set_edit(new, stem_end, inner, ending, support, open_support)
         keep(work, source)
@@ -147,7 +148,7 @@ def spell(
 
 
 @stage
-def is_known(tables: Tables, work: Struct, form: Struct) -> bool:
+def is_real_word(tables: Tables, work: Struct, form: Struct) -> bool:
     """Whether the lexicon or the dictionary has it, as a word or as a lemma."""
     e = bucket(tables, form.folded).word
     while e != END and tables.entries[e].folded != form.folded:

@@ -19,8 +19,9 @@ from tagger.morphology.weights import add, hash_pair, magnitude, total_weight
 from tagger.morphology.work import MOST_RELATIVES, is_own_entry
 from tagger.words.loglinear import softmax
 
-_TRUST, _USES_WEIGHT, _RARITY_WEIGHT = 2.5, 0.6, 0.3  # of the prior
-_TRUST_IN_A_LIKENESS = 2.0
+# The prior's log-odds for a lemma of a fitting row, and for one of a row that only nearly fits.
+_TRUST, _TRUST_IN_A_LIKENESS = 2.5, 2.0
+_USES_WEIGHT, _RARITY_WEIGHT = 0.6, 0.3
 _LIKENESSES = (FITTING_PART, FITTING_BUT_FOR_ACCENTS)
 _HOPELESS = 0.002  # No bundle can rescue a lemma that is less likely.
 
@@ -101,6 +102,7 @@ def _describe_edit(work: Struct, candidate: Struct) -> int:
     cut, added = hash_letters(word, stem + is_doubled, word.length), candidate.added
     edit = hash_pair(hash_pair(cut + is_doubled, added), candidate.inner)
     support = magnitude(candidate.support)
+    # As digits of one number: the edit's support, or else the open edit's, and any inner edit.
     evidence = 8 * min(support, 3) + (0 if support else min(magnitude(candidate.open_support), 5))
     evidence += 64 * (candidate.inner != SEED)
     is_unchanged = lemma.folded == word.folded
@@ -248,7 +250,8 @@ def _uses_in_group(tables: Tables, work: Struct, lemma: Struct) -> int:
 def describe_fit(tables: Tables, work: Struct, candidate: Struct, bundle: int) -> None:
     """How well a lemma suits one of the word's bundles: a plural is seldom its own lemma."""
     word, lemma, features, group = work.word, candidate.form, work.features, _given_group(work)
-    is_unchanged = lemma.folded == word.folded
+    has_no_edit = candidate.stem_end == word.length and candidate.added == candidate.inner == SEED
+    is_unchanged = has_no_edit or lemma.folded == word.folded  # but perhaps for its accents
     edit = hash_pair(hash_letters(word, candidate.stem_end, word.length), candidate.added)
     features.count = 0
     add(features, bundle, _BUNDLE_AND_CHANGE, is_unchanged)

@@ -9,6 +9,7 @@ from tagger.morphology.weights import FEATURES
 
 MOST_LEMMAS = 64
 MOST_RELATIVES = 24  # entries that are read for one lemma
+NOTHING = 0  # the index of the empty string, as the letters that an edit adds
 NO_EDIT = -1  # as a candidate's `support`
 
 # Where a candidate's spelling comes from: the word in lower case, the word as it is, another
@@ -26,7 +27,7 @@ CANDIDATE = struct(
     listing="i8",  # how well the dictionary supports it as this word's lemma
     rewrite="i8",  # that of the row which does
     has_listed_spelling="i8",  # whether its casing is that row's too
-    standing="i8",  # and how well as a lemma at all
+    standing="i8",  # how well the dictionary supports it as a lemma of any word
 )
 # All that is known of the one word that is being analysed.
 WORK = struct(
@@ -43,7 +44,7 @@ WORK = struct(
     count="i8",
     candidates=(CANDIDATE, MOST_LEMMAS + 1),  # A new one is built after the last.
     probabilities=("f4", MOST_LEMMAS),
-    given_bundle=("f4", MOST_LEMMAS),
+    given_bundle=("f4", MOST_LEMMAS),  # the probabilities, once the bundle is known
     scratch=FORM,
     features=FEATURES,
 )

@@ -184,3 +184,16 @@ def test_damaged_arrays_are_refused(model, name, change, problem):
     arrays = model.parameters.morphology.to_arrays()
     with pytest.raises(TaggerError, match=problem):
         Morphology.from_arrays(arrays | {name: change(arrays[name])}, len(model.tags))
+
+
+def test_any_word_and_any_row_give_a_lemma():
+    chance = random.Random(6)
+
+    def odd_word():
+        return "".join(chance.choices("aAekéİß🐐-'1", k=chance.choice([1, 2, 3, 6, 47, 49, 200])))
+
+    rows = [(odd_word(), odd_word(), chance.choice(["NOUN", "VERB"])) for _ in range(2000)]
+    model = tagger.train(CORPUS, dictionary=rows, preset="counts")
+    words = [chance.choice(["", "xy", odd_word()]) + row[0] for row in rows]
+    tokens = model.tag_tokens(words, chance.choices(model.tags, k=len(words)))
+    assert all(token.lemma for token in tokens)

@@ -84,11 +84,11 @@ class Proofreader:
         stop = 0
         for length in self._examples.lengths.tolist():
             start, stop = stop, stop + length
+            words = {self._strings[word] for word in self._words[start:stop]}
             for t in range(start, stop):
                 lemma, listed = self._strings[self._lemmas[t]], self._listed_lemmas(t)
                 for other in sorted(listed) if lemma and lemma not in listed else ():
-                    others = (self._strings[word] for word in self._words[start:stop])
-                    has_particle = lemma.endswith(other) and lemma[: -len(other)] in others
+                    has_particle = lemma.endswith(other) and lemma[: -len(other)] in words
                     if has_particle or _without_accents(lemma) == _without_accents(other):
                         self._examples.tokens[LEMMA, t] = self._numbering.strings[other]
 

@@ -4,12 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import product
 
-from tagger.morphology.edits import (
-    INFIX_REACH,
-    LONGEST_BEGINNING,
-    LONGEST_INFIX,
-    OPEN_CUT,
-)
+from tagger.morphology.edits import INFIX_REACH, LONGEST_BEGINNING, LONGEST_INFIX, OPEN_CUT
 from tagger.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, GROUPS, INFIX, OPEN_ENDING
 
 Edit = tuple[int, int, str, str]  # group, what it replaces, letters cut, letters added
@@ -36,6 +31,7 @@ def learn_edits(pairs: Iterable[tuple[int, str, str]]) -> dict[Edit, int]:
     for group, word, lemma in set(pairs):
         start, lemma_start, size = _stem(word, lemma)
         cut, added = word[start + size :], lemma[lemma_start + size :]
+        # "stopped" to "stop" cuts the second of a doubled letter, whichever letter that is.
         if size and cut[:1] == word[start + size - 1]:
             lemmas[group, DOUBLED_ENDING, cut[1:], added[:_LONGEST_ADDITION]].add(lemma)
         elif size and (cut or added):
