@@ -16,7 +16,7 @@ from tagger.corpora.forms import tagged_sentences
 from tagger.corpora.other_tagset import count_tags, refuse_mixed_tagsets
 from tagger.corpora.parts import PARTS, cut_part, read_part_of_folder
 from tagger.corpora.universal import universal_map
-from tagger.formats.format import Choice
+from tagger.formats.format import ColumnChoice
 from tagger.formats.parsed import Columns, ParsedSentence
 from tagger.formats.tagsets import TAGSETS, UNIVERSAL, is_lower_case_brown
 from tagger.model.labels import MAX_STATES, UPOS
@@ -124,7 +124,7 @@ def read_corpus(
     place, part = _place_and_part(os.fspath(source))
     path = Path(place)
     word, tag = (None if column is None else str(column) for column in (word_column, tag_column))
-    choice = Choice(word, tag, None, tagset, needs_tags=True)
+    choice = ColumnChoice(word, tag, None, tagset, needs_tags=True)
     read = partial(read_file, encoding=encoding, choice=choice, allow_untagged=allow_untagged)
     if is_corpus_name(place):
         label, part = place, part or default_part

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tagger.formats.compression import plain_name
 from tagger.formats.conllu import Conllu
 from tagger.formats.encodings import read_text, split_lines
-from tagger.formats.format import Choice
+from tagger.formats.format import ColumnChoice
 from tagger.formats.kinds import open_corpus
 from tagger.formats.parsed import ParsedSentence, error_at
 from tagger.formats.table import Table
@@ -25,7 +25,7 @@ class Document(NamedTuple):
     sentences: list[ParsedSentence]
 
 
-def read_file(path: Path, encoding: str, choice: Choice, *, allow_untagged: bool) -> Document:
+def read_file(path: Path, encoding: str, choice: ColumnChoice, *, allow_untagged: bool) -> Document:
     text, name = read_text(path, encoding), str(path)
     reader = open_corpus(name, text, choice, allow_untagged=allow_untagged)
     first_line = len(split_lines(reader.header)) + 1

@@ -59,7 +59,7 @@ def _decode(job: Job, model: Tagger, passage: Passage, *, confidence: bool) -> D
     sentences, fixed = passage.sentences, None
     if job.options.keep_tags:
         known = set(model.tags)
-        fixed = {index: tag for index, tag in enumerate(passage.given) if tag and tag in known}
+        fixed = {index: tag for index, tag in enumerate(passage.given_tags) if tag and tag in known}
     return model.decode(sentences.keys, sentences.lengths, fixed=fixed, confidence=confidence)
 
 
@@ -72,7 +72,9 @@ def _candidates(job: Job, each: InputBlock, tally: Tally) -> tuple[Doubts, list[
         foreign = check_english(job.model, each, passage, decoding.familiar)
         tally.add_foreign_records(each.input.name, foreign)
     emptied = InputBlock(each.input, each.reader, Block(""))
-    sentences = [emptied._replace(sentence=alone) for alone in each.reader.apart(passage)]
+    sentences = [
+        emptied._replace(sentence=alone) for alone in each.reader.single_sentences(passage)
+    ]
     return doubts_of(passage.sentences.keys, passage.lengths.tolist(), decoding), sentences
 
 
@@ -114,7 +116,7 @@ def _tag_passage(
         model_language=model.parameters.language,
         vocabulary=model.vocabulary,
     )
-    if options.keep_tags and (foreign := set(filter(None, passage.given)) - set(model.tags)):
+    if options.keep_tags and (foreign := set(filter(None, passage.given_tags)) - set(model.tags)):
         tagged = _with_foreign_tags(tagged, foreign)
         if relies_on_model:
             tally.foreign_tags = foreign
@@ -127,7 +129,9 @@ def _tag_passage(
 
 def _has_all_tags(passage: Passage) -> bool:
     """In the model's column, or else as UPOS."""
-    return any(tags and all(tags) for tags in (passage.given, (passage.columns or {}).get("upos")))
+    return any(
+        tags and all(tags) for tags in (passage.given_tags, (passage.columns or {}).get("upos"))
+    )
 
 
 def _judge_language(
@@ -155,7 +159,7 @@ def _with_foreign_tags(tagged: Tagged, foreign_tags: set[str]) -> Tagged:
     """A given tag that the model lacks is kept all the same, but cannot guide its neighbours."""
     names = [*tagged.tag_names, *sorted(foreign_tags)]
     ids = {name: index for index, name in enumerate(names) if name in foreign_tags}
-    foreign = np.array([ids.get(tag or "", -1) for tag in tagged.passage.given])
+    foreign = np.array([ids.get(tag or "", -1) for tag in tagged.passage.given_tags])
     tagged = tagged._replace(tag_names=names, tag_ids=np.maximum(foreign, tagged.tag_ids))
     if tagged.confidence is None:
         return tagged

@@ -38,7 +38,7 @@ class InputBlock(NamedTuple):
     problem: str | None = None  # why the input cannot be read any further
     is_urgent: bool = False  # It came through a pipe, and more may not follow until it is answered.
     # Only with an input's first block: its text and some of what follows, to tell the language by.
-    opening: str | None = None
+    sample: str | None = None
     language: str = ""  # of the whole input, with -m auto
     sentence: Passage | None = (
         None  # for --least-sure: one that is to be tagged in the block's place
@@ -68,7 +68,7 @@ def listed_blocks(input_: Input, sentences: Iterable[_Listed]) -> Iterator[Input
     reader, offset = Listed(input_.name), 0
     for group in in_groups(sentences, characters, BLOCK_CHARACTERS):
         text = json.dumps(group, separators=(",", ":"))
-        yield InputBlock(input_, reader, Block(text, offset), opening=None if offset else "")
+        yield InputBlock(input_, reader, Block(text, offset), sample=None if offset else "")
         offset += sum(map(characters, group))
 
 
@@ -153,15 +153,15 @@ class _Cutter:
         if not self._eager:
             return None
         has_rows = self._choice.text_column or kind == "csv"
-        pattern = (LINE_END if has_rows else READERS[kind or "text"].ends)[0]
+        pattern = (LINE_END if has_rows else READERS[kind or "text"].block_ends)[0]
         match = pattern.search(text, len(text) - len(text.lstrip()))
         return match.end() if match else None
 
     def _block(self, reader: Format, cut: Cut, *, is_last: bool = False) -> InputBlock:
-        opening = self._held[:BLOCK_CHARACTERS] if self._is_at_start else None
+        sample = self._held[:BLOCK_CHARACTERS] if self._is_at_start else None
         self._is_at_start = False
         block = self._take(cut)._replace(is_last=is_last)
-        return InputBlock(self._input, reader, block, is_urgent=self._eager, opening=opening)
+        return InputBlock(self._input, reader, block, is_urgent=self._eager, sample=sample)
 
     def _take(self, cut: Cut) -> Block:
         text, self._held = self._held[: cut.end], self._held[cut.end :]

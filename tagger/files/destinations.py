@@ -10,6 +10,7 @@ from tagger.files.inputs import Input
 from tagger.files.job import Job
 from tagger.files.run import Run
 from tagger.formats.compression import compressed
+from tagger.formats.earlier_output import is_listing, reads_as
 from tagger.system.atomic import atomic_write
 from tagger.system.journal import Entry, Journal
 from tagger.system.replacing import digest, has_content, kept_from_partial, would_be_lost
@@ -70,7 +71,11 @@ class OneFile:
             Journal(place.parent).add(Entry(place.name, digest(place), "."))
 
     def _reason_to_keep(self, job: Job, inputs: Sequence[Input]) -> str | None:
-        earlier = job.options.replaceable(inputs, job.model)
-        if not earlier.includes(self.path):
-            return f"is not {earlier.description}"
+        name = job.options.writer_for(inputs).name
+        if job.options.writer:
+            is_earlier_result = is_listing(self.path)
+        else:
+            is_earlier_result = reads_as(self.path, name, inputs[0].choice, job.tags)
+        if not is_earlier_result:
+            return f"is not an earlier result in the format {name}"
         return "may hold corrections" if job.options.least_sure else None

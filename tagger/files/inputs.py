@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tagger.corpora.corpus import is_corpus_name
 from tagger.formats.encodings import check_encoding
-from tagger.formats.format import Choice
+from tagger.formats.format import ColumnChoice
 from tagger.formats.kinds import READERS, kind_by_suffix
 from tagger.system.errors import TaggerError, raise_all
 from tagger.system.walking import Folder
@@ -22,7 +22,7 @@ class Input(NamedTuple):
     source: str  # a path, a corpus name or "-"
     kind: str | None  # None if neither the user nor the file's name says
     encoding: str = "utf-8"
-    choice: Choice = Choice()
+    choice: ColumnChoice = ColumnChoice()
     relative: str = ""  # its place in a folder of results
     is_in_folder: bool = False
     path: Path = Path()  # absolute, since a worker of a cluster runs in another folder
@@ -58,7 +58,7 @@ def find_inputs(
             "--text-column is for records, and the other columns for tokens; give one"
         )
     check_encoding(encoding)
-    choice = Choice(word_column, tag_column, text_column)
+    choice = ColumnChoice(word_column, tag_column, text_column)
     default = "tsv" if word_column or tag_column else None
 
     def file(path: Path, relative: Path, *, is_in_folder: bool) -> Input:

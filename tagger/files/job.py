@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from tagger.api import Tagger
@@ -11,13 +10,11 @@ from tagger.files.blocks import InputBlock
 from tagger.files.inputs import CORPUS, Input
 from tagger.files.least_sure import Doubts
 from tagger.files.tally import Tally
-from tagger.formats.earlier_output import reads_as
 from tagger.formats.format import Format, Style, Written
 from tagger.formats.kinds import READERS, WRITERS
 from tagger.formats.parsed import ANNOTATIONS
 from tagger.model.labels import UPOS
 from tagger.system.errors import TaggerError
-from tagger.system.replacing import Replaceable
 
 if TYPE_CHECKING:
     from tagger.files.search import Search
@@ -54,15 +51,6 @@ class Options:
         plain = "tsv" if needs_columns else "underscore" if kinds == {"underscore"} else "slash"
         return WRITERS[self.format or next((k for k in _KEPT_FORMATS if k in kinds), plain)]
 
-    def replaceable(self, inputs: Sequence[Input], model: Tagger | None) -> Replaceable:
-        """The files that one file of results for these inputs may replace."""
-        if self.writer:
-            return Replaceable("an earlier result of this kind", self.writer.wrote)
-        name = self.writer_for(inputs).name
-        tags = model.tags if model else ()
-        includes = partial(reads_as, format_name=name, choice=inputs[0].choice, tags=tags)
-        return Replaceable(f"an earlier result in the format {name}", includes)
-
 
 class Job(NamedTuple):
     """What every worker needs."""
@@ -72,6 +60,10 @@ class Job(NamedTuple):
     is_default_model: bool = False  # The user chose none, so text in another language is refused.
     names_files: bool = False  # several inputs share one output
     prefixes_ids: bool = False  # each input has its own output in a folder
+
+    @property
+    def tags(self) -> Sequence[str]:
+        return self.model.tags if self.model else sorted(UPOS)
 
     @property
     def tag_column(self) -> str:
@@ -98,9 +90,8 @@ class Job(NamedTuple):
                 f"the model {model.name} has no {missing[0]}, only {', '.join(model.columns)}; "
                 "train one on a corpus that has that column"
             )
-        tags = model.tags if model else sorted(UPOS)
         for each in {each.kind: each for each in inputs}.values():
-            options.writer_for([each]).check(tags, options.confidence, options.fields)
+            options.writer_for([each]).check(self.tags, options.confidence, options.fields)
         kinds = {each.kind or "text" for each in inputs}
         has_tags = any(kind == CORPUS or READERS[kind].has_tags for kind in kinds)
         if options.keep_tags and not (has_tags or options.writer):

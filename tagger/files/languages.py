@@ -65,12 +65,12 @@ def check_english(
     """
     if isinstance(each.reader, RecordFormat):
         return _foreign_records(each, each.reader, passage, familiar)
-    if each.opening is None:
+    if each.sample is None:
         return {}
     sentences = passage.sentences
-    if not each.reader.has_tags and 2 * len(each.block.text) < len(each.opening):
+    if not each.reader.has_tags and 2 * len(each.block.text) < len(each.sample):
         # The block is no more than a title, say, so it is judged with what follows it.
-        sentences = model.tokenizer.split(each.opening)
+        sentences = model.tokenizer.split(each.sample)
         familiar = model.decode(sentences.keys, sentences.lengths).familiar
     if _suspects(sentences.keys, familiar, np.array([len(familiar)])):
         _refuse_if_foreign(each.input.name, _text_of(each))
@@ -86,7 +86,7 @@ def _foreign_records(
     texts = reader.texts(each.block)
     are_enough = not each.is_urgent or len(texts) >= _FEWEST_PIPED_RECORDS
     are_most = len(suspects) >= _FOREIGN_RECORDS * np.count_nonzero(sizes)
-    if each.opening is not None and are_enough and are_most:
+    if each.sample is not None and are_enough and are_most:
         _refuse_if_foreign(each.input.name, "\n".join(texts))
     guesses = {each.block.record + index: guess_language(texts[index]) for index in suspects}
     return {
@@ -127,6 +127,6 @@ def _has_unknown_prose(words: Sequence[str], familiar: Bools) -> bool:
 def _text_of(each: InputBlock) -> str:
     """The start of an input, from its first block, without tags or other columns."""
     if not each.reader.has_tags:
-        return each.opening or ""
+        return each.sample or ""
     sentences = each.reader.parse(each.block.text, each.block.line)
     return "\n".join(" ".join(sentence.words) for sentence in sentences)

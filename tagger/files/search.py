@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tagger.api import LANGUAGES, load
 from tagger.api.detection import guess_language
 from tagger.formats.format import Format, Joiner, Style, Written
-from tagger.formats.listings import Alignment, Concordance, Frequencies, Table, is_listing
+from tagger.formats.listings import Alignment, Concordance, Frequencies, ListingColumns
 from tagger.formats.parsed import ANNOTATIONS, CONTRACTION, NO_TAG
 from tagger.formats.passage import Passage, Tagged
 from tagger.jit import Ints
@@ -45,7 +45,6 @@ class Search:
     alignment: Alignment
 
     needs_offsets = needs_confidence = is_nested = False
-    wrote = staticmethod(is_listing)
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -109,7 +108,7 @@ class Search:
 
 def given_columns(passage: Passage) -> dict[str, Sequence[str | None]]:
     """The columns that the input fills for some word. A plain tag counts as UPOS or XPOS."""
-    tags, own = passage.given, passage.columns or {}
+    tags, own = passage.given_tags, passage.columns or {}
     columns: dict[str, Sequence[str | None]] = {
         "tag": tags,
         "upos": [tag if tag in UPOS else None for tag in tags],
@@ -167,7 +166,7 @@ def _counts(
     return counts
 
 
-def _places(passage: Passage, sentences: Ints) -> Table:
+def _places(passage: Passage, sentences: Ints) -> ListingColumns:
     """Each sentence's record, by its id or its number, and its number in that record.
 
     Without records, a sentence has its number in the block.
@@ -181,7 +180,7 @@ def _places(passage: Passage, sentences: Ints) -> Table:
     return {"record": [names[row] for row in rows.tolist()], "sentence": numbers.tolist()}
 
 
-def _in_context(passage: Passage, spans: Ints, sentences: Ints, context: int) -> Table:
+def _in_context(passage: Passage, spans: Ints, sentences: Ints, context: int) -> ListingColumns:
     """Each match as it was written, between up to `context` words of its sentence on each side."""
     text, starts, ends = _running_text(passage)
     text = _OTHER_SPACE.sub(" ", text)

@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 SHARD_BLOCKS = 16
 
 
-class _Stored(NamedTuple):
+class StoredBlock(NamedTuple):
     """Where the text of a block is, as UTF-8: in its own file, or in a temporary one."""
 
     input: Input
@@ -46,7 +46,7 @@ class _Stored(NamedTuple):
 
 
 class Shard(NamedTuple):
-    blocks: tuple[_Stored, ...]
+    blocks: tuple[StoredBlock, ...]
 
     def sentences(self, tokenizer: Tokenizer) -> Iterator[Sentences]:
         """A block at a time. Input that is already tokens may come without offsets."""
@@ -119,7 +119,7 @@ def _problem_in(each: InputBlock) -> str | None:
 def _stored(blocks: Iterable[InputBlock]) -> Iterator[list[Shard]]:
     """A plain file in UTF-8 is read again where it is. Other input goes to a temporary file."""
 
-    def stored(run: list[InputBlock]) -> Iterator[_Stored]:
+    def stored(run: list[InputBlock]) -> Iterator[StoredBlock]:
         for input_, reader, block, *_ in run:
             data = block.text.encode(errors="replace")
             if input_ not in ends and _is_utf_8(input_):
@@ -130,7 +130,7 @@ def _stored(blocks: Iterable[InputBlock]) -> Iterator[list[Shard]]:
             else:
                 path, start = Path(spool.name), spool.tell()
                 spool.write(data)
-            yield _Stored(input_, reader, path, start, len(data), block._replace(text=""))
+            yield StoredBlock(input_, reader, path, start, len(data), block._replace(text=""))
 
     ends: dict[Input, int] = {}  # of the files that stay where they are: the bytes passed so far
     with TemporaryDirectory(prefix="tagger-") as folder:

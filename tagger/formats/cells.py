@@ -92,7 +92,7 @@ def decimals(probabilities: Floats) -> Cells:
     return _thousandths().take((1000 * probabilities.astype(np.float64) + 0.5).astype(np.int64))
 
 
-def packed(column: Cells) -> Packed:
+def as_strings(column: Cells) -> Packed:
     return Packed(join(column, "\0").data)
 
 

@@ -8,10 +8,10 @@ from itertools import accumulate
 from operator import add
 from typing import NamedTuple
 
-from tagger.formats.cells import decimals, packed
+from tagger.formats.cells import as_strings, decimals
 from tagger.formats.conllu_writer import write_conllu
 from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
-from tagger.formats.format import Choice, Format, Style, Written, on_one_line
+from tagger.formats.format import ColumnChoice, Format, Style, Written, on_one_line
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import (
     ANNOTATIONS,
@@ -37,7 +37,7 @@ _NO_SPACE = "SpaceAfter=No"
 _LATER_IDS = frozenset(map(str, range(2, 1000)))  # of a word that cannot start a sentence
 
 
-class _Lines(NamedTuple):
+class _SentenceLines(NamedTuple):
     """The lines of one sentence."""
 
     comments: list[str]
@@ -68,7 +68,7 @@ class Conllu(TokenRows):
     name = "conllu"
     suffixes = (".conllu", ".conllup", ".conll")
 
-    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+    def __init__(self, file: str, head: str = "", choice: ColumnChoice | None = None) -> None:
         super().__init__(file, head, choice)
         self.columns = list(COLUMNS)
         if match := _COLUMNS_COMMENT.match(head):
@@ -140,7 +140,7 @@ class Conllu(TokenRows):
     def new_columns(self, tagged: Tagged, rows: Sequence[Row]) -> list[NewColumn]:
         if tagged.confidence is not None:  # It shares the column MISC, so it is put in here.
             misc = self._column("misc")
-            for row, sure in zip(rows, packed(decimals(tagged.confidence)), strict=True):
+            for row, sure in zip(rows, as_strings(decimals(tagged.confidence)), strict=True):
                 old = row[misc].strip().split("|")
                 kept = [each for each in old if not re.match("_?$|Confidence=", each)]
                 row[misc] = with_content(row[misc], "|".join([f"Confidence={sure}", *kept]))
@@ -150,9 +150,9 @@ class Conllu(TokenRows):
     def _column(self, name: str) -> int:
         return column_of(name, self.columns, self.file, 1, len(self.columns))
 
-    def _sentences(self, text: str, first_line: int) -> Iterator[_Lines]:
+    def _sentences(self, text: str, first_line: int) -> Iterator[_SentenceLines]:
         width, id_column = len(self.columns), self._id or 0
-        comments, cells, numbers, _ = lines = _Lines([], [], [], [])
+        comments, cells, numbers, _ = lines = _SentenceLines([], [], [], [])
         for number, line in enumerate(split_lines(text), first_line):
             row = line.split("\t")
             # Nine lines in ten pass this first test, and need no other.
@@ -164,7 +164,7 @@ class Conllu(TokenRows):
                 # Numbering that starts again marks a sentence whose blank line was lost.
                 if numbers and (is_blank or id_ == "1" or id_.startswith("1-")):
                     yield lines
-                    comments, cells, numbers, _ = lines = _Lines([], [], [], [])
+                    comments, cells, numbers, _ = lines = _SentenceLines([], [], [], [])
                 if is_blank:
                     continue
                 if line[0] == "#" and (self._id == 0 or len(row) != width):
@@ -178,7 +178,7 @@ class Conllu(TokenRows):
         if numbers:
             yield lines
 
-    def _is_word(self, row: Row, id_: str, lines: _Lines, number: int) -> bool:
+    def _is_word(self, row: Row, id_: str, lines: _SentenceLines, number: int) -> bool:
         """Check a row that is out of the ordinary, and take note of it if it is a range."""
         width = len(self.columns)
         if len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
@@ -195,7 +195,7 @@ class Conllu(TokenRows):
             lines.ranges.append((len(lines.numbers), count, row))
         return False
 
-    def _ranges(self, lines: _Lines, words: Sequence[str]) -> list[_Range]:
+    def _ranges(self, lines: _SentenceLines, words: Sequence[str]) -> list[_Range]:
         """Those that have two words or more, and overlap no earlier one."""
         ranges: list[_Range] = []
         for first, count, row in lines.ranges:

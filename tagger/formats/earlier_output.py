@@ -3,6 +3,7 @@
 In doubt the answer is no: a refusal costs the user an option, and a mistake costs them a file.
 """
 
+import json
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from tagger.formats.compression import decompressed
 from tagger.formats.conllu import Conllu
 from tagger.formats.encodings import BYTE_ORDER_MARK, decode_stream, split_lines
-from tagger.formats.format import Choice
+from tagger.formats.format import ColumnChoice
 from tagger.formats.kinds import HEAD_CHARACTERS, READERS
 from tagger.formats.tagsets import FAMILIAR_TAGS
 from tagger.formats.vertical import Vertical
@@ -23,25 +24,42 @@ _HEADER_LINES = 10  # A heading may have line breaks.
 _LEAST_KNOWN_TAGS = 0.1  # Another model's tagset shares some names with ours; figures share none.
 _MARK_ALONE = re.compile(r"(?<!\S)[,.;:!?。，、！？](?!\S)")
 _MARK_ON_A_WORD = re.compile(r"\w(?:[,;:!?](?!\S)|\.$|[。，、！？])", re.MULTILINE)
+_LISTING_HEADINGS = re.compile(
+    r"file (record )?sentence (language )?left match right"
+    r"|(language )?(word|lemma) count per_million"
+)
+_ALIGNED_MATCH = re.compile(r"[^:]++:.* │ .+ │( .*)?")
 
 
 def reads_as(
-    path: Path, format_name: str, choice: Choice | None = None, tags: Collection[str] = ()
+    path: Path, format_name: str, choice: ColumnChoice | None = None, tags: Collection[str] = ()
 ) -> bool:
     """`choice` names the input's columns, which a result keeps. `tags` are the model's."""
     if format_name == "html":
         return is_our_page(path)
     try:
         head = _head(path)
-        return not head.strip() or _is_output(head, format_name, choice or Choice(), tags)
+        return not head.strip() or _is_output(head, format_name, choice or ColumnChoice(), tags)
     except (TaggerError, OSError):
         return False
+
+
+def is_listing(path: Path) -> bool:
+    """Whether `tagger find` wrote this file. One to which the user has added a column is theirs."""
+    try:
+        head = _head(path)
+        line = head.partition("\n")[0]
+        names = json.loads(line) if line.startswith('{"') else re.split(r"[,\s]+", line)
+    except (ValueError, OSError):  # A TaggerError is a ValueError too.
+        return False
+    is_ours = _LISTING_HEADINGS.fullmatch(" ".join(names)) or _ALIGNED_MATCH.fullmatch(line)
+    return bool(is_ours) or not head or is_our_page(path)
 
 
 def _head(path: Path) -> str:
     """The file's first lines."""
     text = ""
-    with path.open("rb") as packed, decompressed(packed, str(path)) as file:
+    with path.open("rb") as raw, decompressed(raw, str(path)) as file:
         for chunk in decode_stream(file, str(path), "utf-8"):
             text += chunk
             if len(text) > HEAD_CHARACTERS and "\n" in chunk:
@@ -50,7 +68,7 @@ def _head(path: Path) -> str:
     return text.removeprefix(BYTE_ORDER_MARK)
 
 
-def _is_output(head: str, name: str, choice: Choice, model_tags: Collection[str]) -> bool:
+def _is_output(head: str, name: str, choice: ColumnChoice, model_tags: Collection[str]) -> bool:
     lines = [line for line in split_lines(head) if line.strip()]
     if name == "conllu":
         return Conllu.looks_like(lines)

@@ -63,7 +63,7 @@ def marked_encoding(head: bytes, named: str) -> str:
 
 
 def read_text(path: Path, encoding: str) -> str:
-    with path.open("rb") as packed, decompressed(packed, str(path)) as file:
+    with path.open("rb") as raw, decompressed(raw, str(path)) as file:
         text = "".join(decode_stream(file, str(path), encoding))
     # Files joined end to end have a mark at the start of each.
     return text.removeprefix(BYTE_ORDER_MARK).replace("\n" + BYTE_ORDER_MARK, "\n")

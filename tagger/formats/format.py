@@ -29,20 +29,19 @@ from tagger.text.tokenizer import Tokenizer
 # can hold, and the Joiner puts in the number.
 SENTENCE_NUMBER = "\0"
 
-Pattern = regex.Pattern[str]
 _SPACES = re.compile(r"\s+")
 
 
-def last(*patterns: str) -> tuple[Pattern, ...]:
+def from_the_end(*patterns: str) -> tuple[regex.Pattern[str], ...]:
     """Patterns that are searched for from the end."""
     return tuple(regex.compile(pattern, regex.REVERSE) for pattern in patterns)
 
 
-PARAGRAPH_END = last(r"\n[ \t\r]*\n", r"\r[ \t]*\r(?=[^\n])", r"\A[ \t\r]*\n")
-LINE_END = last(r"\n", r"\r(?=[^\n])")
+PARAGRAPH_END = from_the_end(r"\n[ \t\r]*\n", r"\r[ \t]*\r(?=[^\n])", r"\A[ \t\r]*\n")
+LINE_END = from_the_end(r"\n", r"\r(?=[^\n])")
 
 
-class Choice(NamedTuple):
+class ColumnChoice(NamedTuple):
     """What the user has said about a file's columns. Each is a heading, or a number from 1."""
 
     word_column: str | None = None
@@ -113,8 +112,8 @@ class Format:
     name: ClassVar[str]  # for --input and --format
     suffixes: ClassVar[tuple[str, ...]] = ()  # the first is for output
     joiner: ClassVar[type[Joiner]] = Joiner
-    ends: ClassVar[tuple[Pattern, ...]] = PARAGRAPH_END  # where a block may end, best first
-    has_tags: ClassVar[bool] = True
+    block_ends: ClassVar[tuple[regex.Pattern[str], ...]] = PARAGRAPH_END  # the best place first
+    has_tags: ClassVar[bool] = True  # The file gives each word, with a place for its tag.
     has_contractions: ClassVar[bool] = False  # as single tokens: "du", and not "de" and "le"
     has_columns: ClassVar[bool] = True  # for the confidence and for fields
     # What `write` wants besides the tags.
@@ -125,22 +124,22 @@ class Format:
         "a sentence of over {:,} characters; for running text, use --input text"
     )
 
-    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+    def __init__(self, file: str, head: str = "", choice: ColumnChoice | None = None) -> None:
         """`head` is the file's first lines."""
         self.file = file
-        self.choice = choice or Choice()
+        self.choice = choice or ColumnChoice()
         self.header = ""  # the start of the file that belongs to no block
         self.byte_order_mark = ""  # if it has one, for re-tagging to keep
         self.notice = ""  # what the user should hear about the way in which it is read
 
     def cut(self, text: str, limit: int, line: int) -> Cut:
         """Where to end a block of at most `limit` characters. `text` begins on `line`."""
-        matches = (pattern.search(text, 0, limit) for pattern in self.ends)
+        matches = (pattern.search(text, 0, limit) for pattern in self.block_ends)
         return Cut(next((match.end() for match in matches if match), 0))
 
     def cut_early(self, text: str, start: int, line: int) -> Cut:
         """For a pipe: the last place after `start` where a cut is sure to change no result."""
-        match = self.ends[0].search(text, start)
+        match = self.block_ends[0].search(text, start)
         return Cut(match.end() if match else 0)
 
     def parse(self, text: str, line: int = 1) -> Iterator[ParsedSentence]:
@@ -168,9 +167,9 @@ class Format:
         if self.has_tags:
             deque(self.parse(block.text, block.line), 0)
 
-    def apart(self, passage: Passage) -> list[Passage]:
+    def single_sentences(self, passage: Passage) -> list[Passage]:
         """Each sentence as a passage that can be written alone."""
-        passages = passage.apart()
+        passages = passage.single_sentences()
         if not passage.lines:
             return passages
         lines, first = split_lines(passage.block.text), passage.block.line
@@ -188,12 +187,12 @@ class Format:
                 start -= 1
             while is_attached(stop):
                 stop += 1
-            text = self.alone(lines[start:stop])
+            text = self.text_of_sentence(lines[start:stop])
             numbers = [number for sentence in self.parse(text) for number in sentence.lines]
             passages[index] = each._replace(block=each.block._replace(text=text), lines=numbers)
         return passages
 
-    def alone(self, lines: Sequence[str]) -> str:
+    def text_of_sentence(self, lines: Sequence[str]) -> str:
         """The lines of a sentence, with whatever must mark it off from others."""
         text = "".join(lines).rstrip("\r\n")
         return text + 2 * ("\r\n" if lines[0].endswith("\r\n") else "\n")
@@ -223,6 +222,7 @@ class Format:
 
 
 def end_to_end(block: Block, sentences: Iterable[ParsedSentence]) -> Passage:
+    """One passage of all the sentences. A column that only some of them have is None elsewhere."""
     words: list[str] = []
     tags: list[str | None] = []
     lines: list[int] = []
@@ -242,7 +242,7 @@ def end_to_end(block: Block, sentences: Iterable[ParsedSentence]) -> Passage:
     for column in columns.values():
         column += [None] * (len(words) - len(column))
     found = Sentences(words, words, (), (), lengths)
-    return Passage(block, found, given=tags, lines=lines, joined=joined, columns=columns)
+    return Passage(block, found, given_tags=tags, lines=lines, joined=joined, columns=columns)
 
 
 def has_space(text: str) -> bool:

@@ -20,7 +20,7 @@ from tagger.formats.cells import (
     to_bytes,
 )
 from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
-from tagger.formats.format import Choice, Cut, Format, Style, Written
+from tagger.formats.format import ColumnChoice, Cut, Format, Style, Written
 from tagger.formats.layout import column_of
 from tagger.formats.parsed import error_at, excerpt
 from tagger.formats.passage import Records, Tagged
@@ -56,7 +56,7 @@ class Jsonl(RecordFormat):
     needs_offsets = is_nested = True
     too_long = "a record of over {:,} characters; JSON Lines has one object on each line"
 
-    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+    def __init__(self, file: str, head: str = "", choice: ColumnChoice | None = None) -> None:
         super().__init__(file, head, choice)
         sample = islice(self._objects(head, 1), SAMPLE_ROWS)
         self._keys = list({key: None for _, _, fields in sample for key in fields})

@@ -12,7 +12,7 @@ from tagger.formats.conllu import Conllu
 from tagger.formats.csv import Csv
 from tagger.formats.delimited import split_cells, stated_separator
 from tagger.formats.encodings import split_lines
-from tagger.formats.format import Choice, Format
+from tagger.formats.format import ColumnChoice, Format
 from tagger.formats.jsonl import Jsonl
 from tagger.formats.layout import in_capitals, is_header, not_tokens, share_of_tags
 from tagger.formats.page import Html
@@ -61,7 +61,7 @@ def format_by_suffix(name: str | PurePath) -> str | None:
     return None if suffix == ".txt" else next(formats, None)
 
 
-def open_input(kind: str | None, file: str, head: str, choice: Choice) -> Format:
+def open_input(kind: str | None, file: str, head: str, choice: ColumnChoice) -> Format:
     """The reader of a file to be tagged. With no `kind` it is running text."""
     lines = _sample(head)
     if kind is None:
@@ -76,7 +76,9 @@ def open_input(kind: str | None, file: str, head: str, choice: Choice) -> Format
     return _announced(READERS[kind](file, head, choice))
 
 
-def open_corpus(file: str, text: str, choice: Choice, *, allow_untagged: bool = False) -> Format:
+def open_corpus(
+    file: str, text: str, choice: ColumnChoice, *, allow_untagged: bool = False
+) -> Format:
     """The reader of a tagged file, by its content where its name does not settle it."""
     head = text[:HEAD_CHARACTERS]
     head = head if head == text else "".join(split_lines(head)[:-1])
@@ -148,7 +150,7 @@ def _tagged_kind(lines: Sequence[str]) -> str | None:
     return "trees" if Trees.looks_like(lines) else None
 
 
-def _holds_records(kind: str, file: str, lines: Sequence[str], choice: Choice) -> bool:
+def _holds_records(kind: str, file: str, lines: Sequence[str], choice: ColumnChoice) -> bool:
     """Whether a table has a text in each row, and not a token."""
     if choice.text_column or choice.word_column or not lines:
         return bool(choice.text_column)

@@ -9,12 +9,12 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from tagger.formats.format import Choice
+from tagger.formats.format import ColumnChoice
 from tagger.formats.parsed import NO_TAG, error_at, excerpt
 from tagger.formats.tagsets import FAMILIAR_TAGS
 from tagger.system.errors import TaggerError, listed
 
-Rows = Mapping[int, list[str]]  # the first rows that are not blank, by line number
+SampleRows = Mapping[int, list[str]]  # the first rows that are not blank, by line number
 
 _WORD_HEADINGS = ("(word|token|form|wordform)s?", "text")
 _TAG_HEADINGS = ("(gold|c)?(pos|postag|partofspeech|wordclass)s?", "(gold)?tags?")
@@ -41,7 +41,9 @@ class Layout(NamedTuple):
     notice: str = ""
 
 
-def find_layout(rows: Rows, file: str, choice: Choice, *, has_blank_rows: bool) -> Layout:
+def find_layout(
+    rows: SampleRows, file: str, choice: ColumnChoice, *, has_blank_rows: bool
+) -> Layout:
     if not rows:
         return Layout()
     line, first = next(iter(rows.items()))
@@ -98,7 +100,7 @@ def column_of(column: str, headings: Sequence[str], file: str, line: int, width:
 
 def is_header(row: Sequence[str]) -> bool:
     """Whether this names a column of words and one of tags."""
-    layout = _by_headings(row, Choice())
+    layout = _by_headings(row, ColumnChoice())
     return layout.word >= 0 and layout.tag is not None
 
 
@@ -164,12 +166,12 @@ def _is_likely_header(row: Sequence[str], named: Sequence[str]) -> bool:
     if is_header(row):
         return True
     # Without a heading for tags, "Word" may well be the first word of the text.
-    layout = _by_headings(row, Choice())
+    layout = _by_headings(row, ColumnChoice())
     is_sure = layout.others or row[0].lower() == "id" or row[0] in ("word", "token")
     return layout.word >= 0 and bool(is_sure) and not FAMILIAR_TAGS.intersection(row[1:])
 
 
-def _by_headings(row: Sequence[str], choice: Choice) -> Layout:
+def _by_headings(row: Sequence[str], choice: ColumnChoice) -> Layout:
     headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in row]
 
     def find(*patterns: str) -> int | None:
@@ -198,7 +200,7 @@ def _common_layout(columns: Sequence[Sequence[str]]) -> Layout:
 
 
 def _checked(
-    layout: Layout, columns: Sequence[Sequence[str]], file: str, line: int, choice: Choice
+    layout: Layout, columns: Sequence[Sequence[str]], file: str, line: int, choice: ColumnChoice
 ) -> Layout:
     """Nobody has said that the tags follow the words, so refuse if they plainly do not."""
     words, tags = columns[layout.word : layout.word + 2]

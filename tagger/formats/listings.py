@@ -5,31 +5,21 @@ import pickle
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagger.formats.cells import Cells, to_bytes
-from tagger.formats.compression import decompressed
 from tagger.formats.delimited import csv_cells
 from tagger.formats.format import Joiner, Style, Written, on_one_line
 from tagger.pages.labels import width
-from tagger.system.errors import TaggerError
-from tagger.system.replacing import is_our_page
 
 LISTING_FORMATS = ("text", "csv", "tsv", "jsonl", "html")
 
-Table = dict[str, list[Any]]  # columns, by their headings
+ListingColumns = dict[str, list[Any]]  # columns, by their headings
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _COLUMNS_PER_WORD, _SPARE_COLUMNS = 7, 10  # for context, which is cut short if it needs more
 _WIDEST_ALIGNED = 24  # A longer match or word sticks out, rather than push every row apart.
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # which a terminal would obey
-
-_OUR_HEADINGS = re.compile(
-    r"file (record )?sentence (language )?left match right"
-    r"|(language )?(word|lemma) count per_million"
-)
-_ALIGNED_MATCH = re.compile(r"[^:]++:.* │ .+ │( .*)?")
 
 
 class Alignment(NamedTuple):
@@ -73,7 +63,7 @@ class _Listing(Joiner):
             return _encoded(table_end())
         return b""
 
-    def _rows(self, table: Table) -> bytes:
+    def _rows(self, table: ListingColumns) -> bytes:
         columns = [table[name] for name in self._headings]
         if separator := _SEPARATORS.get(self._format):
             parts: list[Cells | str] = []
@@ -92,7 +82,7 @@ class _Listing(Joiner):
             return _encoded("".join(lines))
         return _encoded(_CONTROLS.sub("?", "".join(self._aligned(table))))
 
-    def _aligned(self, table: Table) -> Iterator[str]:
+    def _aligned(self, table: ListingColumns) -> Iterator[str]:
         raise NotImplementedError
 
 
@@ -113,7 +103,7 @@ class Concordance(_Listing):
         return b""
 
     def add(self, written: Written) -> bytes:
-        table: Table = pickle.loads(written.body)
+        table: ListingColumns = pickle.loads(written.body)
         size = len(table["match"])
         table["file"] = [self._file] * size
         if "record" not in table:
@@ -122,7 +112,7 @@ class Concordance(_Listing):
         self._sentences += written.sentences
         return self._rows(table)
 
-    def _aligned(self, table: Table) -> Iterator[str]:
+    def _aligned(self, table: ListingColumns) -> Iterator[str]:
         numbers = zip(table["record"], table["sentence"], strict=True)
         places = [f"{self._file}:{record or sentence}" for record, sentence in numbers]
         self._place_width = max([self._place_width, *map(width, places)])
@@ -155,7 +145,7 @@ class Frequencies(_Listing):
 
     def end(self) -> bytes:
         ranked = sorted(self._counts.items(), key=lambda item: (-item[1], item[0]))
-        table: Table = {
+        table: ListingColumns = {
             "language": [language for (language, _), _ in ranked],
             self._counted: [text for (_, text), _ in ranked],
             "count": [count for _, count in ranked],
@@ -163,26 +153,13 @@ class Frequencies(_Listing):
         }
         return self._rows(table) + super().end()
 
-    def _aligned(self, table: Table) -> Iterator[str]:
+    def _aligned(self, table: ListingColumns) -> Iterator[str]:
         table = table | {"per_million": [f"{rate:.2f}" for rate in table["per_million"]]}
         columns = [[name, *table[name]] for name in self._headings]
         size = min(max(map(width, columns[-3])), _WIDEST_ALIGNED)
         for *language, text, count, rate in zip(*columns, strict=True):
             label = "".join(f"{code:<10}" for code in language) + _padded(text, size)
             yield f"{label} {count:>9} {rate:>12}\n"
-
-
-def is_listing(path: Path) -> bool:
-    """Whether we wrote this file. One to which the user has added a column is theirs."""
-    try:
-        with path.open("rb") as packed, decompressed(packed, str(path)) as file:
-            head = file.read(1 << 16).decode(errors="replace")
-        line = head.partition("\n")[0]
-        names = json.loads(line) if line.startswith('{"') else re.split(r"[,\s]+", line)
-    except (TaggerError, OSError, ValueError):
-        return False
-    is_ours = _OUR_HEADINGS.fullmatch(" ".join(names)) or _ALIGNED_MATCH.fullmatch(line)
-    return bool(is_ours) or not head or is_our_page(path)
 
 
 def _encoded(text: str) -> bytes:

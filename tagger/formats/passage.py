@@ -57,7 +57,7 @@ class Passage(NamedTuple):
     block: Block
     sentences: Sentences
     text: str | None = None  # the running text that was tokenised, which the offsets point into
-    given: Sequence[str | None] = ()  # each word's tag in the input
+    given_tags: Sequence[str | None] = ()  # for each word, in the input
     lines: Sequence[int] = ()  # the line of each word, in formats that give the words
     records: Records | None = None
     joined: Sequence[bool] = ()  # for each word, if the file says: no space follows it
@@ -108,8 +108,8 @@ class Passage(NamedTuple):
         breaks_before: Ints = breaks.searchsorted(starts + len(self.block.gap), "right")
         return np.diff(breaks_before, prepend=0) > 0
 
-    def apart(self) -> list["Passage"]:
-        """Each sentence as a draft of its own, which does not keep this passage in memory."""
+    def single_sentences(self) -> list["Passage"]:
+        """Each sentence as a passage of its own, which does not keep this passage in memory."""
         whole, passages = self.sentences, []
         words, keys = list(whole.words), list(whole.keys)
         starts, ends = np.asarray(whole.starts, np.int64), np.asarray(whole.ends, np.int64)
@@ -131,7 +131,7 @@ class Passage(NamedTuple):
             )
             block = Block("", self.block.offset + origin, is_last=False)
             record = self.records and self.records.only(of_sentences[index], origin)
-            given, lines, joined = self.given[a:b], self.lines[a:b], self.joined[a:b]
+            given, lines, joined = self.given_tags[a:b], self.lines[a:b], self.joined[a:b]
             passages.append(Passage(block, sentence, text, given, lines, record, joined, True))
         return passages
 

@@ -10,14 +10,14 @@ from typing import ClassVar
 from tagger.formats.cells import cells, to_bytes
 from tagger.formats.delimited import split_cells, stated_separator
 from tagger.formats.encodings import split_lines
-from tagger.formats.format import Choice, Cut, Style, Written
+from tagger.formats.format import ColumnChoice, Cut, Style, Written
 from tagger.formats.layout import above_header, column_of
 from tagger.formats.parsed import error_at, excerpt
 from tagger.formats.passage import Tagged
 from tagger.formats.records import TEXT_COLUMN, Record, RecordFormat, added_cells, unused_name
 from tagger.system.errors import TaggerError
 
-_Rows = Iterator[tuple[list[str], int]]  # each with the index of the line after it
+_RowsAndStops = Iterator[tuple[list[str], int]]  # each with the index of the line after it
 
 _DIGITS = re.compile(r"\d+")
 _LONGEST_CELL = 1 << 24
@@ -31,7 +31,7 @@ class CsvRecords(RecordFormat):
     name = "csv"
     separators: ClassVar[str] = ",;\t|"
 
-    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+    def __init__(self, file: str, head: str = "", choice: ColumnChoice | None = None) -> None:
         super().__init__(file, head, choice)
         column = self.choice.text_column or TEXT_COLUMN
         self._text, self._id, self._has_header = 0, -1, not column.isdecimal()
@@ -126,11 +126,13 @@ class CsvRecords(RecordFormat):
             raise error_at(self.file, line, f"{problem}; {cure}")
         return row[:width], written[:missing]
 
-    def _rows(self, lines: Sequence[str], line: int, *, is_whole: bool) -> _Rows:
+    def _rows(self, lines: Sequence[str], line: int, *, is_whole: bool) -> _RowsAndStops:
         """Unless `is_whole`, more lines may follow, and a row that they would finish is left."""
         return self._parsed(lines, self.separator, line, is_whole=is_whole)
 
-    def _parsed(self, lines: Sequence[str], separator: str, line: int, *, is_whole: bool) -> _Rows:
+    def _parsed(
+        self, lines: Sequence[str], separator: str, line: int, *, is_whole: bool
+    ) -> _RowsAndStops:
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
         reader = csv.reader(
             lines, delimiter=separator, strict=True, skipinitialspace=self._is_padded
@@ -162,7 +164,7 @@ class TsvRecords(CsvRecords):
         # A worker may get to an earlier block after the decision, and must read it as it was cut.
         return self._is_quoted is not False or line < self._decided_at
 
-    def _rows(self, lines: Sequence[str], line: int, *, is_whole: bool) -> _Rows:
+    def _rows(self, lines: Sequence[str], line: int, *, is_whole: bool) -> _RowsAndStops:
         if self._is_quoted is None and any(row[0] == '"' or '\t"' in row for row in lines):
             self._decided_at, self._is_quoted = line, self._shows_quoting(lines, line, is_whole)
         if self._has_quoting(line):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.formats.cells import Cells, cells, group, join, packed, separated
+from tagger.formats.cells import Cells, as_strings, cells, group, join, separated
 from tagger.formats.delimited import as_cell, csv_cells
 from tagger.formats.format import LINE_END, Cut, Format, Style, without_spaces
 from tagger.formats.passage import Block, Passage, Records, Tagged
@@ -31,7 +31,7 @@ class Record(NamedTuple):
 
 class RecordFormat(Format):
     has_tags = False
-    ends = LINE_END
+    block_ends = LINE_END
     too_long = "a record of over {:,} characters; is a quote left open?"
 
     headings: Sequence[str] = ()
@@ -95,7 +95,7 @@ def added_cells(
     sizes = tagged.passage.words_in_rows()
     added: dict[str, Cells | str] = {}
     for name, column in columns.items():
-        values = packed(group(join(column, " "), sizes, trim=1))
+        values = as_strings(group(join(column, " "), sizes, trim=1))
         added[name] = csv_cells(values, separator, edit=str, quotes=quotes)
     if tagged.language is not None:
         added["language"] = cells(tagged.languages())

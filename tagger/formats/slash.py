@@ -9,7 +9,7 @@ from tagger.formats.cells import group, join, to_bytes
 from tagger.formats.encodings import split_lines
 from tagger.formats.format import (
     LINE_END,
-    Choice,
+    ColumnChoice,
     Format,
     Style,
     Written,
@@ -32,11 +32,11 @@ class Slash(Format):
 
     name = "slash"
     suffixes: ClassVar[tuple[str, ...]] = (".txt", ".pos")
-    ends = LINE_END
+    block_ends = LINE_END
     separator = "/"
     has_columns = False
 
-    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+    def __init__(self, file: str, head: str = "", choice: ColumnChoice | None = None) -> None:
         super().__init__(file, head, choice)
         self._has_chunks = head.startswith("[ ") or "\n[ " in head or "\r[ " in head
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
-from tagger.formats.cells import decimals, packed
+from tagger.formats.cells import as_strings, decimals
 from tagger.formats.delimited import (
     EMPTY_IN_QUOTES,
     SEPARATORS,
@@ -18,7 +18,7 @@ from tagger.formats.delimited import (
     unquoted,
 )
 from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
-from tagger.formats.format import Choice, Cut, Style, Written, on_one_line
+from tagger.formats.format import ColumnChoice, Cut, Style, Written, on_one_line
 from tagger.formats.layout import find_layout, not_tokens, share_of_tags
 from tagger.formats.parsed import ANNOTATIONS, NO_TAG, TRACE, ParsedSentence, error_at, excerpt
 from tagger.formats.passage import Tagged
@@ -59,7 +59,7 @@ def has_familiar_tags(lines: Sequence[str]) -> bool:
 class Table(TokenRows):
     """A blank row, or a new value in a column of sentence numbers, ends a sentence."""
 
-    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+    def __init__(self, file: str, head: str = "", choice: ColumnChoice | None = None) -> None:
         super().__init__(file, head, choice)
         stated, stating_line = stated_separator(head)
         self.separator = stated or self.find_separator(head)
@@ -166,7 +166,7 @@ class Table(TokenRows):
                 self._make_room(row, len(added), reach)
         values = {"tag": tagged.tag_list(), **tagged.fields}
         if tagged.confidence is not None:
-            values["confidence"] = packed(decimals(tagged.confidence))
+            values["confidence"] = as_strings(decimals(tagged.confidence))
         return [NewColumn(name, places[name], values[name]) for name in places]
 
     def _places(self, tagged: Tagged) -> tuple[dict[str, int], list[str]]:

@@ -16,7 +16,7 @@ from tagger.formats.format import (
     Style,
     Written,
     end_to_end,
-    last,
+    from_the_end,
     without_spaces,
 )
 from tagger.formats.parsed import ParsedSentence
@@ -41,7 +41,10 @@ class Text(Format):
         """A paragraph longer than a block is cut at its likeliest sentence end near the limit."""
         if (cut := super().cut(text, limit, line)).end:
             return cut
-        found = (end.search(text, limit - limit // 8, limit) for end in last(*_LIKELY_SENTENCE_END))
+        found = (
+            end.search(text, limit - limit // 8, limit)
+            for end in from_the_end(*_LIKELY_SENTENCE_END)
+        )
         return Cut(next(filter(None, found)).end())
 
     def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
@@ -51,7 +54,7 @@ class Text(Format):
 class Lines(Format):
     name = "lines"
     has_tags = False
-    ends = LINE_END
+    block_ends = LINE_END
 
     def read(self, block: Block, tokenizer: Tokenizer, *, offsets: bool = False) -> Passage:
         return Passage(block, tokenizer.split_lines(block.text), block.text)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from tagger.formats.encodings import split_lines
-from tagger.formats.format import Format, last
+from tagger.formats.format import Format, from_the_end
 from tagger.formats.parsed import TRACE, ParsedSentence, error_at, excerpt
 from tagger.formats.slash import unescape
 
@@ -17,7 +17,7 @@ _TREE_START = re.compile(r"^\(\s*+[^\s()]*+\s*+\(", re.MULTILINE)
 class Trees(Format):
     name = "trees"
     suffixes = (".mrg",)
-    ends = last(r"\)\s*\n(?=\()")
+    block_ends = from_the_end(r"\)\s*\n(?=\()")
 
     @staticmethod
     def looks_like(lines: Sequence[str]) -> bool:

@@ -23,12 +23,12 @@ from tagger.formats.cells import (
 from tagger.formats.encodings import BYTE_ORDER_MARK, split_lines
 from tagger.formats.format import (
     PARAGRAPH_END,
-    Choice,
+    ColumnChoice,
     Format,
     Joiner,
     Style,
     Written,
-    last,
+    from_the_end,
     on_one_line,
 )
 from tagger.formats.parsed import NO_TAG, ParsedSentence
@@ -91,9 +91,9 @@ class Vertical(Tsv):
     suffixes = (".vrt", ".vert")
     joiner = _Texts
     has_contractions = True
-    ends = (*last(r"</s>[ \t\r]*\n"), *PARAGRAPH_END)
+    block_ends = (*from_the_end(r"</s>[ \t\r]*\n"), *PARAGRAPH_END)
 
-    def __init__(self, file: str, head: str = "", choice: Choice | None = None) -> None:
+    def __init__(self, file: str, head: str = "", choice: ColumnChoice | None = None) -> None:
         super().__init__(file, head, choice)
         layout = self.layout
         if layout[:2] == (0, 1) and layout.width > 2 and not (layout.headings or layout.others):
@@ -123,7 +123,7 @@ class Vertical(Tsv):
         for sentence in super().parse(text, line):
             yield sentence._replace(joined=[number in glued for number in sentence.lines])
 
-    def alone(self, lines: Sequence[str]) -> str:
+    def text_of_sentence(self, lines: Sequence[str]) -> str:
         kept = (line for line in lines if line.startswith(_GLUE) or not _MARKUP.fullmatch(line))
         return "\n".join(["<s>", *(line.rstrip("\r\n") for line in kept), "</s>\n"])
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tagger
-from tagger.formats.format import Choice
+from tagger.formats.format import ColumnChoice
 from tagger.formats.kinds import open_input
 from tagger.formats.passage import Block
 
@@ -89,7 +89,7 @@ def test_a_contraction_in_a_vertical_file_is_retagged_as_it_was(tag):
 
 def test_a_reader_gives_the_files_own_columns_if_asked(french):
     text = "1\tAh" + "\t_" * 8 + "\n\n" + as_conllu(ROWS)
-    reader = open_input("conllu", "a", text, Choice(needs_columns=True))
+    reader = open_input("conllu", "a", text, ColumnChoice(needs_columns=True))
     columns = reader.read(Block(text), tagger.load(french).tokenizer).columns
     assert columns["lemma"] == [None, "il", "parler", "de", "le", "chat", "."]
     assert columns["contraction"] == [None, None, None, "du", "", None, None]

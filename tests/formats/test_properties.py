@@ -13,7 +13,7 @@ import pytest
 from tagger import TaggerError, train
 from tagger.corpora.lexicon import read_user_lexicon
 from tagger.formats.encodings import split_lines
-from tagger.formats.format import Choice, Style
+from tagger.formats.format import ColumnChoice, Style
 from tagger.formats.kinds import READERS, WRITERS
 from tagger.formats.passage import Block, Tagged
 from tagger.formats.text import Listed, Text
@@ -44,10 +44,10 @@ def written(format_, sentences, *, confidence=False, source=Listed):
     """The text that this format gives for sentences of (word, tag)."""
     listed = [tuple(zip(*sentence, strict=True)) for sentence in sentences]
     passage = Listed("a").read(Block(json.dumps(listed)), None)
-    ids = np.arange(len(passage.given))
+    ids = np.arange(len(passage.given_tags))
     sure = np.full(len(ids), 0.5) if confidence and format_ not in READ_BACK[:2] else None
     writer, style = WRITERS[format_], Style("a")
-    block = writer.write(Tagged(passage, passage.given, ids, "xpos", sure), style, source("a"))
+    block = writer.write(Tagged(passage, passage.given_tags, ids, "xpos", sure), style, source("a"))
     joiner = writer.joiner("")
     return block.header + (joiner.heading(style, block) + joiner.add(block) + joiner.end()).decode()
 
@@ -58,7 +58,7 @@ def test_any_words_come_back(format_):
     sentences = SENTENCES + [each for _ in range(1500) for each in random_sentences(rng)]
     text = written(format_, sentences, confidence=True)
     reader = READERS[format_](
-        "a", written(format_, SENTENCES, confidence=True), Choice(tagset="xpos")
+        "a", written(format_, SENTENCES, confidence=True), ColumnChoice(tagset="xpos")
     )
     found = reader.parse(text.removeprefix(reader.header))
     assert [list(zip(s.words, s.tags, strict=True)) for s in found] == sentences
