@@ -63,7 +63,8 @@ def process_pool(
 
     def submit(item: object) -> Call:
         _save(item, path := folder / os.urandom(8).hex())
-        return Call(pool.submit(_call, path), path)
+        with _deferring_ctrl_c():  # This may start a worker, which cannot ignore it at first.
+            return Call(pool.submit(_call, path), path)
 
     try:
         if forks:
@@ -80,6 +81,19 @@ def process_pool(
         pool.shutdown()
         lifeline.close()
         shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _deferring_ctrl_c() -> Iterator[None]:
+    """For this thread, and for any process that it starts meanwhile."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start(

@@ -1,5 +1,6 @@
 """Worker processes: whatever becomes of them or of their parent, nobody waits for ever."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -72,3 +73,13 @@ def test_errors_come_back_and_leaving_does_not_wait_for_the_work(forks):
         assert submit("6 * 7").result() == 42
         unfinished = submit("__import__('time').sleep(3600)")
     assert unfinished.future.done()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals to a process")
+def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting():
+    with process_pool(1, abs) as submit:
+        others = set(multiprocessing.active_children())
+        call = submit(-1)
+        [worker] = set(multiprocessing.active_children()) - others
+        os.kill(worker.pid, signal.SIGINT)
+        assert call.result() == 1
