@@ -41,7 +41,7 @@ def fact_sheet(language: Language, model: Tagger, data: Path) -> str:
     if language.made_up_posts:
         parts.append(
             "That text has hardly any mentions or hashtags. So the sentences that have one were "
-            f"dropped, and {language.made_up_posts:,} copies of others were given made-up ones, "
+            f"dropped, and {language.made_up_posts:,} others were given made-up ones, "
             "labelled as proper nouns."
         )
     if language.dictionary:

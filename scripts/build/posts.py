@@ -18,16 +18,21 @@ def marked_word(mark: str, words: list[str], chance: random.Random) -> str:
 
 
 def with_posts(silver: Corpus, count: int) -> Corpus:
-    """With mentions and hashtags as proper nouns, in copies of some of its short sentences.
+    """With mentions and hashtags as proper nouns, in some of its short sentences.
 
     EWT has a handful, which are proper nouns. The few in the silver text have tags by chance.
+    The sentences are changed, not copied: a copy would get its rare words past the privacy rule.
     """
     chance = random.Random(0)
     silver = silver.select(
         i for i, (words, _) in enumerate(silver) if not any(map(MARKED.fullmatch, words))
     )
     short = [i for i, sentence in enumerate(silver) if 3 <= len(sentence.words) <= 15]
-    posts = silver.select(chance.sample(short, min(count, len(short))))
+    chosen = chance.sample(short, min(count, len(short)))
+    posts, silver = (
+        silver.select(chosen),
+        silver.select(sorted(set(range(len(silver))) - set(chosen))),
+    )
     stock = [word for words, _ in posts for word in words if word.isalpha()]
     name = {"upos": "PROPN", "xpos": "NNP", "feats": "Number=Sing"}
 

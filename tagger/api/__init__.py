@@ -4,15 +4,15 @@ from tagger.api.bundled import BUNDLED, LANGUAGES
 from tagger.api.loading import load, model_path
 from tagger.api.results import Evidence, TaggedText, Token
 from tagger.api.tagger import Tagger
-from tagger.model.decoding import Decoding
-from tagger.model.seen import Seen
+from tagger.model.result import Decoding
+from tagger.model.seen import SeenFlags
 
 __all__ = [
     "BUNDLED",
     "LANGUAGES",
     "Decoding",
     "Evidence",
-    "Seen",
+    "SeenFlags",
     "TaggedText",
     "Tagger",
     "Token",

@@ -21,8 +21,7 @@ class Bundled(NamedTuple):
 
     @property
     def path(self) -> Path:
-        stem = "english" if self.language == "en" else self.language
-        return PRETRAINED / f"{stem}.tagger"
+        return PRETRAINED / f"{self.language}.tagger"
 
 
 BUNDLED = {

@@ -10,8 +10,8 @@ from tagger.api.results import Evidence
 from tagger.lattice.arrays import sum_by
 from tagger.model.constraints import Allowed
 from tagger.model.decode import Decoder
-from tagger.model.decoding import ranked
 from tagger.model.parameters import Parameters
+from tagger.model.result import ranked
 from tagger.model.word_cache import OTHER_CASING
 from tagger.text.keys import OPENING_QUOTE, QUOTE
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.api.columns import Annotator
 from tagger.jit import Ints
-from tagger.model.decoding import Decoding, Ranking
+from tagger.model.result import Decoding, Ranking
 from tagger.morphology.stored import COLUMNS
 from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Numbers, Sentences

@@ -17,11 +17,11 @@ from tagger.api.results import Evidence, TaggedText, Token, tokens_of
 from tagger.jit import Ints
 from tagger.model.constraints import Allowed
 from tagger.model.decode import Decoder
-from tagger.model.decoding import Decoding
 from tagger.model.keys import keys_for
 from tagger.model.parameters import Parameters
 from tagger.model.record import Detail
-from tagger.model.seen import Seen
+from tagger.model.result import Decoding
+from tagger.model.seen import SeenFlags
 from tagger.model.segmenter import Segmenter
 from tagger.model.settings import Pruning
 from tagger.modelfile import archive, version3
@@ -202,7 +202,7 @@ class Tagger:
         of_words, of_all = self._commonest_tags
         return [of_words.get(key, of_all) for key in keys_for(words, [len(words)]).packed]
 
-    def has_seen(self, sentences: Iterable[Sequence[str]]) -> Seen:
+    def has_seen(self, sentences: Iterable[Sequence[str]]) -> SeenFlags:
         """Which of these sentences the model learnt from, so that a score can warn of them."""
         return self.parameters.met.among(sentences)
 

@@ -19,7 +19,7 @@ def models() -> None:
             name,
             language_name(model.language),
             model.tag_column,
-            ",".join(facts.get("all_columns") or facts["columns"]),
+            ",".join(facts["all_columns"]),
             f"{model.path.stat().st_size / 1e6:4.1f} MB",
             facts.get("licence") or "not recorded",
         ])  # fmt: skip

@@ -17,13 +17,13 @@ from tagger.lattice.pruning import prune
 from tagger.lattice.viterbi import viterbi
 from tagger.model.constraints import Allowed, constraints_on, constraints_on_pieces
 from tagger.model.correction import CorrectionTables, correct
-from tagger.model.decoding import Decoding
 from tagger.model.emissions import Emissions
 from tagger.model.headlines import Casings, recase_headlines
 from tagger.model.keys import Keys, keys_for
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut
 from tagger.model.record import Detail, LatticeRecord, write_down
+from tagger.model.result import Decoding
 from tagger.model.settings import Pruning
 from tagger.model.substates import SubstateClasses, Substates
 from tagger.model.word_cache import Constraints, WordTables, find_rows, gather, look_up, make_room

@@ -12,7 +12,7 @@ from tagger.jit import Bools, Floats
 from tagger.model.correction import NO_CORRECTION, Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
-from tagger.model.seen import Met
+from tagger.model.seen import SentenceHashes
 from tagger.model.settings import DecoderSettings, Smoothing
 from tagger.model.silver import Silver
 from tagger.model.transitions import TransitionCounts
@@ -32,7 +32,7 @@ class Parameters:
     settings: DecoderSettings
     conventions: Conventions
     history: Mapping[str, Any]  # how it was made, for people to read
-    met: Met = field(default_factory=Met)
+    met: SentenceHashes = field(default_factory=SentenceHashes)
     morphology: Morphology | None = None  # for the columns that the states do not give
     correction: Correction = NO_CORRECTION
     silver: Silver = field(default_factory=Silver)

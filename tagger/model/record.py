@@ -77,9 +77,6 @@ class LatticeRecord(NamedTuple):
         )
 
 
-Record = LatticeRecord
-
-
 @stage
 def write_down(
     lattice: Lattice,

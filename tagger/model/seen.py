@@ -15,7 +15,7 @@ MOST_HASHES = 500_000
 _NONE = np.empty(0, np.int64)
 
 
-class Seen(NamedTuple):
+class SeenFlags(NamedTuple):
     """For each sentence, whether the model met it."""
 
     labeled: Bools
@@ -24,7 +24,7 @@ class Seen(NamedTuple):
     checked: Bools
 
 
-class Met(NamedTuple):
+class SentenceHashes(NamedTuple):
     labeled: Ints = _NONE  # hashes, sorted
     unlabeled: Ints = _NONE
 
@@ -33,7 +33,7 @@ class Met(NamedTuple):
     update_lengths: Ints = _NONE
     update_states: Ints = _NONE  # of each token; ~state where the tag was left open
 
-    def among(self, sentences: Iterable[Sequence[str]]) -> Seen:
+    def among(self, sentences: Iterable[Sequence[str]]) -> SeenFlags:
         sentences, unlabeled = list(sentences), self.unlabeled
         hashes = public = sentence_hashes(sentences)
         if len(unlabeled):
@@ -41,7 +41,7 @@ class Met(NamedTuple):
         highest = unlabeled[-1] if len(unlabeled) == MOST_HASHES else np.iinfo(np.int64).max
         # Older releases hashed some sentences with their private words.
         is_met = _among(public, unlabeled) | _among(hashes, unlabeled)
-        return Seen(_among(hashes, self.labeled), is_met, public <= highest)
+        return SeenFlags(_among(hashes, self.labeled), is_met, public <= highest)
 
 
 def sentence_hashes(sentences: Iterable[Sequence[str]], between: str = "") -> Ints:

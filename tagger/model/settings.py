@@ -88,6 +88,7 @@ CORRECTED = DecoderSettings(headline_chance=0.003, any_casing=0.02)
 # A model that has counted millions of tokens loses little by short cuts.
 LARGE = DecoderSettings(
     Pruning(threshold=0.002, most=6, beam=0.008, short_share=0.05, doubt=0.25, margin=1),
+    temperature=1.4,
     headline_chance=CORRECTED.headline_chance,
     any_casing=CORRECTED.any_casing,
     well_known=2,

@@ -8,7 +8,7 @@ from tagger.jit import Floats
 from tagger.model.labels import Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
-from tagger.model.seen import Met
+from tagger.model.seen import SentenceHashes
 from tagger.model.transitions import TransitionCounts
 from tagger.modelfile.checks import (
     Arrays,
@@ -78,7 +78,7 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
         settings=decoder_settings(settings(metadata)),
         conventions=Conventions.from_json(metadata.get("conventions")),
         history=metadata.get("history", {}),
-        met=Met(
+        met=SentenceHashes(
             labeled=array(arrays, "labeled_sentences", "<i8"),
             unlabeled=array(arrays, "unlabeled_sentences", "<i8"),
         ),

@@ -15,7 +15,7 @@ from tagger.model.correction import Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
-from tagger.model.seen import Met
+from tagger.model.seen import SentenceHashes
 from tagger.model.silver import Silver
 from tagger.model.transitions import TransitionCounts
 from tagger.modelfile.checks import (
@@ -159,7 +159,7 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
             verbs=array(arrays, "correction.verbs", "?"),
         ),
         silver=Silver(metadata.get("gold_weight", 0), silver_counts),
-        met=Met(
+        met=SentenceHashes(
             labeled=array(arrays, "met.labeled", "<i8"),
             unlabeled=array(arrays, "met.unlabeled", "<i8"),
             updated=array(arrays, "met.updated", "<i8"),

@@ -28,7 +28,7 @@ from tagger.model.parameters import Parameters
 from tagger.model.record import Detail
 from tagger.training.baum_welch import SubstateLearner
 from tagger.training.copies import with_copies
-from tagger.training.counts import UNTAGGED, Tokens, count_entries
+from tagger.training.counts import UNTAGGED, Tokens, batches_of, count_entries
 from tagger.training.mixture import Mixture
 from tagger.words.loglinear import adagrad_rate
 
@@ -167,12 +167,7 @@ def _decoder_without(
 def examples_of(decoder: Decoder, tokens: Tokens) -> Iterator[Examples]:
     """The decoder's correction must be blank."""
     keys, boundary = np.array(tokens.keys, object), len(tokens.labels)
-    batches = np.flatnonzero(np.diff(tokens.lengths.cumsum() // _BATCH_TOKENS)) + 1
-    starts = offsets_of(tokens.lengths)
-    for sentences in np.split(np.arange(len(tokens.lengths)), batches):
-        if not len(sentences):
-            continue
-        batch = slice(starts[sentences[0]], starts[sentences[-1] + 1])
+    for sentences, batch in batches_of(tokens.lengths, _BATCH_TOKENS):
         words, lengths = keys[tokens.words[batch]].tolist(), tokens.lengths[sentences]
         record = decoder.decode(words, lengths, detail=Detail.FEATURES).record
         assert record is not None

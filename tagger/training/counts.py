@@ -1,9 +1,9 @@
 """Supervised estimation: count words with their states, and states with the next."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, islice
+from itertools import chain, count, islice, pairwise
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from tagger.model.parameters import Parameters
 from tagger.model.transitions import TransitionCounts
 
 UNTAGGED = -1
-_SENTENCES_AT_ONCE = 10_000
+_TOKENS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +91,20 @@ class Tokens:
         return replace(self, labels=labels, states=np.array([*states, UNTAGGED])[self.states])
 
 
+def batches_of(lengths: Ints, size: int) -> Iterator[tuple[slice, slice]]:
+    """Runs of whole sentences with about so many tokens: which sentences, and which tokens."""
+    starts = offsets_of(lengths)
+    firsts = np.flatnonzero(np.diff(starts[:-1] // size, prepend=-1))
+    for first, last in pairwise([*firsts.tolist(), len(lengths)]):
+        yield slice(first, last), slice(starts[first], starts[last])
+
+
 def number_words(corpus: Corpus) -> tuple[list[str], Ints, Ints]:
     """The distinct keys, each token's index among them, and the lengths of the sentences."""
     lengths = np.array([len(sentence.words) for sentence in corpus if sentence.words], np.int64)
     sentences = (sentence.words for sentence in corpus if sentence.words)
     # A string for every token of a large corpus at once would double the memory that it takes.
-    parts = np.split(lengths, range(_SENTENCES_AT_ONCE, len(lengths), _SENTENCES_AT_ONCE))
+    parts = [lengths[some] for some, _ in batches_of(lengths, _TOKENS_AT_ONCE)]
     keys = (keys_for([*chain(*islice(sentences, len(part)))], part).packed for part in parts)
     numbers: dict[str, int] = defaultdict(count().__next__)
     words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(keys)), np.int64)

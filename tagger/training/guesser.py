@@ -36,7 +36,10 @@ _MOST_NEW_ENTRIES = 30_000  # bounds the time of the fit
 def fit_guesser(
     lexicon: Lexicon, rare: float, *, word_weights: Ints | None = None, quickly: bool = False
 ) -> Guesser:
-    entries, shares = rare_entries(lexicon, rare)
+    """`word_weights` are for a lexicon that is mostly of silver text."""
+    # There, a state with a tiny share can still matter, as that of a line of asterisks does.
+    least_share = LEAST_SHARE_PER_STATE if word_weights is None else 0
+    entries, shares = rare_entries(lexicon, rare, least_share)
     if not len(entries):
         return NO_GUESSER
     if word_weights is not None:
@@ -104,7 +107,9 @@ def feature_table(features: Features, hashes: Ints) -> Any:
     return sparse.csr_matrix((features.values[kept], columns[kept], offsets), shape)
 
 
-def rare_entries(lexicon: Lexicon, rare: float) -> tuple[Ints, Floats]:
+def rare_entries(
+    lexicon: Lexicon, rare: float, least_share: float = LEAST_SHARE_PER_STATE
+) -> tuple[Ints, Floats]:
     """The entries to learn from, with weights that make each word count once.
 
     There are none unless two states have enough rare words.
@@ -113,7 +118,7 @@ def rare_entries(lexicon: Lexicon, rare: float) -> tuple[Ints, Floats]:
     entries = np.flatnonzero((lexicon.labeled > 0) & (frequencies <= rare))
     shares = lexicon.labeled[entries] / frequencies[entries]
     words_per_state = np.bincount(lexicon.states[entries], shares)
-    enough = words_per_state >= max(LEAST_WORDS_PER_STATE, LEAST_SHARE_PER_STATE * shares.sum())
+    enough = words_per_state >= max(LEAST_WORDS_PER_STATE, least_share * shares.sum())
     kept = enough[lexicon.states[entries]] & (np.count_nonzero(enough) >= 2)
     return entries[kept], shares[kept]
 

@@ -26,7 +26,9 @@ from tagger.words.guesser import Guesser
 
 logger = logging.getLogger(__name__)
 
-GOLD_WEIGHT_IN_GUESSER = 8  # Silver text has far more rare words, and not always of the same kinds.
+# Silver text has far more rare words, and not always of the same kinds. So to the guesser a gold
+# word is worth its weight this many times over.
+GOLD_FACTOR_IN_GUESSER = 3
 MOST_FOREIGN = 0.05  # of the silver tokens may have a pair of tags that the gold corpus lacks
 MOST_PAIRS = 200  # of UPOS and XPOS that are worth a state each
 
@@ -91,7 +93,8 @@ class Mixture:
     def guesser(self, lexicon: Lexicon, smoothing: Smoothing) -> Guesser:
         weights, rare = None, smoothing.rare * self.gold_weight
         if self.silver_tokens:
-            weights = np.where(_among(lexicon, self._gold_words), GOLD_WEIGHT_IN_GUESSER, 1)
+            of_gold = GOLD_FACTOR_IN_GUESSER * self.gold_weight
+            weights = np.where(_among(lexicon, self._gold_words), of_gold, 1)
         return fit_guesser(lexicon, rare, word_weights=weights, quickly=True)
 
     def storable(self, lexicon: Lexicon) -> Lexicon:

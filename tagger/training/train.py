@@ -11,7 +11,7 @@ from tagger.api import Tagger
 from tagger.corpora.corpus import as_corpus
 from tagger.corpora.dictionary import DictionaryRow, as_dictionary
 from tagger.model.parameters import Parameters
-from tagger.model.seen import Met, lowest_hashes, sentence_hashes
+from tagger.model.seen import SentenceHashes, lowest_hashes, sentence_hashes
 from tagger.model.settings import (
     CORRECTED,
     LARGE,
@@ -188,11 +188,11 @@ def _history(sources: Sequence[Source], mixture: Mixture, options: Options) -> d
     return history
 
 
-def _sentences_met(sources: Sequence[Source], stored: frozenset[str]) -> Met:
+def _sentences_met(sources: Sequence[Source], stored: frozenset[str]) -> SentenceHashes:
     """No person labelled any but the gold sentences, so `update` may still correct the others."""
     gold = (sentence.words for sentence in sources[0].corpus)
     others = (sentence.words for source in sources[1:] for sentence in source.corpus)
-    return Met(
+    return SentenceHashes(
         labeled=np.unique(sentence_hashes(without_secrets(gold, stored))),
         unlabeled=lowest_hashes(sentence_hashes(without_secrets(others))),
     )

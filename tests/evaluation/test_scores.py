@@ -8,7 +8,7 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.api import Seen, batches
+from tagger.api import SeenFlags, batches
 from tagger.evaluation import compare, cross_validate, evaluate
 from tagger.evaluation.report import Report
 from tagger.evaluation.scores import Confusion, TagScore
@@ -155,7 +155,7 @@ def test_a_brown_model_is_refused_on_the_treebank(nltk_corpora):
     ],
 )
 def test_a_sampled_text_is_reported_as_a_sample(toy, monkeypatch, checked, shown, unseen_accuracy):
-    seen = Seen(np.zeros(3, bool), np.array([checked[0], False, False]), np.array(checked))
+    seen = SeenFlags(np.zeros(3, bool), np.array([checked[0], False, False]), np.array(checked))
     monkeypatch.setattr(tagger.Tagger, "has_seen", lambda *_: seen)
     scores = evaluate(toy, GOLD)
     assert headlines(scores)["Sentences seen in refinement"] == [shown]

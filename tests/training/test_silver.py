@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 import tagger
@@ -84,3 +86,11 @@ def test_silver_text_halves_the_gap_to_training_on_its_true_tags(ud):
         for more in (None, silver, list(text))
     )
     assert helped > (alone + best) / 2 > alone + 0.01
+
+
+def test_much_silver_text_does_not_crowd_a_rare_kind_of_word_out_of_the_guesser():
+    gold = [[("the", "D"), ("dog", "N"), ("runs", "V"), ("*" * size, "P")] for size in range(2, 8)]
+    words = ["".join(letters) for letters in product("abcdefghijkl", repeat=4)]
+    silver = [[(word + "s", "N"), (word + "ed", "V")] for word in words]
+    model = tagger.train(gold, silver=silver, preset="counts")
+    assert model.evidence("*" * 30).prior[0][0] == "P"

@@ -10,11 +10,12 @@ from tagger.api import Tagger
 from tagger.files.shards import Shard
 from tagger.jit import Bools, Ints
 from tagger.lattice.arrays import offsets_of, row_indices
-from tagger.model.decoding import Decoding
 from tagger.model.pieces import cut_lengths
-from tagger.model.record import Detail, Record
+from tagger.model.record import Detail, LatticeRecord
+from tagger.model.result import Decoding
 from tagger.text.keys import MARKUP
 from tagger.text.packed import Packed, encoded, pack
+from tagger.training.counts import batches_of
 
 _BATCH = 25_000  # tokens; the E-step holds the emissions of all their candidate states
 _STRETCH = 400  # tokens that are judged together
@@ -51,25 +52,23 @@ class Selection(NamedTuple):
             if self.chosen is not None:
                 chosen, done = self.chosen[done : done + len(lengths)], done + len(lengths)
                 keys, lengths = keys.take(np.flatnonzero(chosen.repeat(lengths))), lengths[chosen]
-            starts = offsets_of(lengths)
-            firsts = np.flatnonzero(np.diff(starts[:-1] // _BATCH, prepend=-1))
-            for first, last in pairwise([*firsts, len(lengths)]):
-                yield Text(keys[starts[first] : starts[last]], lengths[first:last])
+            for some, tokens in batches_of(lengths, _BATCH):
+                yield Text(keys[tokens], lengths[some])
 
 
-def decode(model: Tagger, text: Text) -> tuple[Decoding, Record]:
+def decode(model: Tagger, text: Text) -> tuple[Decoding, LatticeRecord]:
     """The best states, and the lattice with its posteriors γ and its emissions."""
     decoding = model.decoder.decode(*text, None, model.user_lexicon, Detail.EMISSIONS)
     assert decoding.record is not None
     return decoding, decoding.record
 
 
-def fit_to_learn_from(model: Tagger, decoding: Decoding, record: Record) -> Bools:
+def fit_to_learn_from(model: Tagger, decoding: Decoding, record: LatticeRecord) -> Bools:
     """For each sentence of a batch."""
     return _is_like_training_text(model, decoding, record) & _has_new_pattern(decoding, record)
 
 
-def _is_like_training_text(model: Tagger, decoding: Decoding, record: Record) -> Bools:
+def _is_like_training_text(model: Tagger, decoding: Decoding, record: LatticeRecord) -> Bools:
     """Another language or all capitals shows in few known words, shuffled text in its likelihood.
 
     One sentence is too short to tell, so a whole stretch passes or fails.
@@ -89,7 +88,7 @@ def _is_like_training_text(model: Tagger, decoding: Decoding, record: Record) ->
     return is_like
 
 
-def _has_new_pattern(decoding: Decoding, record: Record) -> Bools:
+def _has_new_pattern(decoding: Decoding, record: LatticeRecord) -> Bools:
     """Of sentences with the same tags only the first counts, or boilerplate would swamp A."""
     bounds = pairwise(offsets_of(record.lengths).tolist())
     patterns = [decoding.states[a:b].tobytes() for a, b in bounds]

@@ -13,7 +13,7 @@ from tagger.corpora.corpus import Corpus, as_corpus
 from tagger.jit import Ints
 from tagger.lattice.arrays import offsets_of, row_indices, take_ranges
 from tagger.model.parameters import Parameters
-from tagger.model.seen import Met, sentence_hashes
+from tagger.model.seen import SentenceHashes, sentence_hashes
 from tagger.morphology.training import update_morphology
 from tagger.system.errors import TaggerError
 from tagger.text.keys import key_of
@@ -91,7 +91,7 @@ def _latest(corpus: Corpus, stored: set[str]) -> Corpus:
     return corpus.select(sorted(last.values()))
 
 
-def _earlier(met: Met, hashes: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+def _earlier(met: SentenceHashes, hashes: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """Each sentence's index among those of earlier updates, and each token's record; else -1."""
     indices = {each: index for index, each in enumerate(met.updated.tolist())}
     earlier = np.array([indices.get(each, -1) for each in hashes.tolist()])
@@ -101,7 +101,9 @@ def _earlier(met: Met, hashes: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     return earlier, old
 
 
-def _recorded(met: Met, withdrawn: Ints, hashes: Ints, lengths: Ints, states: Ints) -> Met:
+def _recorded(
+    met: SentenceHashes, withdrawn: Ints, hashes: Ints, lengths: Ints, states: Ints
+) -> SentenceHashes:
     kept = np.delete(np.arange(len(met.updated)), withdrawn)
     _, tokens = take_ranges(offsets_of(met.update_lengths), kept)
     return met._replace(
