@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagger.jit import Ints, kernel
+from tagger.jit import Ints
 from tagger.morphology.stored import COLUMNS, Morphology
-from tagger.text.packed import Packed, pack
+from tagger.text.packed import Chosen, Packed, pack
 from tagger.text.sentences import Sentences
 
 if TYPE_CHECKING:
@@ -40,11 +40,11 @@ class Annotator:
         lemmas = None
         for name in names:
             if name in self._by_state:
-                columns[name] = _Chosen(self._by_state[name], states)
+                columns[name] = Chosen(self._by_state[name], states)
                 continue
             if lemmas is None:
                 lemmas, bundles = self._analyse(sentences, states)
-            columns[name] = lemmas if name == "lemma" else _Chosen(self._by_bundle[name], bundles)
+            columns[name] = lemmas if name == "lemma" else Chosen(self._by_bundle[name], bundles)
         return columns
 
     def _analyse(self, sentences: Sentences, states: Ints) -> tuple[Packed, Ints]:
@@ -71,38 +71,3 @@ class Annotator:
             name: pack([text[i] for i in row])
             for name, row in zip(COLUMNS[1:], bundles[1:].tolist(), strict=True)
         }
-
-
-class _Chosen(Packed):
-    """One of a few values for each word. Writers want its bytes, and `Token` its strings."""
-
-    def __init__(self, values: Packed, ids: Ints) -> None:
-        self._values, self._ids = values, ids
-
-    def __len__(self) -> int:
-        return len(self._ids)
-
-    @property
-    def strings(self) -> list[str]:
-        values = self._values.strings
-        return [values[i] for i in self._ids.tolist()]
-
-    @cached_property
-    def offsets(self) -> Ints:
-        return np.concatenate([[0], np.cumsum(np.diff(self._values.offsets)[self._ids])])
-
-    @cached_property
-    def data(self) -> Ints:  # type: ignore[override]
-        data = np.empty(self.offsets[-1], np.uint8)
-        _gather(self._values.data, self._values.offsets, self._ids.astype(np.int64), data)
-        return data
-
-
-@kernel
-def _gather(values: Ints, offsets: Ints, ids: Ints, data: Ints) -> None:
-    end = 0
-    for i in ids:
-        start, size = offsets[i], offsets[i + 1] - offsets[i]
-        for k in range(size):
-            data[end + k] = values[start + k]
-        end += size

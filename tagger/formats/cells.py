@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints, kernel
-from tagger.text.packed import Packed, pack
+from tagger.text.packed import Chosen, Packed, pack
 
 # Rewrites many strings at once. It gets them as one, with a NUL before and after each.
 Edit = Callable[[str], str]
@@ -28,6 +28,8 @@ class Cells(NamedTuple):
 
 
 def cells(strings: Sequence[str], edit: Edit | None = None) -> Cells:
+    if isinstance(strings, Chosen) and len(strings.values) < len(strings):
+        return cells(strings.values, edit).take(strings.ids)
     packed = pack(strings)
     if edit:
         text = "\0" + str(packed.data.data, "utf-8", "replace")

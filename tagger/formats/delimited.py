@@ -105,9 +105,7 @@ def csv_cells(
         )
     column = cells(strings, lambda text: safe(text).replace('"', '""'))
     marks = np.flatnonzero((column.data == ord(separator)) | (column.data == ord('"')))
-    is_quoted = np.zeros(len(column.starts), bool)
-    is_quoted[column.ends.searchsorted(marks)] = True
-    quote = where(is_quoted, '"')
+    quote = where(marks.searchsorted(column.ends) > marks.searchsorted(column.starts), '"')
     return join(quote, column, quote)
 
 

@@ -5,7 +5,6 @@
 Blocks are read, tagged and written independently, perhaps by other processes.
 """
 
-import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -28,8 +27,6 @@ from tagger.text.tokenizer import Tokenizer
 # A writer does not know how many sentences came before its block, so it writes this, which no input
 # can hold, and the Joiner puts in the number.
 SENTENCE_NUMBER = "\0"
-
-_SPACES = re.compile(r"\s+")
 
 
 def from_the_end(*patterns: str) -> tuple[regex.Pattern[str], ...]:
@@ -251,7 +248,7 @@ def has_space(text: str) -> bool:
 
 def on_one_line(text: str) -> str:
     """Markup, and a word broken at the end of a line, may hold any white space."""
-    return _SPACES.sub(" ", text) if has_space(text) else text
+    return " ".join(f".{text}.".split())[1:-1]  # The stops keep a space at either end.
 
 
 def without_spaces(text: str) -> str:

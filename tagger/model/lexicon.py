@@ -62,6 +62,7 @@ class Lexicon:
     def relatives(self) -> Relatives:
         """What the guesser consults. Words from unlabelled text count too."""
         spellings = spell_out(self.words)
+        vars(self).setdefault("classes", spellings.classes)  # saves spelling them out again
         if not self.expected.any():
             return Relatives.of(spellings, self.by_word, self.by_folded)
         counts = self.labeled + _WORTH_OF_EXPECTED * self.expected

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints, helper, inlined, int64, kernel, stage, unchecked
-from tagger.jit.hashing import EMPTY, empty_table, find, hash_bytes, insert, mix
+from tagger.jit.hashing import EMPTY, empty_table, find, hash_bytes, insert, mix, prefetch_slot
+from tagger.jit.instructions import prefetch
 from tagger.lattice.viterbi import viterbi
 from tagger.morphology.bundles import MOST_ANALYSES, TOKEN, choose_analyses
 from tagger.morphology.chain import NODES, TOKENS, WINDOW, Chain, fill_lattice
@@ -20,6 +21,7 @@ from tagger.morphology.forms import (
     has_digit,
     read_form,
     shape_of,
+    struct,
     write_form,
 )
 from tagger.morphology.lemmas import find_lemmas, rank_for_bundle
@@ -38,6 +40,8 @@ _AS_WRITTEN, _AS_KEY = -1, -2
 _WORDS, _BYTES = range(2)  # in `used`
 _BLANK, _SPACE = map(ord, "_ ")
 _MARKUP = pack([MARKUP]).data
+# A word of the window: its place among all tokens, and its hash and index in the cache.
+_WORD = struct(token="i8", is_initial="i8", hash="i8", index="i8")
 
 
 class _Weights(NamedTuple):
@@ -54,6 +58,7 @@ class _Memory(NamedTuple):
     lemmas: Ints  # UTF-8, each with a NUL
     used: Ints  # how much of `cached`, and of `lemmas`
     work: Structs
+    window: Structs
     ids: Ints
     probabilities: Floats
     chain: Chain
@@ -105,6 +110,7 @@ class Analyser:
             lemmas=np.empty(32 * self._cached_words + WINDOW * _BYTES_FOR_A_WORD, np.uint8),
             used=np.zeros(2, np.int64),
             work=np.zeros(1, WORK),
+            window=np.empty(TOKENS, _WORD),
             ids=np.empty(self._bundles, np.int32),
             probabilities=np.empty(self._bundles, np.float32),
             chain=Chain.empty(_CACHED_PAIRS),
@@ -133,21 +139,35 @@ def _analyse(
     tokens = len(states)
     if not (len(word_offsets) == len(key_offsets) == tokens + 1 and _fit(tables, states, lengths)):
         return -1
-    chain, work = memory.chain, memory.work[0]
+    chain, work, window = memory.chain, memory.work[0], memory.window
     first = size = lemma_offsets[0] = 0
     for length in lengths:
         for start in range(first, first + length, WINDOW):
             stop = min(start + WINDOW, first + length)
             _make_room(memory)
+            # Each of three loops starts to load what the next will read, so that the waits overlap.
             end, has_begun = MARGIN, start > first
             for t in range(start, stop):
                 key_start, key_stop = key_offsets[t], key_offsets[t + 1] - 1
                 if not _is_markup(keys, key_start, key_stop):
-                    work.state = states[t]
-                    work.is_initial = not has_begun and _may_be_capital(keys[key_start])
-                    index = _look_up(tables, weights, memory, keys, key_start, key_stop)
-                    chain.tokens[end] = memory.cached[index]
+                    word = window[end]
+                    word.token = t
+                    word.is_initial = not has_begun and _may_be_capital(keys[key_start])
+                    spelling = hash_bytes(keys, key_start, key_stop)
+                    word.hash = mix(spelling, 2 * states[t] + word.is_initial)
+                    prefetch_slot(memory.table, word.hash)
                     end, has_begun = end + 1, has_begun or opens_sentence(keys[key_start])
+            for word in window[MARGIN:end]:
+                word.index, t = find(memory.table, word.hash), word.token
+                if word.index < 0:
+                    work.state, work.is_initial = states[t], word.is_initial
+                    read_form(keys, key_offsets[t], key_offsets[t + 1] - 1, tables.lower, work.word)
+                    word.index = _add_word(tables, weights, memory)
+                    insert(memory.table, word.hash, word.index)
+                prefetch(memory.cached, word.index)
+                prefetch(memory.cached, word.index + 1)  # Its end shares a line with the next one.
+            for i in range(MARGIN, end):
+                chain.tokens[i] = memory.cached[window[i].index]
 
             fill_lattice(tables, weights.chain, chain, end, work.features)
             viterbi(chain.lattice, end, chain.steps, memory.delta, memory.psi, memory.path)
@@ -155,7 +175,7 @@ def _analyse(
             i = MARGIN
             for t in range(start, stop):
                 source, offset, bundles[t] = words, word_offsets[t], NO_BUNDLE
-                if not _is_markup(keys, key_offsets[t], key_offsets[t + 1] - 1):
+                if i < end and window[i].token == t:
                     token, k = chain.tokens[i], memory.path[i] - int64(chain.lattice.nodes[i])
                     bundles[t], i = token.bundles[k], i + 1
                     if token.lemmas[k] >= 0:
@@ -190,7 +210,7 @@ def _may_be_capital(first_byte: int) -> bool:
     return not 0x5B <= first_byte < 0x80  # the part of ASCII after Z
 
 
-@stage
+@helper
 def _is_markup(keys: Ints, start: int, stop: int) -> bool:
     if keys[start] != _MARKUP[0] or stop - start != len(_MARKUP) - 1:
         return False
@@ -234,20 +254,11 @@ def _make_room(memory: _Memory) -> None:
 
 
 @inlined
-def _look_up(
-    tables: Tables, weights: _Weights, memory: _Memory, keys: Ints, start: int, stop: int
-) -> Any:
-    """Where the cache has the best analyses of the word keys[start:stop] in the `work`'s state."""
+def _add_word(tables: Tables, weights: _Weights, memory: _Memory) -> Any:
+    """Put the best analyses of the `work`'s word in the cache, and give their index there."""
     work, used = memory.work[0], memory.used
-    key = mix(hash_bytes(keys, start, stop), 2 * work.state + work.is_initial)
-    index = find(memory.table, key)
-    if index >= 0:
-        return index
     index, used[_WORDS] = used[_WORDS], used[_WORDS] + 1
-    insert(memory.table, key, index)
-
     token, work.group = memory.cached[index], tables.states[work.state].group
-    read_form(keys, start, stop, tables.lower, work.word)
     work.word.shape = shape_of(work.word)
     find_lemmas(tables, weights.lemmas, work)
     choose_analyses(tables, weights.bundles, work, END, memory.ids, memory.probabilities, token)

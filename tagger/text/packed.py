@@ -84,6 +84,28 @@ class Packed(Sequence[str]):
         return f"pack({self.strings!r})"
 
 
+class Chosen(Packed):
+    """Many strings, each of which is one of a few `values`. It copies none until it must."""
+
+    def __init__(self, values: Packed, ids: Ints) -> None:
+        self.values, self.ids = values, ids
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def data(self) -> Ints:  # type: ignore[override]
+        return self.values.take(self.ids).data
+
+    @property
+    def strings(self) -> list[str]:
+        values = self.values.strings
+        return [values[i] for i in self.ids.tolist()]
+
+    def take(self, indices: Ints) -> Packed:
+        return Chosen(self.values, self.ids[indices])
+
+
 def pack(strings: Sequence[str]) -> Packed:
     if type(strings) is not list and isinstance(strings, Packed):  # The first test is quicker.
         return strings

@@ -1,7 +1,7 @@
 """The commonest new chunks, cut with no Python: a plain word or number, with any marks round it.
 
 `peel` parts the marks from the word, so that "cat," needs nothing that "cat" and "dog," did not.
-`write_plain` makes the entry of a word about which the model knows nothing, from its letters.
+`write_plain` makes the entry of a word whose letters tell all that an entry holds.
 Neither changes a result: where a convention might apply, the chunk is left to chunks.py.
 """
 
@@ -16,7 +16,7 @@ from tagger.text.chunks import HEADER
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.keys import fold_case, key_of
 from tagger.text.patterns import CLOSING_MARKS, OPENING_MARKS
-from tagger.text.shapes import Shape, shape_of_word
+from tagger.text.shapes import Shape, any_of, shape_of_word
 
 LONGEST_PLAIN_ENTRY = HEADER.itemsize + 2 * (2 * LONGEST_ENTRY + 1)  # bytes
 
@@ -32,11 +32,12 @@ _STOP, _BRACKET, _COMMA, _SEMICOLON, _DASH = b".),;-"
 _KIND, _FOLDED = 0, 1  # the columns of `PlainWords.characters`
 
 # What may be true of a word, by its hash. A collision only sends another word to Python.
-_IS_KNOWN, _MAY_TAKE_STOP, _MAY_END_A_TAIL = 1, 2, 4
+_IS_IN_CORPUS, _IS_LISTED, _MAY_TAKE_STOP, _IS_TAIL, _ENDS_A_TAIL = (1 << bit for bit in range(5))
 _HASHES = 2**20
 _WEIGHTS = np.array([pow(48271, place + 1, 2**31 - 1) for place in range(LONGEST_ENTRY)])
 
 _HEADER_BYTES, _NUMBER = HEADER.itemsize, int(Shape.NUMBER)
+_UNLESS_IN_CORPUS = any_of(Shape.UNKNOWN_LOWER, Shape.UNKNOWN_NAME)
 
 
 class PlainWords(NamedTuple):
@@ -57,16 +58,16 @@ def plain_words(
         folded = characters[:, _FOLDED].take(codes, mode="clip").reshape(-1, LONGEST_ENTRY)
         flags[folded @ _WEIGHTS % _HASHES] |= flag
 
-    mark([*vocabulary, *conventions.starters, *conventions.cues], _IS_KNOWN)
-    mark([*conventions.fused, *conventions.contractions], _IS_KNOWN)
-    mark(lists.labels | lists.units | lists.pronouns, _IS_KNOWN)
+    mark(vocabulary, _IS_IN_CORPUS)
+    mark([*conventions.starters, *conventions.cues], _IS_LISTED)
+    mark([*conventions.fused, *conventions.contractions], _IS_LISTED)
+    mark(lists.labels | lists.units | lists.pronouns, _IS_LISTED)
     numerals = ("".join(each) for size in (3, 4) for each in product("ivx", repeat=size))
     mark([*numerals, *(word[:-1] for word in conventions.abbreviations)], _MAY_TAKE_STOP)
     mark(lists.links | lists.titles | lists.abbreviations | lists.capitalised, _MAY_TAKE_STOP)
-    endings = {ending[-2:] for ending in [*conventions.tails, *conventions.endings]}
-    mark(endings, _MAY_END_A_TAIL)
-    if any(len(ending) == 1 for ending in endings):
-        flags |= _MAY_END_A_TAIL
+    tails = [*conventions.tails, *conventions.endings]
+    mark(tails, _IS_TAIL)
+    mark({tail[start:] for tail in tails for start in range(len(tail))}, _ENDS_A_TAIL)
 
     unknown = ["ꝗ" * LONGEST_ENTRY, "Ꝗ" + "ꝗ" * LONGEST_ENTRY, "Ꝗ" * LONGEST_ENTRY]
     sizes = [1, *range(1, LONGEST_ENTRY + 1)]
@@ -174,17 +175,20 @@ def write_plain(
     kinds, flag = _read(codes, start, end, characters, flags)
     if kinds == _DIGIT:
         shape = _NUMBER
-    elif (
-        kinds & ~(_LOWER | _UPPER)
-        or flag & _IS_KNOWN
-        or size < 2
-        or _read(codes, end - 2, end, characters, flags)[1] & _MAY_END_A_TAIL
-    ):
+    elif kinds & ~(_LOWER | _UPPER) or flag & _IS_LISTED or size < 2:
         return 0
     elif characters[codes[start], _KIND] == _LOWER:
         shape = shapes[0, size]
     else:
         shape = shapes[2 if kinds == _UPPER else 1, size]
+    if flag & _IS_IN_CORPUS and 1 << shape & _UNLESS_IN_CORPUS:
+        return 0
+    for tail in range(end - 1, start - 1, -1):  # ever longer endings, while they may become a tail
+        flag = _read(codes, tail, end, characters, flags)[1]
+        if flag & _IS_TAIL:
+            return 0
+        if not flag & _ENDS_A_TAIL:
+            break
 
     done = at + _HEADER_BYTES
     for _ in range(2):  # the word, then the key, in UTF-8

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Ints, stage
+from tagger.jit.instructions import prefetch
 from tagger.text.chunks import HEADER, IS_MARKUP, SPACED
 from tagger.text.roles import Role
 from tagger.text.shapes import FULL_STOP, LOWER_CASE, NOTHING, NUMBER, Shape, any_of
@@ -42,6 +43,7 @@ ROW = np.dtype(
 )
 
 _HEADER_BYTES = HEADER.itemsize
+_AHEAD = 8  # chunks: so much sooner than it is read, an entry starts to load
 _LABEL, _UNIT, _BULLET = map(int, [Role.LABEL, Role.UNIT, Role.BULLET])
 _TITLE, _INITIAL = int(Shape.TITLE), any_of(Shape.INITIAL)
 _EMPTY_ROW = np.zeros(1, ROW)
@@ -56,6 +58,9 @@ def lay_out(
     t = r = size = 0
     breaks, spaced = paragraph, False  # since the last row
     for c in range(count):
+        if c + 2 * _AHEAD < count:
+            prefetch(spans, chunks[c + 2 * _AHEAD].entry)
+            prefetch(headers, spans[chunks[c + _AHEAD].entry, 0])
         chunk = chunks[c]
         start, at, stop = chunk.start, spans[chunk.entry, 0], spans[chunk.entry, 1]
         size += stop - at
