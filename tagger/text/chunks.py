@@ -80,7 +80,7 @@ class ChunkAnalyser:
         self._splitter = WordSplitter(conventions, vocabulary, whole_words)
         self.contractions = Contractions(conventions, self._splitter.host_and_tail)
         self._whole_words = whole_words
-        self._roles = roles_of(conventions.lists)
+        self._roles = roles_of(conventions)
         self._starters = frozenset(conventions.starters)
         self._junctions = frozenset(conventions.junctions)
         self._cues = {cue: number for number, cue in enumerate(conventions.cues, 1)}
@@ -113,7 +113,8 @@ class ChunkAnalyser:
         for word, key in self._splitter.split(run):
             piece = self._piece(start, word, key)
             if marker and not start:
-                piece = piece._replace(role=Role.HEADING if marker["heading"] else Role.BULLET)
+                bullet = Role.DASH_OR_BULLET if piece.role == Role.DASH else Role.BULLET
+                piece = piece._replace(role=Role.HEADING if marker["heading"] else bullet)
             if trailer and start >= trailer.start():
                 piece = piece._replace(shape=Shape.CLOSER)
             if pieces and self._joins(pieces[-1], piece):

@@ -15,6 +15,7 @@ from tagger.text.keys import MARKUP, fold_case
 from tagger.text.packed import Packed, encoded, pack
 from tagger.text.sentences import Sentences
 
+ENDING_AFTER = " ~"  # marks the features that are an ending of the next word
 _REMEMBERED = 2**14  # keys, and scores of a key beside a word
 
 
@@ -107,4 +108,5 @@ def features_before(key: str, before: str) -> list[str]:
 
 def features_after(key: str, after: str) -> list[str]:
     form, is_name, after = fold_case(key), f"{after[:1].isupper():d}", fold_case(after)
-    return [f"{form} >^{is_name}", f"{form} >{after}", f">{after}"]
+    endings = [form + ENDING_AFTER + after[-size:] for size in range(1, 5) if len(after) > size]
+    return [f"{form} >^{is_name}", f"{form} >{after}", *endings, f">{after}"]

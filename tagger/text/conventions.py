@@ -22,6 +22,10 @@ class Conventions:
 
     lists: WordLists = field(default_factory=WordLists)
 
+    # False in formats 1 and 2. If true, "l'ing." and "d. h." are abbreviations, and a dash leads
+    # on from speech to its speaker.
+    has_later_rules: bool = False
+
     # Words
     enclitics: tuple[str, ...] = ()  # split off the end of a word: "n't", "'s"
     proclitics: tuple[str, ...] = ()  # split off its start: "l'"
@@ -127,6 +131,7 @@ def _table_of(is_item: Check) -> Check:
 
 _CHECKS: dict[str, Check] = {
     "lists": lambda value: _table_of(_list_of(_is_entry))(value) and value.keys() <= NAMES,
+    "has_later_rules": _is_flag,
     "enclitics": _list_of(_is_entry),
     "proclitics": _list_of(_is_entry),
     "abbreviations": _list_of(_is_entry),

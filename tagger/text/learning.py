@@ -105,6 +105,7 @@ def _from_gold(gold: Evidence, lists: WordLists) -> Conventions:
     is_unspaced = 10 * unspaced > counts.total()
     return Conventions(
         lists=lists,
+        has_later_rules=True,
         enclitics=enclitics,
         proclitics=proclitics,
         abbreviations=abbreviations,
@@ -132,7 +133,9 @@ def _with_multiwords(
     contractions, weights = learn_contractions(
         gold, silver, storable, conventions.lists.contractions
     )
-    tails, tail_weights, exceptions = learn_tails(gold, silver, dictionary, storable)
+    tails, tail_weights, exceptions = learn_tails(
+        gold, silver, dictionary, storable, conventions.lists
+    )
     fused, unsplit = dict(conventions.fused), set(conventions.unsplit)
     for key, words in exceptions.items():
         if not words:

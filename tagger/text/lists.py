@@ -25,6 +25,8 @@ class WordLists:
     titles: WordSet = frozenset()  # the same, but only with a capital: "Gen."
     abbreviations: WordSet = frozenset()  # those that may end a sentence: "Ltd."
     capitalised: WordSet = frozenset()  # the same, but only with a capital: "Jan."
+    compound_ends: WordSet = frozenset()  # abbreviations that end longer words: "Gartenstr."
+    before_ordinals: WordSet = frozenset()  # after these a number keeps its stop: "das 100. Spiel"
     labels: WordSet = frozenset()  # abbreviations before a number: "No. 5"
     units: WordSet = frozenset()  # abbreviations between a number and lower case: "3 in. wide"
     also_words: WordSet = (
@@ -38,6 +40,8 @@ class WordLists:
     before_possessive: WordSet = frozenset()  # after these letters, ' may be a possessive: "boys'"
     clitics: WordSet = frozenset()  # these lean on a word, on the side of their mark: "-vous", "t'"
     unsplit: WordSet = frozenset()  # words that only seem to have a clitic or a tail: "celle-ci"
+    inner_pronouns: WordSet = frozenset()  # these may stand inside a verb: "lhe" in "dir-lhe-ei"
+    verb_endings: WordSet = frozenset()  # and these may follow them there: "ei"
     contractions: WordSet = frozenset()  # "ums=um+das"
     respellings: WordSet = frozenset()  # "ё=е", where writers may use the second for the first
     fused: WordSet = frozenset()  # "can+not", for a corpus whose tokens alone cannot show it

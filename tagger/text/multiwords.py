@@ -6,12 +6,13 @@ junction says that the pieces belong together. For the others, see contractions.
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain, pairwise
 
 import regex
 
-from tagger.text.contractions import features_after, features_before
-from tagger.text.evidence import Evidence
+from tagger.text.contractions import ENDING_AFTER, features_after, features_before
+from tagger.text.evidence import Evidence, Tag
 from tagger.text.fitting import Example, fit_named
 from tagger.text.keys import fold_case, is_raised, key_of
 
@@ -21,6 +22,9 @@ _MOST_CONTRACTIONS = 5_000
 _MOST_WEIGHTS = 10_000
 _MOST_NEIGHBOURS = 8_000
 _FEWEST_EXAMPLES = 5  # of each answer, for a classifier to be worth fitting
+_ENOUGH_EXAMPLES = 100  # for it to need none from the silver text
+
+Tags = tuple[Tag, ...]
 
 
 def junction(left: str, right: str) -> str | None:
@@ -55,23 +59,40 @@ def learn_contractions(
         if key != "".join(words) and all(map(_WORD.fullmatch, [key, *words])):
             expansions[fold_case(key)][tuple(word.lower() for word in words)] += 1
     examples: defaultdict[str, list[Example]] = defaultdict(list)
-    for key, before, after, is_split in _uses(gold, expansions) if expansions else ():
-        features = features_before(key, before) + features_after(key, after)
-        examples[fold_case(key)].append((features, is_split))
+    split_tags: defaultdict[str, Counter[Tags]] = defaultdict(Counter)
+    for form, features, tags in _uses(gold, expansions) if expansions else ():
+        examples[form].append((features, len(tags) > 1))
+        split_tags[form][tags] += len(tags) > 1
 
     entries = (entry.partition("=") for entry in sorted(listed))
     contractions = {form: tuple(words.split("+")) for form, _, words in entries}
-    doubtful = []
+    doubtful, seldom_whole = [], {}
     for form in sorted(examples, key=lambda form: -len(examples[form]))[:_MOST_CONTRACTIONS]:
         split = sum(is_split for _, is_split in examples[form])
         whole = len(examples[form]) - split
         if min(split, whole) >= _FEWEST_EXAMPLES:
             doubtful.append(form)
+            if whole < _ENOUGH_EXAMPLES:
+                seldom_whole[form] = split_tags[form].most_common(1)[0][0]
         elif split <= whole:
             continue
         contractions[form] = expansions[form].most_common(1)[0][0]
     if not doubtful:
         return contractions, {}
+
+    # Where silver text was cut wrongly, its tagger seldom gave the words their usual tags.
+    more: defaultdict[str, list[Example]] = defaultdict(list)
+    for form, features, tags in _uses(silver, seldom_whole, storable) if seldom_whole else ():
+        more[form].append((features, tags == seldom_whole[form]))
+    for form in doubtful:
+        # If it has the form whole much less often than the corpus has, it would teach its errors.
+        if 2 * _share_whole(more[form]) >= _share_whole(examples[form]):
+            examples[form] += more[form]
+        else:  # The next word's endings only mislead, with so few examples.
+            examples[form] = [
+                ([name for name in names if ENDING_AFTER not in name], is_split)
+                for names, is_split in examples[form]
+            ]
 
     # A neighbour tells most by its usual tag, so all words of one tag share a weight.
     classes = _classes({form: contractions[form] for form in doubtful}, gold, silver, storable)
@@ -85,19 +106,26 @@ def learn_contractions(
     return contractions, dict.fromkeys(doubtful, 0) | weights  # A weight marks a form as doubtful.
 
 
-def _uses(gold: Evidence, forms: Container[str]) -> Iterator[tuple[str, str, str, bool]]:
-    """Each token of these forms: its key, its neighbours, and whether it is several words."""
-    for keys, written in gold.shown:
-        spans = written.spans
+def _share_whole(examples: Sequence[Example]) -> float:
+    return sum(not is_split for _, is_split in examples) / max(len(examples), 1)
+
+
+def _uses(
+    source: Evidence, forms: Container[str], storable: Container[str] | None = None
+) -> Iterator[tuple[str, list[str], Tags]]:
+    """Each token of these forms whose neighbours may be stored, with its features and tags."""
+    is_form = cache(lambda token: fold_case(key_of(token)) in forms and not is_raised(token))
+    for keys, tags, written in zip(source.sentences, source.tags, source.written, strict=True):
+        text, spans = (written.text, written.spans) if written else ("", ())
         firsts = [i for i in range(len(spans)) if not i or spans[i] != spans[i - 1]]
         for first, stop in pairwise([*firsts, len(spans)]):
-            token = written.text[slice(*spans[first])]
-            if fold_case(key := key_of(token)) in forms and not is_raised(token):
-                before, after = (
-                    keys[first - 1] if first else "",
-                    keys[stop] if stop < len(keys) else "",
-                )
-                yield key, before, after, stop - first > 1
+            if is_form(token := text[slice(*spans[first])]):
+                before = keys[first - 1] if first else ""
+                after = keys[stop] if stop < len(keys) else ""
+                if storable is None or all(key in storable for key in (before, after) if key):
+                    key = key_of(token)
+                    features = features_before(key, before) + features_after(key, after)
+                    yield fold_case(key), features, tuple(tags[first:stop])
 
 
 def _classes(

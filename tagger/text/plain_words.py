@@ -25,14 +25,16 @@ _LOWER, _UPPER, _RESPELT, _DIGIT, _HYPHEN, _APOSTROPHE, _POINT, _OPENING, _CLOSI
     1 << bit for bit in range(10)
 )
 _LETTER = _LOWER | _UPPER | _RESPELT
+_JOINERS = _HYPHEN | _APOSTROPHE
 _TRAILING = _CLOSING | _POINT | _APOSTROPHE
 _LETTERS_END = 0x530  # of Latin, Greek and Cyrillic, which take at most two bytes
 _MARKS_END = 0x2030
-_STOP, _BRACKET, _COMMA, _SEMICOLON, _DASH = b".),;-"
+_STOP, _BRACKET, _COMMA, _SEMICOLON = b".),;"
 _KIND, _FOLDED = 0, 1  # the columns of `PlainWords.characters`
 
 # What may be true of a word, by its hash. A collision only sends another word to Python.
 _IS_IN_CORPUS, _IS_LISTED, _MAY_TAKE_STOP, _IS_TAIL, _ENDS_A_TAIL = (1 << bit for bit in range(5))
+_MAY_END_A_COMPOUND = 1 << 5
 _HASHES = 2**20
 _WEIGHTS = np.array([pow(48271, place + 1, 2**31 - 1) for place in range(LONGEST_ENTRY)])
 
@@ -61,10 +63,11 @@ def plain_words(
     mark(vocabulary, _IS_IN_CORPUS)
     mark([*conventions.starters, *conventions.cues], _IS_LISTED)
     mark([*conventions.fused, *conventions.contractions], _IS_LISTED)
-    mark(lists.labels | lists.units | lists.pronouns, _IS_LISTED)
+    mark(lists.labels | lists.units | lists.pronouns | lists.before_ordinals, _IS_LISTED)
     numerals = ("".join(each) for size in (3, 4) for each in product("ivx", repeat=size))
     mark([*numerals, *(word[:-1] for word in conventions.abbreviations)], _MAY_TAKE_STOP)
     mark(lists.links | lists.titles | lists.abbreviations | lists.capitalised, _MAY_TAKE_STOP)
+    mark((end[-2:] for end in lists.compound_ends), _MAY_END_A_COMPOUND)
     tails = [*conventions.tails, *conventions.endings]
     mark(tails, _IS_TAIL)
     mark({tail[start:] for tail in tails for start in range(len(tail))}, _ENDS_A_TAIL)
@@ -146,11 +149,13 @@ def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tu
     if mark == _STOP and kinds != _DIGIT:
         after = codes[last + 1] if last + 1 < end else 0
         stays |= (after == _COMMA) | (after == _SEMICOLON)  # "temp.,"
-        part = last  # where the word's last part starts, as "Gov" does in "ex-Gov."
-        while part > first and codes[part - 1] != _DASH:
+        part = last  # where the word's last part starts, as in "ex-Gov." and "l'ing."
+        while part > first and not characters[_row(codes[part - 1]), _KIND] & _JOINERS:
             part -= 1
         kinds, flag = _read(codes, part, last, characters, flags)
-        stays |= kinds & ~(_LETTER | _APOSTROPHE) != 0 or flag & _MAY_TAKE_STOP != 0
+        stays |= kinds & ~_LETTER != 0 or flag & _MAY_TAKE_STOP != 0
+        ending = _read(codes, max(last - 2, part), last, characters, flags)[1]
+        stays |= ending & _MAY_END_A_COMPOUND != 0
         is_capital = (codes[part] < 0x80) & (characters[_row(codes[part]), _KIND] == _UPPER)
         stays |= last - part <= (4 if is_capital else 1)  # "Mfg.", "J.-C."
     return (start, end) if stays else (first, last)

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import regex
 
-from tagger.text.lists import WordLists
+from tagger.text.conventions import Conventions
 
 
 class Role(IntEnum):
@@ -14,18 +14,29 @@ class Role(IntEnum):
     ET_CETERA = 3  # no name follows it in the same sentence
     EXCLAMATION = 4
     PRONOUN = 5  # its capital makes it no name: '"Why?" Nobody answered.'
-    BULLET = 6  # the first token of "-", "2." or "(b)"
-    HEADING = 7  # "##"
+    BEFORE_ORDINAL = 6  # "das 100. Spiel"
+    STOP = 7  # one that a run of letters may own: "d. h."
+    DASH = 8  # it may open speech, or lead on to the speaker
+    # Those from here on may open an item; see layout.py.
+    BULLET = 9  # the first token of "-", "2." or "(b)"
+    DASH_OR_BULLET = 10  # a lone "-"
+    HEADING = 11  # "##"
 
 
-def roles_of(lists: WordLists) -> dict[str, Role]:
+_LATER_ROLES = {".": Role.STOP} | dict.fromkeys(["-", "--", "–"], Role.DASH)
+
+
+def roles_of(conventions: Conventions) -> dict[str, Role]:
     """By case-folded key."""
+    lists = conventions.lists
     return (
         dict.fromkeys(lists.labels, Role.LABEL)
+        | dict.fromkeys(lists.before_ordinals, Role.BEFORE_ORDINAL)
         | {unit + stop: Role.UNIT for unit in lists.units for stop in ("", ".")}
         | {f"{word}.": Role.ET_CETERA for word in lists.et_cetera}
         | dict.fromkeys(lists.pronouns, Role.PRONOUN)
         | {"!": Role.EXCLAMATION}
+        | (_LATER_ROLES if conventions.has_later_rules else {})
     )
 
 

@@ -52,6 +52,7 @@ _MAY_END = STOPS | any_of(
 _CANNOT_START = LOWER_CASE | _CLAUSE_ENDS | any_of(Shape.CASELESS)
 _UNIT, _ET_CETERA = int(Role.UNIT), int(Role.ET_CETERA)
 _EXCLAMATION, _PRONOUN = int(Role.EXCLAMATION), int(Role.PRONOUN)
+_SPEECH_DASH, _DASH_OR_BULLET = int(Role.DASH), int(Role.DASH_OR_BULLET)
 
 
 def weight_table(conventions: Conventions) -> Ints:
@@ -65,6 +66,7 @@ def weight_table(conventions: Conventions) -> Ints:
 def apply_rule(rows: Any, count: int) -> None:
     """Set `ends`, and what the classifier needs, in each row."""
     length = 0
+    is_speech = False  # whether a dash has opened a sentence in this paragraph
     for r in range(PADDING, count - PADDING):
         row, after = rows[r], rows[r + 1]
         length = min(length + 1, _LONG_SENTENCE)
@@ -72,6 +74,8 @@ def apply_rule(rows: Any, count: int) -> None:
         last, following = row.bit, after.bit
         if last & (STOPS | NOTHING):
             length = 0
+        opens_speech = (row.role == _SPEECH_DASH) & (rows[r - 1].ends | (row.breaks > 0))
+        is_speech = (is_speech | opens_speech) & (last != NOTHING)
         may_end = last & _MAY_END != 0 or following & _CANNOT_START == 0
         if (last | following) & NOTHING or not may_end:
             continue
@@ -108,6 +112,11 @@ def apply_rule(rows: Any, count: int) -> None:
         goes_on |= (last & _SIGNS != 0) & (before == NOTHING)
         if back and mark != FULL_STOP:
             goes_on |= _names_the_speaker(rows, r + 1)
+        if (mark != FULL_STOP) & (last & _MAY_END != 0):
+            # So do '"Why?" — she asked' and "— Why? she asked".
+            is_dash = (after.role == _SPEECH_DASH) | (after.role == _DASH_OR_BULLET)
+            goes_on |= is_dash & (after.breaks == 0) & (second.bit & LOWER_CASE != 0)
+            goes_on |= is_speech & (following & LOWER_CASE != 0)
         # Corpora show no sentences that touch, and few that end in an abbreviation or a footnote.
         is_unusual = (last & (_MAY_SHARE_STOP | _TITLE) != 0) | breaks_off | (ends & (back > 2))
         row.learnable = spaced & ~(is_unusual | goes_on)

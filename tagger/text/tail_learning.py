@@ -9,9 +9,11 @@ from collections.abc import Container, Mapping
 from itertools import product, takewhile
 from typing import NamedTuple
 
+from tagger.text.conventions import LARGEST_WEIGHT
 from tagger.text.evidence import Evidence, Tag
 from tagger.text.fitting import fit_named
 from tagger.text.keys import fold_case
+from tagger.text.lists import WordLists
 from tagger.text.tails import (
     LONGEST_TAIL,
     SHORTEST_HOST,
@@ -24,6 +26,9 @@ from tagger.text.tails import (
 _FEWEST_HOSTS = 3  # different ones, for a tail to be more than a slip
 _FEWEST_SILVER_HOSTS = 10
 _RARE = 2  # uses in the silver text, too few to show that a word is a verb by itself
+_SHORTEST_CLEAR_HOST = 4  # letters, or one fewer before a tail of two words
+_FEWEST_FORMS = 2  # that differ in their last letter, to be an inflection and not a chance
+_LISTED_STEP = 4  # One in this many of the dictionary's whole words is an example.
 _MOST_WEIGHTS = 3_000
 
 
@@ -44,7 +49,11 @@ class _Split(NamedTuple):
 
 
 def learn_tails(
-    gold: Evidence, silver: Evidence, dictionary: Mapping[str, set[str]], storable: Container[str]
+    gold: Evidence,
+    silver: Evidence,
+    dictionary: Mapping[str, set[str]],
+    storable: Container[str],
+    lists: WordLists,
 ) -> Tails:
     gold_splits = _splits(gold)
     if not _is_a_habit(gold_splits, gold):
@@ -54,7 +63,7 @@ def learn_tails(
     host_tags |= _host_tags(silver_splits, silver, _FEWEST_SILVER_HOSTS)
     tails = _tails(gold_splits, silver_splits, host_tags)
 
-    judge = _Judge(gold, gold_splits, silver, silver_splits, dictionary, host_tags)
+    judge = _Judge(gold, gold_splits, silver, silver_splits, dictionary, host_tags, tails)
     keys = {key for source in (gold, silver) for key in source.counts}
     keys |= {key for source in (gold, silver) for key, _, _ in source.multiwords()}
     # A host that is known only from this very word would be unknown in new text.
@@ -68,8 +77,17 @@ def learn_tails(
         answer = judge.words_of(fold_case(key), list(found)) if found else None
         if answer is not None:
             answers[key] = answer
-            examples += [(features, words == answer) for words, features in found.items()]
+            # The rule is for words that are not listed, of which a greater share have a tail.
+            if answer or key not in dictionary or len(answers) % _LISTED_STEP == 0:
+                examples += [(features, words == answer) for words, features in found.items()]
     weights = fit_named(examples, c=3.0, most=_MOST_WEIGHTS)
+
+    # A tail inside a verb is too rare to learn, and no other kind of word looks like one.
+    inner = product(sorted(lists.inner_pronouns), sorted(lists.verb_endings))
+    sure = {f"-{pronoun}-{ending}": f"{ending}+{pronoun}" for pronoun, ending in inner}
+    tails |= sure
+    weights |= {"-" + tail: LARGEST_WEIGHT for tail in sure}
+    answers = {key: words for key, words in answers.items() if not key.endswith(tuple(sure))}
 
     exceptions = {}
     for key, answer in answers.items():
@@ -144,11 +162,18 @@ class _Judge:
         silver_splits: Counter[_Split],
         dictionary: Mapping[str, set[str]],
         host_tags: set[Tag],
+        tails: Mapping[str, str],
     ) -> None:
-        self._silver, self._dictionary = silver, dictionary
+        self._silver, self._dictionary, self._tails = silver, dictionary, tails
         self._host_tags = host_tags - {None}
         hosts = {key for key, tags in dictionary.items() if not self._host_tags.isdisjoint(tags)}
+        self._hosts = hosts
+        accented = [split for split in gold_splits if not split.key.startswith(split.words[0])]
+        self._takes_accents = len(accented) >= _FEWEST_HOSTS
         self._listed_hosts = hosts | {key[:-1] for key in hosts}  # "comprare" gives "comprar-lo"
+        self._by_stem: defaultdict[str, list[str]] = defaultdict(list)  # all but the last letter
+        for key in hosts:
+            self._by_stem[key[:-1]].append(key)
         # Votes for each way to read a key, where no words means that it is whole.
         self._gold_votes: defaultdict[str, Counter[Words]] = defaultdict(Counter)
         for key, tags in gold.tags_of.items():
@@ -173,19 +198,41 @@ class _Judge:
             return ()
         as_host = self._uses_as_host(key)
         as_other = self._silver.tags_of.get(key, Counter()).total() - as_host
+        possible = [words for words in candidates if self._is_host(words[0])]
+        # Where a host takes an accent for its tail, the spelling tells all that this would.
+        if listed and possible and not self._takes_accents:
+            if sum(map(self._is_plain, self._by_stem[key[:-1]])) >= _FEWEST_FORMS:
+                return ()  # "portati" is no "porta" and "ti", as "portato" and "portata" show.
+            clear = [words for words in possible if self._is_clear(words)]
+            if clear and listed <= self._host_tags:
+                listed_hosts = [words for words in possible if words[0] in self._hosts]
+                return max(listed_hosts or clear, key=lambda words: len(words[0]))
+        if possible and self._dictionary and not (listed or as_host) and 0 < as_other <= _RARE:
+            return None  # A tagger can only guess at a rare word that was not cut.
         votes = self._silver_votes[key] + Counter({(): as_other})
         if votes and max(votes.values()) >= as_host:
             words = votes.most_common(1)[0][0]
             return () if words and listed and not self._is_host(words[0]) else words
 
         # It has a host's tag as a whole, so it is a plain verb or one that was not cut.
-        possible = [words for words in candidates if self._is_host(words[0])]
         if not possible:
             return () if listed or not self._dictionary else None
         best = max(possible, key=lambda words: self._uses_as_host(words[0]))
         if self._dictionary and (not listed or "".join(best) != key):
             return best
         return () if listed and as_host > _RARE else None
+
+    def _is_clear(self, words: Words) -> bool:
+        """Whether a listed word would seldom spell these by chance."""
+        host, *tail = words
+        is_long = len(host) >= _SHORTEST_CLEAR_HOST - (len(tail) > 1)
+        return is_long and self._uses_as_host(host) > (0 if host in self._hosts else _RARE)
+
+    def _is_plain(self, key: str) -> bool:
+        """Whether it has no host, or is too common beside its host to be made from it."""
+        hosts = filter(self._is_host, (a.words[0] for a in analyses(key, self._tails, ())))
+        uses = self._uses_as_host(key)
+        return all(uses > max(_RARE, self._uses_as_host(host) / 10) for host in hosts)
 
     def _uses_as_host(self, key: str) -> int:
         tags = self._silver.tags_of.get(key, Counter())

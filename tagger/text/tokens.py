@@ -45,6 +45,9 @@ ROW = np.dtype(
 _HEADER_BYTES = HEADER.itemsize
 _AHEAD = 8  # chunks: so much sooner than it is read, an entry starts to load
 _LABEL, _UNIT, _BULLET = map(int, [Role.LABEL, Role.UNIT, Role.BULLET])
+_BEFORE_ORDINAL, _STOP = int(Role.BEFORE_ORDINAL), int(Role.STOP)
+_WITH_STOP = any_of(Shape.INITIAL, Shape.ABBREVIATION, Shape.TITLE)
+_STARTER = any_of(Shape.STARTER)
 _TITLE, _INITIAL = int(Shape.TITLE), any_of(Shape.INITIAL)
 _EMPTY_ROW = np.zeros(1, ROW)
 _EMPTY_ROW["bit"], _EMPTY_ROW["breaks"] = NOTHING, 2
@@ -77,7 +80,7 @@ def lay_out(
                     breaks, spaced = 2, False
                 else:
                     spaced |= header.flags & SPACED != 0
-                    if rows[r - 1].bit == FULL_STOP and _owns_stop(tokens, t, rows, r, bit):
+                    if rows[r - 1].bit == FULL_STOP and _owns_stop(tokens, t, rows, r, header):
                         r -= 1
                 row = rows[r]
                 row.bit, row.cue, row.shape, row.role = bit, header.cue, header.shape, header.role
@@ -103,14 +106,19 @@ def _pad(rows: Any, r: int) -> int:
 
 
 @stage
-def _owns_stop(tokens: Any, t: int, rows: Any, r: int, after: int) -> bool:
-    """Give the stop in the last row back to "No. 5", "3 in. wide" or "I. M. Pei"."""
-    word = rows[r - 2]
-    if not word.role or rows[r - 1].spaced:
+def _owns_stop(tokens: Any, t: int, rows: Any, r: int, following: Any) -> bool:
+    """Give the last row's stop back to "No. 5", "3 in. wide", "I. M. Pei", "d. h." or "100."."""
+    before, word, stop, after = rows[r - 3], rows[r - 2], rows[r - 1], 1 << following.shape
+    if stop.spaced:
         return False
+    is_ordinal = (before.role == _BEFORE_ORDINAL) & (word.bit == NUMBER)
+    in_run = (before.size <= 2) & (before.bit & _WITH_STOP != 0)
+    in_run |= (following.size <= 2) & (after & _WITH_STOP != 0)
+    in_run |= (following.size == 1) & (after & LOWER_CASE != 0)
+    in_run &= (stop.role == _STOP) & (word.size == 1) & (word.bit & LOWER_CASE != 0)
     # A lone "I." might also number an item, and so has that role.
     is_letter = (word.role == _BULLET) & (word.size == 1) & (word.bit != NUMBER)
-    is_measure = (word.role == _UNIT) & (rows[r - 3].bit == NUMBER)
+    is_measure = (word.role == _UNIT) & (before.bit == NUMBER)
     t -= 1
     while tokens[t].row == NO_ROW:
         t -= 1
@@ -118,6 +126,7 @@ def _owns_stop(tokens: Any, t: int, rows: Any, r: int, after: int) -> bool:
         ((word.role == _LABEL) & (after == NUMBER))
         | (is_measure & (after & LOWER_CASE != 0))
         | (is_letter & (after == _INITIAL))
+        | ((is_ordinal | in_run) & (after != _STARTER))
     ):
         word.shape, word.bit, tokens[t].row = _TITLE, 1 << _TITLE, JOINED_STOP
         return True

@@ -42,6 +42,7 @@ class WordSplitter:
         self._listed = lists.links | lists.abbreviations
         self._listed_with_capital = lists.titles | lists.capitalised
         self._before_names = lists.links | lists.titles
+        self._compound_ends = tuple(lists.compound_ends)
         self._abbreviations = frozenset(conventions.abbreviations)
         self._folded_abbreviations = frozenset(map(fold_case, conventions.abbreviations))
         self._unsplit = frozenset(conventions.unsplit)
@@ -95,6 +96,8 @@ class WordSplitter:
             return stem in self._listed and self.count(stem) < 20
         if folded + "." in self._folded_abbreviations and not self.count(stem):
             return True  # "DR." after "Dr.", but not "sat." after "Sat."
+        if folded.endswith(self._compound_ends) and not self.count(stem):
+            return True
         if folded in self._listed or (folded in self._listed_with_capital and stem[0].isupper()):
             return self.count(stem) < 10
         return len(stem) <= 4 and not self.count(stem) and bool(_CONSONANTS.fullmatch(stem))
@@ -187,6 +190,11 @@ class WordSplitter:
         is_listed_compound = "-" in part and fold_case(part[:-1]) in self._listed  # "c.-à-d."
         if is_listed_compound or self.is_abbreviation(part.rpartition("-")[2]):
             return [part]
+        if "'" in part and self._conventions.has_later_rules:
+            start = self._end_of_proclitic(fold_case(part))
+            rest = part[start:]
+            if start and (rest[:-1] in self._lists.links or self.is_abbreviation(rest)):
+                return [part[:start], rest]  # "l'ing."
         return [*self._split_clitics(part[:-1]), "."]
 
     def _split_clitics(self, word: str) -> list[str]:

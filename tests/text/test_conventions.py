@@ -75,6 +75,7 @@ def test_valid_nonsense_loses_no_text():
             "respellings": {"a": "", "0": "b"},
             "tails": {tail: rng.choice(["", "a"]) + "+" + tail for tail in entries()},
             "tail_weights": {"+": rng.choice([-1, 1]), "-": 1},
+            "has_later_rules": rng.random() < 0.5,
             "is_unspaced": rng.random() < 0.5,
             "splits_final_stop": rng.random() < 0.5,
             "has_straight_quotes": rng.random() < 0.5,

@@ -9,6 +9,7 @@ import pytest
 
 from tagger.corpora.corpus import Corpus, TaggedSentence
 from tagger.system.errors import TaggerError
+from tagger.text.conventions import Conventions
 from tagger.text.learning import learn_conventions
 from tagger.text.lists import WordLists, default_lists, read_lists
 from tagger.text.tokenizer import Tokenizer
@@ -113,6 +114,64 @@ def test_no_word_of_silver_text_is_stored_unless_it_may_be():
     for storable, is_stored in [({"zorpintarlo", "zq"}, True), (set(), False)]:
         stored = json.dumps(learnt(SPANISH, silver, storable=storable).conventions.to_json())
         assert ("zorpintarlo" in stored, "zq." in stored) == (is_stored, is_stored)
+
+
+def test_a_listed_verb_has_a_tail_unless_it_inflects():
+    gold = [f"{stem}ar+{tail}" for stem in STEMS for tail in ("lo", "mi", "ti")]
+    verbs = "porta portalo portami portati portato portata manda mandami tavo"
+    dictionary = [(word, "VERB") for word in verbs.split()]
+    dictionary += [(word, "NOUN") for word in ("tavolo", "salami")]
+    italian = learnt(gold, ["porta manda"], dictionary=dictionary)
+    text = "Mandami portalo portati tavolo salami"
+    assert cut(italian, text) == "Manda mi porta lo portati tavolo salami"
+
+
+def test_a_pronoun_inside_a_verb():
+    lines = [f"ele {stem}ou-se={stem}ou+se" for stem in STEMS]
+    portuguese = learnt([*lines, "o guarda-sol"], lists=read_lists(LISTS / "pt.toml"))
+    text = "Dir-lhe-ei, far-se-á, bem-te-vi"
+    assert cut(portuguese, text) == "Direi lhe , fará se , bem-te-vi"
+
+
+def test_silver_tags_show_where_a_contraction_is_one_word():
+    gold = [*(f"vi nos=em+os {stem}os" for stem in STEMS * 2), *["ele nos deu"] * 5]
+    silver = [f"vi nos=em+os {stem}{end}" for stem in STEMS * 3 for end in ("os", "ou")]
+    words, written, tags = read(gold)
+    more, more_written, more_tags = read(silver)
+    for sentence_tags in more_tags[1::2]:  # These were cut wrongly, and so tagged oddly.
+        sentence_tags[1] = "SCONJ"
+    conventions = learn_conventions(
+        words, written, tags=tags, storable=set(chain(*more)),
+        silver=more, silver_written=more_written, silver_tags=more_tags,
+    )  # fmt: skip
+    text = "vi nos falou, vi nos campos"
+    assert cut(Tokenizer(conventions, {}), text) == "vi nos falou , vi em os campos"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("ru", "«Где?» — спросил он. — Тут.", "« Где ? » — спросил он . | — Тут ."),
+        ("ru", "Стой! - крикнул он. Где? — Тут.", "Стой ! - крикнул он . | Где ? | — Тут ."),
+        ("es", "—¿Vienes? —preguntó.", "— ¿ Vienes ? — preguntó ."),
+        ("fr", "— Où ? dit Luc.\n\nOù ? ici", "— Où ? dit Luc . | Où ? | ici"),
+        ("de", "gut, u. a. wegen i. d. R. mehr", "gut , u. a. wegen i. d. R. mehr"),
+        ("de", "in der Gartenstr. 12 hier", "in der Gartenstr. 12 hier"),
+        ("de", "das 100. Spiel von 100. Otto", "das 100. Spiel von 100 . | Otto"),
+        ("it", "l'ing. Neri e l'on. Bo, l'olio. Va", "l' ing. Neri e l' on. Bo , l' olio . | Va"),
+    ],
+)
+def test_stops_that_end_no_sentence(language, text, expected):
+    lines = ["a i l'|olio l'|oste l'|ape"] * 30
+    assert cut(learnt(lines, lists=read_lists(LISTS / f"{language}.toml")), text) == expected
+
+
+def test_older_models_lack_the_later_rules():
+    stored = learnt(["a l'|olio l'|oste l'|ape"] * 30, lists=default_lists()).conventions.to_json()
+    del stored["has_later_rules"]
+    tokenizer = Tokenizer(Conventions.from_json(stored), {"a": 30, "u": 30})
+    text = "Why? — he saw u. a. the l'etc. Ann"
+    assert cut(tokenizer, text) == "Why ? | — he saw u . | a . the l' etc . | Ann"
 
 
 def test_pronouns_after_a_hyphen():

@@ -13,7 +13,9 @@ from tests.text.helpers import as_written, from_tokens, from_written, grouped, t
 
 
 def test_nothing_to_learn_from_gives_the_default():
-    default = Conventions(default_lists(), digit_spaces=FIXED_SPACES, respellings={ACUTE: ""})
+    default = Conventions(
+        default_lists(), has_later_rules=True, digit_spaces=FIXED_SPACES, respellings={ACUTE: ""}
+    )
     assert learn_conventions([]) == learn_conventions([[], [""]], [None, None]) == default
 
 
