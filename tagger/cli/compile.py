@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import tagger
+from tagger.cli.tag import tag
 from tagger.system.errors import TaggerError
 
 _TEXT = "The Old Mill Opens Its Doors\n\nThe wolves weren't <i>hungry</i>. Two wolves slept."
@@ -46,13 +47,11 @@ def _run_quietly(job: Callable[[Path], None]) -> None:
 
 
 def _tag(folder: Path) -> None:
-    from tagger.cli import main
-
     tagger.load().tag_text(_TEXT, confidence=True)  # Every model uses the same kernels.
     tagger.load().find("NOUN", _TEXT)
     (source := folder / "text.txt").write_text(_TEXT)
     for name in ("slash", "conllu", "tsv", "csv", "jsonl", "vertical", "html"):
-        main(["tag", str(source), "--format", name, "-o", str(folder / name)])
+        tag([str(source)], output=str(folder / name), format_=name)
 
 
 def _use_an_hmm(_: Path) -> None:
@@ -84,9 +83,9 @@ def _nonsense(rng: random.Random) -> str:
     words, lines = [], []
     for number in range(1, _LENGTH + 1):
         lemma = "".join(rng.choices("abcdefg", k=rng.choice((1, 1, 1, 5))))
-        tag, (ending, feature) = rng.choice(("NOUN", "VERB")), rng.choice(_ENDINGS)
+        upos, (ending, feature) = rng.choice(("NOUN", "VERB")), rng.choice(_ENDINGS)
         words.append(lemma + ending)
-        lines.append(f"{number}\t{words[-1]}\t{lemma}\t{tag}\t_\t{feature}\t_\t_\t_\t_\n")
+        lines.append(f"{number}\t{words[-1]}\t{lemma}\t{upos}\t_\t{feature}\t_\t_\t_\t_\n")
     return f"# text = {' '.join(words)}\n{''.join(lines)}\n"
 
 

@@ -94,7 +94,7 @@ def fit_correction(
     is_gold = np.arange(len(tokens.lengths)) < mixture.gold_sentences
     gold_folds, repeats = folds_of(mixture.gold), min(mixture.gold_weight, MOST_GOLD_REPEATS)
     for _ in range(rounds_for(mixture)):
-        folds = np.append(gold_folds, chance.integers(FOLDS, size=np.sum(~is_gold)))
+        folds = np.append(gold_folds, chance.integers(FOLDS, size=np.count_nonzero(~is_gold)))
         all_gold: list[Examples] = []
         for fold in range(FOLDS):
             counted = np.flatnonzero((folds == fold).repeat(mixture.weights))

@@ -21,6 +21,7 @@ from tagger.training.sources import Source
 
 LEAST_UNSPACED = 0.1  # the share of a corpus's words that makes it need a segmenter
 LEAST_CORRECTED = 5000  # characters; without its correction, the HMM sees only one at a time
+MOST_WEIGHT = 2  # Few characters are rare, so gold text needs less help to be heard.
 
 PLAN = Plan(Smoothing(), DecoderSettings(Pruning(beam=0.0005)), 1, OF_CHARACTERS)
 
@@ -38,7 +39,7 @@ def learn_segmenter(sources: Sequence[Source], seed: int, progress: bool) -> Par
     used = np.unique(np.concatenate([part.states for part in parts]))
     labels = Labels({"xpos": [TAGS[state] for state in used]}, "xpos")
     parts = [part.with_labels(labels) for part in parts]
-    mixture = Mixture.of_tokens(parts, [source.weight for source in sources])
+    mixture = Mixture.of_tokens(parts, [min(each.weight, MOST_WEIGHT) for each in sources])
     plan = PLAN if len(mixture.tokens.words) >= LEAST_CORRECTED else PLAN._replace(features=())
     return replace(estimate(mixture, plan, seed, progress), tagset="xpos")
 

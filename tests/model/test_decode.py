@@ -118,11 +118,12 @@ def test_a_corpus_that_opens_spans_with_inside_tags_is_followed():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it is about glibc's allocator")
 def test_tagging_leaves_the_hosts_allocator_alone():
+    # The model is small, since glibc changes its own threshold whenever a large block is freed.
     script = """
 import numpy, tagger
 def megabytes():
     return int(open("/proc/self/statm").read().split()[1]) // 256
-tagger.load().tag(["Hi"])
+tagger.train([[("Hi", "UH")]]).tag(["Hi"])
 before = megabytes()
 blocks, last = [numpy.ones(28_000_000, "u1") for _ in range(10)], numpy.ones(28_000_000, "u1")
 del blocks

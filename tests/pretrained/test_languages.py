@@ -83,3 +83,9 @@ def test_accuracy_from_running_text(language, data):
     scores = evaluate_from_text(tagger.load(language), corpus)
     found = [100 * score.f1 for score in (scores.words, scores.tags, scores.lemmas)]
     assert all(np.greater_equal(found, FLOORS[language])), found
+
+
+@pytest.mark.parametrize("words", ["我 爱 北京", "性价比 高", "明天 下雨"])
+def test_everyday_chinese_is_cut_into_its_words(words):
+    [tokens] = tagger.load("zh").tag_text(words.replace(" ", ""))
+    assert [token.text for token in tokens] == words.split()

@@ -264,3 +264,15 @@ def test_a_trial_whose_text_was_its_own_tenth_claims_no_gain():
         model, _, kept, _ = train_and_refine(train, corpus, shards, None, LocalWorkers())
     assert kept == 0
     assert not model.describe()["unlabeled_words"]
+
+
+def test_untagged_text_shows_which_words_are_abbreviations(invented):
+    text = language.untagged(language.sentences(600, seed=7))
+    text = [
+        [*words[:2], "zq", ".", *words[2:]] if i % 8 == 0 else words for i, words in enumerate(text)
+    ]
+    before, after = (
+        [token.text for sentence in model.tag_text("La zq. Mi la.") for token in sentence]
+        for model in (invented, tagger.refine(invented, text))
+    )
+    assert (before[1], after[1]) == ("zq", "zq.")

@@ -29,7 +29,7 @@ def share_cut_right(model, gold):
 
 @pytest.fixture(scope="module")
 def model():
-    return tagger.train(sentences(400, seed=1), preset="counts")
+    return tagger.train(sentences(600, seed=1), preset="counts")
 
 
 def test_it_finds_the_words_of_new_sentences_and_is_saved(model, tmp_path):
