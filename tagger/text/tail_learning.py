@@ -201,9 +201,11 @@ class _Judge:
         possible = [words for words in candidates if self._is_host(words[0])]
         # Where a host takes an accent for its tail, the spelling tells all that this would.
         if listed and possible and not self._takes_accents:
-            if sum(map(self._is_plain, self._by_stem[key[:-1]])) >= _FEWEST_FORMS:
-                return ()  # "portati" is no "porta" and "ti", as "portato" and "portata" show.
             clear = [words for words in possible if self._is_clear(words)]
+            forms = sum(map(self._is_plain, self._by_stem[key[:-1]]))
+            # No inflection looks like a tail of two words.
+            if forms >= _FEWEST_FORMS and all(len(words) == 2 for words in clear):
+                return ()  # "portati" is no "porta" and "ti", as "portato" and "portata" show.
             if clear and listed <= self._host_tags:
                 listed_hosts = [words for words in possible if words[0] in self._hosts]
                 return max(listed_hosts or clear, key=lambda words: len(words[0]))

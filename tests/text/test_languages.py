@@ -117,13 +117,14 @@ def test_no_word_of_silver_text_is_stored_unless_it_may_be():
 
 
 def test_a_listed_verb_has_a_tail_unless_it_inflects():
-    gold = [f"{stem}ar+{tail}" for stem in STEMS for tail in ("lo", "mi", "ti")]
+    gold = [f"{stem}ar+{tail}" for stem in STEMS for tail in ("lo", "mi", "ti", "glie+lo")]
     verbs = "porta portalo portami portati portato portata manda mandami tavo"
+    verbs += " portaglielo portaglieli portagliele"
     dictionary = [(word, "VERB") for word in verbs.split()]
     dictionary += [(word, "NOUN") for word in ("tavolo", "salami")]
     italian = learnt(gold, ["porta manda"], dictionary=dictionary)
-    text = "Mandami portalo portati tavolo salami"
-    assert cut(italian, text) == "Manda mi porta lo portati tavolo salami"
+    text = "Mandami portalo portaglielo portati tavolo salami"
+    assert cut(italian, text) == "Manda mi porta lo porta glie lo portati tavolo salami"
 
 
 def test_a_pronoun_inside_a_verb():
