@@ -27,7 +27,6 @@ FORMAT, VERSION = "hmm-tagger model", 3
 READERS = {1: version1.read, 2: version2.read, 3: version3.read}
 MAX_UNPACKED_BYTES = 2 * 10**9
 
-_PIECE = 2**17  # bytes unpacked at a time, so that no array is ever in memory twice
 _METADATA = "metadata.npy"
 _NOT_A_MODEL = "is not an hmm-tagger model; `tagger train` makes one"
 
@@ -97,20 +96,16 @@ def _unpack(file: BinaryIO, only: str | None = None) -> Arrays:
 
 def _array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
     """The checksum is verified before anything is parsed, and no header's size is trusted."""
-    content, size = np.empty(archive.getinfo(name).file_size, np.uint8), 0
-    with archive.open(name) as member:
-        while piece := member.read(_PIECE):
-            content.data[size : size + len(piece)] = piece
-            size += len(piece)
-    header = io.BytesIO(content[: min(size, _PIECE)].tobytes())
+    content = archive.read(name)
+    header = io.BytesIO(content)
     np.lib.format.read_magic(header)
     shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(header)
     if dtype.hasobject:
         raise TaggerError("holds pickled objects, which are never opened")
-    if math.prod(shape) * dtype.itemsize != size - header.tell():
+    if math.prod(shape) * dtype.itemsize != len(content) - header.tell():
         raise ValueError(f"{name} is not of its stated size")
-    array = np.ndarray(shape, dtype, content, header.tell(), order="F" if is_fortran else "C")
-    return np.require(array, requirements=["C_CONTIGUOUS", "ALIGNED"])
+    array = np.frombuffer(content, dtype, offset=header.tell())
+    return array.reshape(shape, order="F" if is_fortran else "C").copy(order="C")
 
 
 def _metadata(arrays: Arrays) -> dict[str, Any]:
