@@ -1,5 +1,6 @@
 """From running text to tokens: long texts are tagged in parts, and short ones many at a time."""
 
+import gc
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -20,7 +21,15 @@ _PARAGRAPH_END = re.compile(r"\n[ \t\r]*+\n")
 def tag_text(tokenizer: Tokenizer, text: str, tag: Tag) -> list[list[Token]]:
     if not isinstance(text, str):
         raise TypeError(not_text("tag_text takes one string", text))
-    return [sentence for split in split_in_parts(tokenizer, text) for sentence in tag(split)]
+    # Tokens are no garbage, but the collector would go over them again and again as they pile up,
+    # which for a long text takes longer than tagging it.
+    if pauses := len(text) > _MOST_CHARACTERS and gc.isenabled():
+        gc.disable()
+    try:
+        return [sentence for split in split_in_parts(tokenizer, text) for sentence in tag(split)]
+    finally:
+        if pauses:
+            gc.enable()
 
 
 def split_in_parts(tokenizer: Tokenizer, text: str) -> Iterator[Sentences]:

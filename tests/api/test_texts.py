@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from tagger.api import texts
@@ -9,6 +11,17 @@ def test_a_long_text_is_tagged_in_parts_to_the_same_result(toy, blank_line, monk
     whole = toy.tag_text(text)
     monkeypatch.setattr(texts, "_MOST_CHARACTERS", 20)
     assert toy.tag_text(text) == whole
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_a_long_text_leaves_the_garbage_collector_as_it_was(toy, switch, monkeypatch):
+    monkeypatch.setattr(texts, "_MOST_CHARACTERS", 5)
+    switch()
+    before = gc.isenabled()
+    toy.tag_text("the cat sleeps.")
+    after = gc.isenabled()
+    gc.enable()
+    assert after == before
 
 
 @pytest.mark.parametrize(
