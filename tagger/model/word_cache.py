@@ -21,7 +21,7 @@ UNKNOWN, OTHER_CASING = -1, -2  # in place of a word's index in the lexicon
 
 _MOST_WORDS = 2**18 - 1
 _MOST_CANDIDATES = 3 * _MOST_WORDS
-_MOST_VECTORS = 700_000  # of 64 bytes
+_MOST_ROWS, _MOST_VECTORS = 150_000, 700_000  # A row has a vector of 64 bytes for each member.
 _WORDS, _ROWS = range(2)  # in `WordCache.sizes`
 _NOT_A_BYTE = 256  # so that no word's hash is that of a shorter word with a constraint
 _LEAST_ALLOWED = 1e-30  # the probability of a state that only a constraint allows
@@ -68,7 +68,7 @@ class WordCache(NamedTuple):
         # If a row were 256 or 512 bytes, all rows would compete for a few places in the processor's
         # cache.
         width = members + 1 if members % 4 == 0 else members
-        rows = _MOST_VECTORS // width + nodes
+        rows = min(_MOST_ROWS, _MOST_VECTORS // width) + nodes
         words = aligned_empty(_MOST_WORDS + 1, dtype=_WORD)
         candidates = aligned_empty(_MOST_CANDIDATES + nodes, dtype=_CANDIDATE)
         cache = WordCache(
@@ -110,15 +110,16 @@ class NewWord(NamedTuple):
 @helper
 def make_room(cache: WordCache, tokens: int, nodes: int) -> None:
     """Empty the cache unless it can take so many new words, and so many candidates of theirs."""
-    words, rows = cache.sizes[_WORDS], cache.sizes[_ROWS]
-    if (
-        words + tokens > _MOST_WORDS
-        or cache.candidates.offsets[words] + nodes >= len(cache.rows)
-        or rows + nodes > len(cache.vectors)
-    ):
+    words = cache.sizes[_WORDS]
+    candidates = cache.candidates.offsets[words]
+    if words + tokens > _MOST_WORDS or candidates + nodes >= len(cache.rows):
         cache.sizes[_WORDS] = cache.sizes[_ROWS] = 1
         for slot in range(len(cache.table)):
             cache.table[slot] = EMPTY
+    elif cache.sizes[_ROWS] + nodes > len(cache.vectors):  # Rows are large, and quick to remake.
+        cache.sizes[_ROWS] = 1
+        for c in range(1, candidates):
+            cache.rows[c] = -1
 
 
 @inlined

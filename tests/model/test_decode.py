@@ -18,11 +18,12 @@ from tests import language
 SENTENCES = language.untagged(language.sentences(40, seed=7))
 
 
-def test_a_full_cache_of_words_changes_no_result(invented):
+@pytest.mark.parametrize("words", [160_000, 270_000])  # more than its rows, and than its words
+def test_a_full_cache_of_words_changes_no_result(invented, words):
     fresh = replace(invented)
     before = [fresh.tag_tokens(sentence) for sentence in SENTENCES]
-    flood = [f"w{number}" for number in range(140_000)]
-    flooded = fresh.decode(flood, [100] * 1400).tags
+    flood = [f"w{number}" for number in range(words)]
+    flooded = fresh.decode(flood, [100] * (words // 100)).tags
     assert [fresh.tag_tokens(sentence) for sentence in SENTENCES] == before
     assert flooded[-100:] == replace(invented).decode(flood[-100:], [100]).tags
 
