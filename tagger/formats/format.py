@@ -253,4 +253,6 @@ def on_one_line(text: str) -> str:
 
 def without_spaces(text: str) -> str:
     """For formats in which a space ends a token. A broken word is joined again."""
+    if not has_space(text):
+        return text
     return on_one_line(text).replace("- ", "-").replace("\xad ", "\xad").replace(" ", "_")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Ints, kernel, uint32
-from tagger.jit.hashing import empty_table, find, insert, mix
+from tagger.jit.hashing import empty_table, find, insert, mix, prefetch_slot
 from tagger.text.boundaries import Boundaries
 from tagger.text.chunks import HEADER
 from tagger.text.plain_words import LONGEST_PLAIN_ENTRY, PlainWords, has_marks, peel, write_plain
@@ -24,9 +24,12 @@ MOST_BYTES = 2**24
 CHUNK = np.dtype(
     [
         ("start", "i8"),
+        ("end", "i8"),
+        ("hash", "i8"),
         ("entry", "i4"),
         ("breaks", "i4"),  # line breaks before it
         ("spaced", "?"),  # whitespace stands before it
+        ("part", "u1"),  # _BEFORE, _WORD or _AFTER
     ],
     align=True,
 )
@@ -36,6 +39,7 @@ _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 1)])
 # Flags on a character's code, in bits that Unicode does not use
 _NO_SPACE = 1 << 24  # it does not part two chunks, even if it is whitespace
 _CUT = 1 << 25  # it starts a chunk
+_AHEAD = 16  # chunks: so much sooner than it is read, a slot of the table starts to load
 _CR, _LF = b"\r\n"
 _BEFORE, _WORD, _AFTER = range(3)  # the parts of a chunk: its word, and any marks peeled off that
 
@@ -75,10 +79,12 @@ class ChunkCache:
         if self._entries + len(text) > len(self.spans):
             self.spans = _grown(self.spans[: self._entries], self._entries + len(text))
         codes = np.frombuffer(bytearray(text + " ", "utf-32", "surrogatepass"), np.uint32, -1, 4)
+        characters, flags, _ = self._plain
+        count, breaks = _find_chunks(codes, *boundaries, characters, flags, self._seed, chunks)
         self._is_whole = False  # and stays so if Ctrl-C comes before the new entries are filled
-        count, breaks, missed, self._entries, self._bytes = _scan(
-            codes, *boundaries, *self._plain, self._seed, self._table, MOST_ENTRIES, self._entries,
-            self.spans, self.headers, self.data, self._bytes, chunks, misses,
+        missed, self._entries, self._bytes = _find_entries(
+            chunks, count, codes, *self._plain, self._table, MOST_ENTRIES, self._entries,
+            self.spans, self.headers, self.data, self._bytes, misses,
         )  # fmt: skip
         if missed:
             self._analyse(text, misses[:missed].tolist())
@@ -102,29 +108,10 @@ def _grown(used: Ints, needed: int) -> Ints:
 
 
 @kernel
-def _scan(
-    codes: Ints,
-    cuts: Ints,
-    whole: Ints,
-    characters: Ints,
-    flags: Ints,
-    shapes: Ints,
-    seed: int,
-    table: Ints,
-    most_entries: int,
-    entries: int,
-    spans: Ints,
-    headers: Any,
-    data: Ints,
-    used: int,
-    chunks: Any,
-    misses: Ints,
-) -> tuple[int, int, int, int, int]:
-    """Returns how many chunks, final line breaks, misses, entries and used bytes there are.
-
-    A miss is a new entry that Python must fill: its number, which part of a chunk it is, and its
-    span. `codes` ends in a space.
-    """
+def _find_chunks(
+    codes: Ints, cuts: Ints, whole: Ints, characters: Ints, flags: Ints, seed: int, chunks: Any
+) -> tuple[int, int]:
+    """Returns how many chunks and final line breaks there are. `codes` ends in a space."""
     for i in range(len(cuts)):
         codes[cuts[i]] |= _CUT
     for span in range(len(whole)):
@@ -132,7 +119,7 @@ def _scan(
         for i in range(whole[span, 0] + 1, whole[span, 1]):
             codes[i] = codes[i] & ~_CUT | _NO_SPACE
 
-    count = missed = breaks = start = 0
+    count = breaks = start = 0
     spaced = True
     key = empty = mix(seed, _WORD)  # the hash of the chunk so far
     for i in range(len(codes)):
@@ -151,25 +138,9 @@ def _scan(
                     key = mix(seed, part)
                     for j in range(start, end):
                         key = mix(key, codes[uint32(j)])
-                entry = find(table, key)
-                if entry < 0:
-                    entry, size = entries, 0
-                    entries += 1
-                    if entry < most_entries:
-                        insert(table, key, entry)
-                    if used + LONGEST_PLAIN_ENTRY < len(headers):
-                        size = write_plain(
-                            codes, start, end, characters, flags, shapes, headers, data, used
-                        )
-                    if size:
-                        spans[entry, 0], spans[entry, 1] = used, used + size
-                        used += size
-                    else:
-                        misses[missed, 0], misses[missed, 1] = entry, part
-                        misses[missed, 2], misses[missed, 3] = start, end
-                        missed += 1
                 chunk = chunks[count]
-                chunk.start, chunk.entry, chunk.breaks, chunk.spaced = start, entry, breaks, spaced
+                chunk.start, chunk.end, chunk.hash, chunk.part = start, end, key, part
+                chunk.breaks, chunk.spaced = breaks, spaced
                 count += 1
                 start, breaks, spaced, key = end, 0, False, empty
         if is_space:
@@ -177,4 +148,51 @@ def _scan(
             breaks += code == _LF or (code == _CR and codes[i + 1] & ~_CUT != _LF)
         else:
             key = mix(key, code)
-    return count, breaks, missed, entries, used
+    return count, breaks
+
+
+@kernel
+def _find_entries(
+    chunks: Any,
+    count: int,
+    codes: Ints,
+    characters: Ints,
+    flags: Ints,
+    shapes: Ints,
+    table: Ints,
+    most_entries: int,
+    entries: int,
+    spans: Ints,
+    headers: Any,
+    data: Ints,
+    used: int,
+    misses: Ints,
+) -> tuple[int, int, int]:
+    """Give each chunk its entry. Returns how many misses, entries and used bytes there are.
+
+    A miss is a new entry that Python must fill: its number, which part of a chunk it is, and its
+    span.
+    """
+    missed = 0
+    for c in range(count):
+        if c + _AHEAD < count:
+            prefetch_slot(table, chunks[c + _AHEAD].hash)
+        chunk = chunks[c]
+        chunk.entry = find(table, chunk.hash)
+        if chunk.entry >= 0:
+            continue
+        chunk.entry = entry = entries
+        entries += 1
+        if entry < most_entries:
+            insert(table, chunk.hash, entry)
+        start, end, size = chunk.start, chunk.end, 0
+        if used + LONGEST_PLAIN_ENTRY < len(headers):
+            size = write_plain(codes, start, end, characters, flags, shapes, headers, data, used)
+        if size:
+            spans[entry, 0], spans[entry, 1] = used, used + size
+            used += size
+        else:
+            misses[missed, 0], misses[missed, 1] = entry, chunk.part
+            misses[missed, 2], misses[missed, 3] = start, end
+            missed += 1
+    return missed, entries, used

@@ -38,15 +38,19 @@ class Packed(Sequence[str]):
         return self._strings
 
     def take(self, indices: Ints) -> "Packed":
-        starts = self.offsets[indices]
-        sizes = self.offsets[indices + 1] - starts
-        offsets = np.concatenate([[0], np.cumsum(sizes)])
-        sources = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
-        return Packed(self.data[sources], offsets)
+        places, offsets = self._bytes_of(indices)
+        return Packed(self.data[places], offsets)
 
     def select(self, is_kept: Bools) -> "Packed":
         """Like `take`, and quicker where most are kept."""
-        return Packed(self.data[np.repeat(is_kept, np.diff(self.offsets))])
+        return Packed(np.delete(self.data, self._bytes_of(np.flatnonzero(~is_kept))[0]))
+
+    def _bytes_of(self, indices: Ints) -> tuple[Ints, Ints]:
+        """Where these strings' bytes are in `data`, and where each string starts among those."""
+        starts = self.offsets[indices]
+        sizes = self.offsets[indices + 1] - starts
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1]), offsets
 
     def replaced(self, indices: Ints, replacements: Sequence[bytes]) -> "Packed":
         """A copy with other strings, already `encoded`, in place of each of these, in order."""

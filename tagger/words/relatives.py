@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints
-from tagger.jit.hashing import hash_table
+from tagger.jit.hashing import find_all, hash_table
 from tagger.lattice.arrays import offsets_of, row_indices, sum_by, take_ranges
 from tagger.words.spellings import FOLDED, Spellings
 
@@ -25,11 +25,13 @@ class StateCounts(NamedTuple):
     @staticmethod
     def add_up(hashes: Ints, states: Ints, counts: Floats) -> "StateCounts":
         """Sum the counts that have the same hash and state."""
-        groups, group = np.unique(hashes, return_inverse=True)
+        ordered = np.sort(hashes)  # With the table, this is much quicker than `np.unique`.
+        table = hash_table(np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
+        group = find_all(table, hashes)
         width = int(states.max(initial=0)) + 1
         pairs, pair = np.unique(group * width + states, return_inverse=True)
         return StateCounts(
-            hash_table(groups),
+            table,
             offsets_of(np.bincount(pairs // width)),
             pairs % width,
             sum_by(pair, counts),

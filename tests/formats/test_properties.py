@@ -12,11 +12,14 @@ import pytest
 
 from tagger import TaggerError, train
 from tagger.corpora.lexicon import read_user_lexicon
+from tagger.formats.cells import as_strings
+from tagger.formats.delimited import csv_cells
 from tagger.formats.encodings import split_lines
 from tagger.formats.format import ColumnChoice, Style
 from tagger.formats.kinds import READERS, WRITERS
 from tagger.formats.passage import Block, Tagged
 from tagger.formats.text import Listed, Text
+from tagger.text.packed import Chosen, pack
 from tests.formats.samples import FILES, MORE_FILES, SENTENCES
 
 PIECES = [
@@ -135,3 +138,9 @@ def test_a_mutated_lexicon_gives_entries_or_our_error(tmp_path):
             assert all(word and set(tags or ()) <= set(TAGS) for word, tags in entries.items())
             results += 1
     assert 0 < results < 200
+
+
+@pytest.mark.parametrize("size", [0, 3, 200])
+def test_a_column_of_few_values_is_written_like_any_other(size):
+    column = Chosen(pack(PIECES), np.random.default_rng(0).integers(len(PIECES), size=size))
+    assert as_strings(csv_cells(column)) == as_strings(csv_cells(list(column)))
