@@ -67,11 +67,12 @@ class Ascent:
 
     def learn(self, batches: Sequence[Examples], chance: np.random.Generator) -> None:
         """One pass over the batches, in random order."""
-        state = self._start.ranks, self._weights, self._accumulators, self._rate
         for index in chance.permutation(len(batches)):
-            nodes, edges = len(batches[index].lattice.states), len(batches[index].steps)
-            room = np.empty(nodes), Posteriors(np.empty(nodes), np.empty(edges))
-            _ascend(*batches[index], *state, *room)
+            lattice, steps, slots, states = batches[index]
+            factors = np.empty(len(lattice.states))
+            posteriors = Posteriors(np.empty_like(factors), np.empty(len(steps)))
+            learner = self._start.ranks, self._weights, self._accumulators, self._rate
+            _ascend(lattice, steps, slots, states, *learner, factors, posteriors)
 
     @property
     def correction(self) -> Correction:
