@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,8 +69,12 @@ def _use_an_hmm(_: Path) -> None:
 
 
 def _learn(folder: Path) -> None:
+    from tqdm import tqdm
+
     from tagger.training.correction import LEAST_TOKENS
 
+    # Its default lock is a semaphore, which a worker would leave behind, with a warning.
+    tqdm.set_lock(threading.RLock())
     rng, source = random.Random(0), folder / "corpus.conllu"
     source.write_text("".join(_nonsense(rng) for _ in range(LEAST_TOKENS // _LENGTH + 1)))
     corpus = tagger.read_corpus(source)

@@ -39,7 +39,9 @@ class Corrections:
 
     def may_apply(self, chunk: str) -> bool:
         """A quick test, for the characters that stand nearest the gap in some context."""
-        return bool(self._table and self._contexts.search(chunk))
+        if not self._table or all(map(str.isalpha, chunk.split("-"))):
+            return False  # No gap in "well-known" may be corrected.
+        return bool(self._contexts.search(chunk))
 
     def apply(self, chunk: str, cuts: set[int]) -> set[int]:
         changes = set()
