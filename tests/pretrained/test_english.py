@@ -34,9 +34,10 @@ def test_casing_matters_little(ud, casing, floor):
 
 
 def test_a_short_sentence_with_names_is_no_headline():
-    tags = [tag for _, tag in tagger.load().tag(["We", "met", "Major", "Fields", "."])]
-    assert tags[:3] == ["PRP", "VBD", "NNP"]
-    assert tags[3] in ("NNP", "NNPS")
+    model = tagger.load()
+    assert not len(model.decode(["We", "met", "Major", "Fields", "."], [5]).headlines)
+    for names in (["Mark", "Green"], ["General", "Stone"], ["Judge", "Banks"]):
+        assert [tag for _, tag in model.tag(["We", "met", *names, "."])[2:4]] == ["NNP", "NNP"]
 
 
 @pytest.mark.parametrize("word", ["@ana", "@tom_k92", "@BigNews", "#running", "#ThrowBack", "#go2"])

@@ -85,7 +85,12 @@ def test_accuracy_from_running_text(language, data):
     assert all(np.greater_equal(found, FLOORS[language])), found
 
 
-@pytest.mark.parametrize("words", ["我 爱 北京", "性价比 高", "明天 下雨"])
+@pytest.mark.parametrize("words", ["我 爱 北京", "明天 下雨"])
 def test_everyday_chinese_is_cut_into_its_words(words):
     [tokens] = tagger.load("zh").tag_text(words.replace(" ", ""))
     assert [token.text for token in tokens] == words.split()
+
+
+def test_a_lexicon_gives_a_word_that_the_silver_text_cuts_in_two():
+    [tokens] = tagger.load("zh").with_lexicon({"性价比": None}).tag_text("性价比高")
+    assert [token.text for token in tokens] == ["性价比", "高"]
