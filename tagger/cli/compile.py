@@ -42,7 +42,11 @@ def compile_kernels() -> None:
 
 def _run_quietly(job: Callable[[Path], None]) -> None:
     """The jobs are too small to be done well, and would say so."""
+    from tqdm import tqdm
+
     logging.disable()
+    # Its default lock is a semaphore, which a worker would leave behind, with a warning.
+    tqdm.set_lock(threading.RLock())
     with TemporaryDirectory() as folder:
         job(Path(folder))
 
@@ -69,12 +73,8 @@ def _use_an_hmm(_: Path) -> None:
 
 
 def _learn(folder: Path) -> None:
-    from tqdm import tqdm
-
     from tagger.training.correction import LEAST_TOKENS
 
-    # Its default lock is a semaphore, which a worker would leave behind, with a warning.
-    tqdm.set_lock(threading.RLock())
     rng, source = random.Random(0), folder / "corpus.conllu"
     source.write_text("".join(_nonsense(rng) for _ in range(LEAST_TOKENS // _LENGTH + 1)))
     corpus = tagger.read_corpus(source)
