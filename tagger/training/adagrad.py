@@ -20,7 +20,8 @@ def regress_quickly(table: Any, states: Ints, shares: Floats) -> tuple[Ints, Flo
     bias = (np.log(np.bincount(targets, shares) / shares.sum()) / 2).astype(np.float32)
     weights = np.zeros((table.shape[1], len(guessed)), np.float32)
     accumulators = np.ones(len(weights))
-    rows = table.indptr.astype(np.int64), table.indices.astype(np.uint32), table.data
+    # With one set of types, the kernel is compiled once.
+    rows = table.indptr.astype(np.int64), table.indices.astype(np.uint32), table.data.astype("f4")
     chance = np.random.default_rng(0)
     for done in range(PASSES):
         order, rate = chance.permutation(len(targets)), RATE * (1 - done / PASSES)
