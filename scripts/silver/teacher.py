@@ -45,9 +45,9 @@ class Teacher:
         self.chance = random.Random(seed)
         self.batch_pieces, self.device, self.bfloat16 = batch_pieces, torch.device(device), bfloat16
         self.tokenizer = AutoTokenizer.from_pretrained(encoder, add_prefix_space=True)
-        # Evaluation mode turns dropout off, for training too.
         # By default a checkpoint keeps its own type, and training in float16 loses small updates.
         self.encoder = AutoModel.from_pretrained(encoder, dtype=torch.float32)
+        # Evaluation mode turns dropout off, for training too.
         self.encoder.to(self.device).eval()
         self.encoder.get_input_embeddings().requires_grad_(False)
         names = sorted({name for label in parts for name in label})
