@@ -28,7 +28,7 @@ from tagger.system.errors import TaggerError
 
 UNIT = 1 / 40  # of a stored weight
 
-FEATURE_COUNT = 96  # the most features that a correction can have
+MOST_SLOTS = 96  # of a token, which has one for each of the correction's features
 NOT_IN_DOUBT = 2**32 - 1  # in place of a token's first slot
 
 _TRAITS_PER_FEATURE = 4  # at most
@@ -96,7 +96,7 @@ class CorrectionRoom(NamedTuple):
     @staticmethod
     def empty(tokens: int, nodes: int) -> "CorrectionRoom":
         traits = np.empty((tokens + 2 * REACH, TRAITS), np.uint32)
-        slots = np.empty((tokens, FEATURE_COUNT), np.uint32)
+        slots = np.empty((tokens, MOST_SLOTS), np.uint32)
         return CorrectionRoom(traits, traits.ravel(), slots, np.empty(nodes))
 
 

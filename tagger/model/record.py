@@ -9,7 +9,7 @@ from tagger.jit import Bools, Floats, Ints, stage
 from tagger.jit.vectors import LANES, aligned_empty, load, store
 from tagger.lattice.arrays import Lattice, add_boundaries, make_lattice, offsets_of
 from tagger.lattice.forward_backward import Posteriors
-from tagger.model.correction import FEATURE_COUNT
+from tagger.model.correction import MOST_SLOTS
 from tagger.model.word_cache import WordCache
 
 
@@ -47,7 +47,7 @@ class LatticeRecord(NamedTuple):
             np.empty(tokens * width, np.int64),
             np.empty(tokens * width),
             np.empty((tokens + sentences) * width**2 if has_steps else 0),
-            np.empty((tokens if detail == Detail.FEATURES else 0, FEATURE_COUNT), np.uint32),
+            np.empty((tokens if detail == Detail.FEATURES else 0, MOST_SLOTS), np.uint32),
             np.empty(rows, np.int64),
             aligned_empty(rows, members, LANES),
             np.empty(sentences if has_emissions else 0),
@@ -93,7 +93,7 @@ def write_down(
     shift = record.nodes[token] - 1  # Node 0 is the boundary, which is left out.
     for i in range(1, last):
         record.nodes[token + i] = shift + lattice.nodes[i + 1]
-        for feature in range(FEATURE_COUNT if len(record.slots) else 0):
+        for feature in range(MOST_SLOTS if len(record.slots) else 0):
             record.slots[token + i - 1, feature] = slots[i, feature]
     for node in range(1, lattice.nodes[last]):
         record.states[shift + node] = lattice.states[node]

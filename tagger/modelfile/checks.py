@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.jit.vectors import LANES
-from tagger.model.correction import FEATURE_COUNT, cells_of
+from tagger.model.correction import MOST_SLOTS, cells_of
 from tagger.model.labels import MAX_STATES, TAG_COLUMNS
 from tagger.model.parameters import Parameters
 from tagger.model.settings import DecoderSettings, Pruning, Smoothing
@@ -119,7 +119,7 @@ def check(parameters: Parameters) -> None:
 def _check_features(parameters: Parameters) -> None:
     features = parameters.correction.features
     require(bool(features) == bool(parameters.correction), "the correction lacks a part")
-    require(len(features) <= FEATURE_COUNT, "the correction has too many features")
+    require(len(features) <= MOST_SLOTS, "the correction has too many features")
     for feature in features:
         cells_of(feature)
 
