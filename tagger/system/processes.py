@@ -18,6 +18,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,6 +60,9 @@ def process_pool(
         # Unlike Python's "spawn", loky's start does not run the user's script again.
         from loky.backend import get_context
 
+        if sys.platform != "win32":
+            # Else the first worker's start would do this, which undoes `_deferring_ctrl_c`.
+            resource_tracker.ensure_running()
         pool = ProcessPoolExecutor(size, get_context("loky"), _start, (folder, lifeline))
 
     def submit(item: object) -> Call:

@@ -49,6 +49,15 @@ def test_a_script_needs_no_main_guard_and_its_workers_end_with_it(tmp_path, name
     assert not list(tmp_path.glob("tagger-*"))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="it is about signal masks")
+def test_even_the_first_worker_starts_with_ctrl_c_blocked():
+    script = """if True:
+        from tagger.system.processes import process_pool
+        with process_pool(1, eval) as submit:
+            print(submit("2 in __import__('signal').pthread_sigmask(0, [])").result())"""
+    assert subprocess.check_output([sys.executable, "-c", script]) == b"True\n"
+
+
 def die_soon(seconds):
     threading.Timer(seconds, os._exit, [1]).start()
     return bytes(3 * 10**6)
