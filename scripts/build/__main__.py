@@ -14,7 +14,7 @@ from scripts.build.treebanks import following
 from tagger.api.bundled import PRETRAINED
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.dictionary import as_dictionary
-from tagger.system.startup import collect_garbage_rarely
+from tagger.system.startup import tune_own_process
 from tagger.text.lists import read_lists
 from tagger.training.sources import sources_of
 from tagger.training.train import Options, train_on
@@ -53,7 +53,7 @@ def main() -> None:
     if unknown := set(arguments.codes) - languages.keys():
         parser.error(f"languages.toml has no {min(unknown)}")
 
-    collect_garbage_rarely()
+    tune_own_process()
     for code in arguments.codes or languages:
         model, path = build(languages[code], arguments.data), arguments.output / f"{code}.tagger"
         model.save(path)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-BATCH_TOKENS = 10_000  # enough to hide the cost of a call, and few enough to stay in the cache
+BATCH_TOKENS = 30_000  # enough to hide the cost of a call, and few enough to stay in the cache
 
 
 class Batch(NamedTuple):

@@ -1,12 +1,13 @@
 """The models that come with the package: their names and their files."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from tagger.jit.table_cache import cached_tables
 from tagger.model.parameters import Parameters
+from tagger.model.tables import Derived, derive
 from tagger.modelfile import archive
-from tagger.system.replacing import digest
 
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt", "ru", "zh")
@@ -34,13 +35,30 @@ BUNDLED = {
 
 @cache
 def parameters_of(model: Bundled) -> Parameters:
-    return _read(model.path).with_tag_column(model.tag_column)
+    return _unpacked(model.path).with_tag_column(model.tag_column)
+
+
+def derived_of(model: Bundled) -> Derived:
+    return _derived(model.path)
+
+
+def checksum_of(model: Bundled) -> str:
+    """Tells this install's copy of the model from that of another release."""
+    return _checksum(model.path)
+
+
+# Unpacking a model and deriving its tables take most of a start, so both are kept on disk. A user's
+# own model is not, since it may be private.
 
 
 @cache
-def checksum_of(model: Bundled) -> str:
-    """Tells this install's copy of the model from that of another release."""
-    return digest(model.path)
+def _unpacked(path: Path) -> Parameters:
+    return cached_tables(f"{path.stem}-{_checksum(path)}", partial(archive.read, path))
 
 
-_read = cache(archive.read)
+@cache
+def _derived(path: Path) -> Derived:
+    return cached_tables(f"{path.stem}-{_checksum(path)}-derived", lambda: derive(_unpacked(path)))
+
+
+_checksum = cache(archive.checksum)

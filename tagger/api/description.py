@@ -65,5 +65,6 @@ def commonest_tags(parameters: Parameters) -> tuple[dict[str, str], str]:
     counts = sum_by(cell_of, lexicon.labeled)
     rising = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][::-1]
     pairs = map(divmod, cells[rising].tolist(), [len(tags)] * len(rising))
-    of_words = {lexicon.words[word]: tags[tag] for word, tag in pairs}
+    words = list(lexicon.words)
+    of_words = {words[word]: tags[tag] for word, tag in pairs}
     return of_words, tags[sum_by(tag_of, lexicon.labeled).argmax()]

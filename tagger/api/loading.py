@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from tagger.api.bundled import BUNDLED, DEFAULT, checksum_of, parameters_of
+from tagger.api.bundled import BUNDLED, DEFAULT, Bundled, checksum_of, derived_of, parameters_of
 from tagger.api.tagger import Tagger
+from tagger.model.decode import Decoder
 from tagger.modelfile import archive
 from tagger.system.errors import ModelFileError
 
@@ -32,9 +33,19 @@ def model_path(model: str | os.PathLike[str]) -> Path:
 class _BundledTagger(Tagger):
     """It is pickled as its name, and another process reads it from its own install."""
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
+    @cached_property
+    def decoder(self) -> Decoder:
+        bundled = self._unchanged
+        return Decoder(self.parameters, self.pruning, bundled and derived_of(bundled))
+
+    @property
+    def _unchanged(self) -> Bundled | None:
+        """Which bundled model this is, unless its parameters or its name were replaced."""
         bundled = BUNDLED.get(self.name)
-        if bundled is None or self.parameters is not parameters_of(bundled):  # It was changed.
+        return bundled if bundled and self.parameters is parameters_of(bundled) else None
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        if not (bundled := self._unchanged):
             return super().__reduce_ex__(protocol)
         settings = self.__getstate__()
         del settings["parameters"]

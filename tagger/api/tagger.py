@@ -239,9 +239,10 @@ class Tagger:
     @cached_property
     def vocabulary(self) -> Mapping[str, int]:
         """How often each word was labelled in the gold corpus."""
-        lexicon, gold = self.parameters.lexicon, self.parameters.gold_frequencies
-        counts = zip(lexicon.words, gold.astype(int).tolist(), strict=True)
-        return MappingProxyType({word: count for word, count in counts if count})
+        counts = self.parameters.gold_frequencies.astype(int)
+        known = counts.nonzero()[0]
+        words = pack(self.parameters.lexicon.words).take(known)
+        return MappingProxyType(dict(zip(words, counts[known].tolist(), strict=True)))
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tagger.system.errors import TaggerError, message_of
-from tagger.system.startup import collect_garbage_rarely
+from tagger.system.startup import tune_own_process, with_room_for_calls
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments is None:  # We are the program, and not called from another.
-        collect_garbage_rarely()
+        tune_own_process()
         # Turned into an exception, `kill` removes drafts and temporary files, as Ctrl-C does.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     notices = _Notices()
@@ -56,6 +56,7 @@ class _Notices(logging.Handler):
             print(f"tagger: {message}", file=sys.stderr)
 
 
+@with_room_for_calls
 def _run(arguments: Sequence[str] | None) -> int:
     from tagger.cli.app import app
 

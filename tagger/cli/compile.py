@@ -7,6 +7,9 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
 
 import tagger
 from tagger.cli.tag import tag
@@ -18,7 +21,12 @@ _LENGTH = 20  # of a sentence
 _FEW = 200  # sentences
 
 
-def compile_kernels() -> None:
+def compile_kernels(
+    models: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="MODEL", help="Bundled models to unpack too, besides English."),
+    ] = None,
+) -> None:
     """Compile all that any job needs, so that none has to wait for that.
 
     It takes about a minute. Run it when you build a container, or install for other users.
@@ -26,17 +34,23 @@ def compile_kernels() -> None:
     \b
     Examples:
       tagger compile
+      tagger compile de fr
       NUMBA_CPU_NAME=generic tagger compile
     """
+    from tagger.api import BUNDLED
     from tagger.jit.cache import writable_folder
     from tagger.system.processes import process_pool
 
+    if unknown := [name for name in models or () if name not in BUNDLED]:
+        raise TaggerError(f"{unknown[0]} is not a bundled model; choose from {', '.join(BUNDLED)}")
     folder = writable_folder()
     if folder is None:
         raise TaggerError("no folder can keep compiled code; set NUMBA_CACHE_DIR to one")
     with process_pool(min(2, os.cpu_count() or 1), _run_quietly) as submit:
         for call in [submit(job) for job in JOBS]:
             call.result()
+    for name in models or ():
+        tagger.load(name).tag([])
     print(f"The compiled code is in {folder}")
 
 

@@ -23,7 +23,7 @@ from tagger.formats.passage import Block, Passage
 from tagger.formats.text import Listed, Text
 from tagger.system.errors import TaggerError
 
-BLOCK_CHARACTERS = 1 << 17  # Larger blocks take more memory and are no faster.
+BLOCK_CHARACTERS = 1 << 18  # Larger blocks take more memory and are hardly faster.
 MOST_CHARACTERS = 1 << 24  # of a sentence or a record that the input marks
 FILE_CHARACTERS = 1000  # opening a file takes about as long as tagging this many
 

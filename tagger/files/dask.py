@@ -40,7 +40,7 @@ def connect(address: str) -> Iterator["DaskWorkers"]:
 
 
 class DaskWorkers:
-    blocks_per_task = 8
+    blocks_per_task = 4
 
     def __init__(self, client: Client) -> None:
         self.client = client

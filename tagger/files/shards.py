@@ -20,7 +20,7 @@ from tagger.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
 
-SHARD_BLOCKS = 16
+SHARD_BLOCKS = 8
 
 
 class StoredBlock(NamedTuple):

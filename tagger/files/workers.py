@@ -49,21 +49,21 @@ class LocalWorkers:
     def __init__(self, jobs: int = 1, *, may_fork: bool = False) -> None:
         if jobs < 1:
             raise TaggerError(f"jobs is {jobs}, but it must be 1 or more")
-        self.jobs, self._forks = jobs, may_fork and sys.platform == "linux"
-        self.blocks_per_task = 1 if jobs == 1 else 4
+        self.jobs, self.forks = jobs, may_fork and sys.platform == "linux"
+        self.blocks_per_task = 1 if jobs == 1 else 2
 
     def map(
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         items = iter(items)
-        for item in islice(items, None if self.jobs == 1 else int(self._forks)):
+        for item in islice(items, None if self.jobs == 1 else int(self.forks)):
             yield function(shared, item)
         if not (ahead := list(islice(items, 1))):
             return
         from tagger.system.processes import process_pool
 
         call = partial(with_notices, function, shared)
-        with process_pool(self.jobs, call, forks=self._forks) as submit:
+        with process_pool(self.jobs, call, forks=self.forks) as submit:
             yield from in_order(submit, chain(ahead, items), lambda: 2 * self.jobs)
 
 

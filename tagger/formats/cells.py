@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints, kernel
+from tagger.jit.instructions import copy_bytes
 from tagger.text.packed import Chosen, Packed, pack
 
 # Rewrites many strings at once. It gets them as one, with a NUL before and after each.
@@ -124,11 +125,8 @@ def _thousandths() -> Cells:
 def _copy(data: Ints, starts: Ints, ends: Ints, out: Ints, cursors: Ints) -> None:
     """Append each cell to its row."""
     for row in range(len(starts)):
-        # Unsigned, since Numba tests every signed index in case it counts from the end.
-        source, target = np.uint64(starts[row]), np.uint64(cursors[row])
         length = ends[row] - starts[row]
-        for step in range(length):
-            out[target + np.uint64(step)] = data[source + np.uint64(step)]
+        copy_bytes(data, starts[row], out, cursors[row], length)
         cursors[row] += length
 
 

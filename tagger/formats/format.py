@@ -248,6 +248,8 @@ def has_space(text: str) -> bool:
 
 def on_one_line(text: str) -> str:
     """Markup, and a word broken at the end of a line, may hold any white space."""
+    if not has_space(text):
+        return text
     return " ".join(f".{text}.".split())[1:-1]  # The stops keep a space at either end.
 
 

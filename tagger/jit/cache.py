@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numba
 from numba.core.caching import NullCache
@@ -59,6 +59,32 @@ def writable_folder() -> Path | None:
     return None
 
 
+def release() -> str:
+    """How the names of all files start, until this package or Numba is upgraded."""
+    return f"{source_digest()}-{numba.__version__}"
+
+
+def has_to_compile(kernel: Any) -> bool:
+    """Whether the cache lacks this kernel, and will be able to keep it."""
+    names = f"{release()}-{kernel.__module__}.{kernel.__name__}-*"
+    return not any(any(folder.glob(names)) for folder in folders()) and bool(writable_folder())
+
+
+def save(name: str, write: Callable[[BinaryIO], object]) -> None:
+    """Add a file to the cache if that can be done, and delete those of other releases."""
+    if folder := writable_folder():
+        with suppress(OSError):
+            for path in [
+                *folder.glob("*.nbc"),
+                *folder.glob("*.tables"),
+                *_PACKAGE.rglob("*.nb[ci]"),
+            ]:
+                if not path.name.startswith(f"{release()}-"):
+                    path.unlink(missing_ok=True)
+        with suppress(OSError), atomic_write(folder / name) as file:
+            write(file)
+
+
 class KernelCache(NullCache):  # type: ignore[misc]
     """A damaged file or a full disk costs only a compilation."""
 
@@ -76,31 +102,16 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        folder = writable_folder()
         # A large global array is compiled in by its address, which only this process has.
-        if folder is None or compiled.library.has_dynamic_globals:
-            return
-        with suppress(OSError):
-            with atomic_write(folder / self._file_name(signature, compiled.codegen)) as file:
-                file.write(dumps(compiled._reduce()))
-            _delete_old_kernels(folder)
+        if not compiled.library.has_dynamic_globals:
+            name = self._file_name(signature, compiled.codegen)
+            save(name, lambda file: file.write(dumps(compiled._reduce())))
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
         name = f"{self._function.__module__}.{self._function.__name__}"
         processor, python = codegen.magic_tuple(), sys.implementation.cache_tag
         key = str((signature, processor, python, bool(numba.config.BOUNDSCHECK))).encode()
-        return f"{_release()}-{name}-{_hash([key, self._function.__code__.co_code])}.nbc"
-
-
-def _release() -> str:
-    """How the names of all kernels start, until this package or Numba is upgraded."""
-    return f"{source_digest()}-{numba.__version__}"
-
-
-def _delete_old_kernels(folder: Path) -> None:
-    for path in [*folder.glob("*.nbc"), *_PACKAGE.rglob("*.nb[ci]")]:
-        if not path.name.startswith(f"{_release()}-"):
-            path.unlink(missing_ok=True)
+        return f"{release()}-{name}-{_hash([key, self._function.__code__.co_code])}.nbc"
 
 
 @cache

@@ -12,6 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from tagger.jit.cache import KernelCache
+from tagger.system.startup import with_room_for_calls
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,13 +30,14 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         self._allocates = options.get("_nrt", True)
         self._cache = KernelCache(function, needs_runtime=self._allocates)
 
+    @with_room_for_calls
     def compile(self, signature: Any) -> Any:
         # NUMBA_DISABLE_JIT is meant for the user's own code: ours cannot run as plain Python.
         settings = {"DISABLE_JIT": 0}
         if not self._allocates:
             # These loop over a token's few nodes, with vectors written out by hand. Optimising
             # them harder only makes the first run longer.
-            settings |= {"OPT": 2, "LOOP_VECTORIZE": 0}
+            settings |= {"OPT": 1, "LOOP_VECTORIZE": 0}
         with global_compiler_lock:
             config.reload_config()
             before = {name: getattr(config, name) for name in settings}
@@ -44,11 +46,6 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
                 return super().compile(signature)
             finally:
                 vars(config).update(before)
-
-    # CPython maps memory for frames 16 KB at a time, and unmaps it as soon as it is left. Numba's
-    # deep calls cross such an edge 200,000 times, which is a sixth of the time that they take.
-    # One large frame makes it map a piece with room for them all.
-    compile.__code__ = compile.__code__.replace(co_stacksize=2**15)
 
 
 def kernel(function: Function) -> Function:

@@ -1,4 +1,4 @@
-"""Two operations for kernels that are written as LLVM instructions."""
+"""A few operations for kernels that are written as LLVM instructions."""
 
 from collections.abc import Callable
 from typing import Any
@@ -41,3 +41,23 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
 
     return types.void(array, types.int64), generate
+
+
+@intrinsic
+def copy_bytes(_: Any, source: Any, start: Any, target: Any, at: Any, size: Any) -> Any:
+    """target[at : at + size] = source[start : start + size], for which Numba would allocate."""
+    if any((array.dtype, array.layout) != (types.uint8, "C") for array in (source, target)):
+        return None
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        def address(kind: Any, array: Any, offset: Any) -> Any:
+            fields = context.make_array(kind)(context, builder, array)
+            if context.enable_boundscheck:
+                limit = builder.add(fields.nitems, offset.type(1))
+                cgutils.do_boundscheck(context, builder, builder.add(offset, values[4]), limit)
+            return builder.gep(fields.data, [offset])
+
+        read, written = address(source, *values[:2]), address(target, *values[2:4])
+        cgutils.raw_memcpy(builder, written, read, values[4], 1)
+
+    return types.void(source, types.int64, target, types.int64, types.int64), generate

@@ -46,6 +46,15 @@ def aligned_copy(array: NDArray[Any]) -> NDArray[Any]:
     return copy
 
 
+def to_bfloat16(values: NDArray[Any]) -> NDArray[np.uint16]:
+    """The upper half of each float32, which is all of one that has up to eight binary digits."""
+    return np.asarray(values.astype(np.float32).view(np.uint32) >> 16, np.uint16)
+
+
+def from_bfloat16(halves: NDArray[Any]) -> NDArray[np.float32]:
+    return np.asarray(np.left_shift(halves, 16, dtype=np.uint32)).view(np.float32)
+
+
 class _Vector(types.Type):  # type: ignore[misc]
     def __init__(self, of: Any) -> None:
         """In float64 if that array, vector or number is, and otherwise in float32."""
@@ -83,7 +92,7 @@ class _Emitter:
             offset = builder.add(builder.mul(offset, size), value)
         offset = builder.mul(offset, _INT64(LANES ** (kind.ndim - len(indices))))
         start = builder.inttoptr(builder.ptrtoint(array.data, _INT64), ir.PointerType())  # untyped
-        return builder.gep(start, [offset], source_etype=self.type.element)
+        return builder.gep(start, [offset], source_etype=context.get_value_type(kind.dtype))
 
     def addresses(self, position: int, step: Any) -> list[Any]:
         """Of the 16 numbers or vectors, as `step` says, that lie from that address on."""
@@ -145,7 +154,19 @@ def splat(_: Any, number: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    return _emits(_Vector(array), (array, index), lambda emit: emit.read(emit.address(0)))
+    """The array may also be of int8, or of uint16 that `to_bfloat16` made."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        emit = _Emitter(context, builder, signature.args, values)
+        stored = ir.VectorType(context.get_value_type(array.dtype), LANES)
+        vector = builder.load(emit.address(0), align=array.dtype.bitwidth // 8, typ=stored)
+        if array.dtype == types.uint16:
+            wide = ir.VectorType(_INT32, LANES)
+            return builder.bitcast(builder.shl(builder.zext(vector, wide), wide(16)), emit.type)
+        return builder.sitofp(vector, emit.type) if array.dtype == types.int8 else vector
+
+    is_known = array.dtype in (types.float32, types.float64, types.int8, types.uint16)
+    return (_Vector(array)(array, index), generate) if is_known and array.layout == "C" else None
 
 
 @intrinsic

@@ -5,6 +5,9 @@ from typing import NamedTuple
 from tagger.jit import Floats, Ints, helper, uint32
 from tagger.lattice.arrays import Candidates, Lattice
 
+# Only ratios within a token matter, so α and β are scaled only when they leave this range.
+_LEAST, _MOST = 1e-60, 1e60
+
 
 class PruningRoom(NamedTuple):
     alpha: Floats  # of each node that is kept
@@ -30,7 +33,7 @@ def prune(
     offsets, states, weights = candidates
     nodes, node_states, (alpha, ahead) = lattice.nodes, lattice.states, room
 
-    # β_i(t) = Σ_u a(t,u) b_{i+1}(u) β_{i+1}(u). Only ratios within a token matter.
+    # β_i(t) = Σ_u a(t,u) b_{i+1}(u) β_{i+1}(u)
     top = uint32(0)
     start = stop = offsets[0]
     for i in range(last, -1, -1):
@@ -46,9 +49,9 @@ def prune(
                     beta += between[states[c], states[d]] * ahead[top + d - next_stop]
                 ahead[top + c - start] = beta * weights[c]
                 total += beta * weights[c]
-            scale = 1.0 / total
-            for c in range(start, stop):
-                ahead[top + c - start] *= scale
+            if not _LEAST < total < _MOST:
+                for c in range(start, stop):
+                    ahead[top + c - start] /= total
         top = uint32(top + stop - start)
 
     # α_i(u) = Σ_t α_{i-1}(t) a(t,u) b_i(u), over the nodes kept so far. Then γ ∝ α β.
@@ -69,12 +72,15 @@ def prune(
                 alpha[first + c - start] = arriving
                 gamma = arriving * ahead[top + c - start]
                 best = gamma if gamma > best else best
-            scale = 1.0 / best
+            if not _LEAST < best < _MOST:
+                for c in range(start, stop):
+                    alpha[first + c - start] /= best
+                best = 1.0
             for c in range(start, stop):
-                arriving = alpha[first + c - start] * scale
+                arriving = alpha[first + c - start]
                 chosen[kept], node_states[kept], alpha[kept] = c, states[c], arriving * weights[c]
                 # The next candidate overwrites one that is too unlikely. NaN is not, so every token
                 # keeps a node, as later stages need.
-                is_too_unlikely = arriving * ahead[top + c - start] < beam
+                is_too_unlikely = arriving * ahead[top + c - start] < beam * best
                 kept = kept if is_too_unlikely else uint32(kept + 1)
         nodes[i + 1] = kept

@@ -1,7 +1,9 @@
 """The best path through the lattice, given a score for each edge."""
 
-from tagger.jit import Floats, Ints, helper
+from tagger.jit import Floats, Ints, helper, uint32
 from tagger.lattice.arrays import TINY, Lattice
+
+_OVER_HALF = 0.51  # by more than rounding can make up
 
 
 @helper
@@ -28,3 +30,18 @@ def viterbi(
     path[last] = nodes[last]
     for i in range(last, 0, -1):
         path[i - 1] = psi[path[i]]
+
+
+@helper
+def find_majority_path(lattice: Lattice, last: int, gamma: Floats, path: Ints) -> bool:
+    """Fill `path` with the likeliest nodes. Returns whether that is sure to be the best path.
+
+    Its probability is at least 1 − Σ (1 − γ), and a path that has more than half has no equal.
+    """
+    count, mass = 0, 0.0
+    for node in range(lattice.nodes[last + 1]):
+        path[uint32(count)] = node
+        is_likeliest = gamma[node] > _OVER_HALF
+        count += 1 if is_likeliest else 0
+        mass += gamma[node] * (1.0 if is_likeliest else 0.0)
+    return count == last + 1 and 1 - (count - mass) > _OVER_HALF

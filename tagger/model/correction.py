@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Bools, Floats, Ints, helper, int64, stage
+from tagger.jit import Bools, Floats, Ints, helper, int64, stage, uint32
 from tagger.jit.instructions import prefetch
 from tagger.jit.vectors import aligned_copy
 from tagger.lattice.arrays import Lattice
@@ -91,13 +91,15 @@ class CorrectionRoom(NamedTuple):
     traits: Ints  # row × trait
     cells: Ints  # the same, flat
     slots: Ints  # token × feature
+    ranked: Ints  # token × 2: its two likeliest nodes
     factors: Floats  # of each node
 
     @staticmethod
     def empty(tokens: int, nodes: int) -> "CorrectionRoom":
         traits = np.empty((tokens + 2 * REACH, TRAITS), np.uint32)
         slots = np.empty((tokens, MOST_SLOTS), np.uint32)
-        return CorrectionRoom(traits, traits.ravel(), slots, np.empty(nodes))
+        ranked = np.empty((tokens, 2), np.uint32)
+        return CorrectionRoom(traits, traits.ravel(), slots, ranked, np.empty(nodes))
 
 
 @stage
@@ -118,15 +120,15 @@ def correct(
     nodes, edges, (gamma, steps), slots = lattice.nodes, lattice.edges, posteriors, room.slots
     is_all_sure = True
     for i in range(last + 1):
-        is_sure = nodes[i + 1] - nodes[i] == 1
-        for node in range(nodes[i], nodes[i + 1]):
-            is_sure |= not gamma[node] <= 1 - 2 * beam
+        room.ranked[i, 0], room.ranked[i, 1] = best, second = _two_likeliest(nodes, i, gamma)
+        is_sure = (best == second) | (not gamma[best] <= 1 - 2 * beam)
         slots[i, 0] = NOT_IN_DOUBT if is_sure else 0
         is_all_sure &= is_sure
     if is_all_sure:
         return
 
-    t.describe_sentence(lattice, last, gamma, words, word_traits, tables.verbs, room.traits)
+    states, ranked = lattice.states, room.ranked
+    t.describe_sentence(states, ranked, last, words, word_traits, tables.verbs, room.traits)
     for i in range(1, last):
         if slots[i, 0] != NOT_IN_DOUBT:
             _find_slots(room.cells, i, tables, slots)
@@ -141,6 +143,17 @@ def correct(
             for edge in range(edges[first], edges[stop]):
                 steps[edge] = math.sqrt(steps[edge])
             reweight(lattice, first, stop, room.factors, posteriors)
+
+
+@helper
+def _two_likeliest(nodes: Ints, token: int, gamma: Floats) -> tuple[int, int]:
+    """Of the token's nodes. If it has only one, that is both."""
+    best = second = nodes[token]
+    for node in range(uint32(best + 1), nodes[token + 1]):
+        loser = best if gamma[node] > gamma[best] else node
+        second = loser if (second == best) | (gamma[node] > gamma[second]) else second
+        best = node if gamma[node] > gamma[best] else best
+    return best, second
 
 
 @helper

@@ -2,54 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from tagger.jit import Floats, Ints, inlined, kernel, uint32, unchecked
 from tagger.jit.pinned import Pinned
-from tagger.lattice.arrays import Candidates, Transitions, connect
+from tagger.lattice.arrays import Candidates, connect
 from tagger.lattice.doubts import average, find_doubts
 from tagger.lattice.forward_backward import backward, forward, log_likelihood, read_posteriors
 from tagger.lattice.merging import merge_states
 from tagger.lattice.pruning import prune
-from tagger.lattice.viterbi import viterbi
+from tagger.lattice.viterbi import find_majority_path, viterbi
 from tagger.model.constraints import Allowed, constraints_on, constraints_on_pieces
-from tagger.model.correction import CorrectionTables, correct
-from tagger.model.emissions import Emissions
-from tagger.model.headlines import Casings, recase_headlines
+from tagger.model.correction import correct
+from tagger.model.headlines import recase_headlines
 from tagger.model.keys import Keys, keys_for
+from tagger.model.look_up import look_up
 from tagger.model.parameters import Parameters
 from tagger.model.pieces import cut
 from tagger.model.record import Detail, LatticeRecord, write_down
 from tagger.model.result import Decoding
 from tagger.model.settings import Pruning
-from tagger.model.substates import SubstateClasses, Substates
-from tagger.model.word_cache import Constraints, WordTables, find_rows, gather, look_up, make_room
+from tagger.model.tables import DecoderTables, Derived, decoder_tables, derive
+from tagger.model.word_cache import Constraints, find_rows, gather, make_room
 from tagger.model.workspace import Workspace
-from tagger.words.spellings import alphabet
 
 # Tokens are looked up this many at a time, so that their waits for memory overlap.
 _RUN = 400
-
-
-class DecoderTables(NamedTuple):
-    """The model's probabilities, in the form that compiled code reads."""
-
-    words: WordTables  # B for states
-    substates: Substates  # B for sub-states
-    first: Transitions  # A of the first member
-    others: Transitions
-    correction: CorrectionTables
-    tag_of: Ints  # of each state; empty if no two states have one tag
-    width: int  # the most candidates that a word can have
-    # `Pruning` explains the rest.
-    beam: float
-    short_beam: float
-    short_sentence: int
-    doubt: float
-    margin: int
 
 
 @kernel
@@ -68,7 +47,8 @@ def decode(
 
     The keys are UTF-8 in `data`, from their `offsets`. Returns the number of edges in `record`.
     """
-    cache, words, lattice = work.cache, work.words, work.lattice
+    cache, words, lattice, path = work.cache, work.words, work.lattice, work.path
+    tag_of, (gamma, steps) = tables.tag_of, work.posteriors
     is_recorded = len(record.lengths) > 0
     token = start = stop = recorded = 0
     for sentence in range(len(lengths)):
@@ -93,17 +73,19 @@ def decode(
 
         if lattice.nodes[last] == last and not is_recorded:  # Only one path is left.
             for i in range(last):
-                work.path[i] = i
+                path[i] = i
         else:
             connect(lattice, last)
-            _find_posteriors(tables, last, beam, work)
-            # Viterbi finds the best tags. Training the correction needs the states unmerged.
-            if len(tables.tag_of) and not len(record.slots):
-                merge_states(lattice, last, tables.tag_of, work.posteriors, work.psi, work.merged)
-            viterbi(lattice, last, work.posteriors.steps, work.delta, work.psi, work.path)
+            is_averaged = _find_posteriors(tables, last, beam, work)
+            # A record needs its steps merged, and averaged steps need not agree with γ.
+            if is_recorded or is_averaged or not find_majority_path(lattice, last, gamma, path):
+                # Viterbi finds the best tags. Training the correction needs the states unmerged.
+                if len(tag_of) and not len(record.slots):
+                    merge_states(lattice, last, tag_of, work.posteriors, work.psi, work.merged)
+                viterbi(lattice, last, steps, work.delta, work.psi, path)
 
         for i in range(count):
-            states[token + i] = lattice.states[work.path[i + 1]]
+            states[token + i] = lattice.states[path[i + 1]]
             in_lexicon[token + i] = cache.in_lexicon[words[i + 1]]
         if is_recorded:
             slots = work.correction.slots
@@ -117,11 +99,11 @@ def decode(
 
 
 @inlined
-def _find_posteriors(tables: DecoderTables, last: int, beam: float, work: Workspace) -> None:
-    """Fill `work.posteriors` for the sentence in `work.lattice`."""
+def _find_posteriors(tables: DecoderTables, last: int, beam: float, work: Workspace) -> bool:
+    """Fill `work.posteriors` for the sentence. Returns whether other members were averaged in."""
     cache, lattice, rows, posteriors = work.cache, work.lattice, work.rows, work.posteriors
     nodes, doubts = lattice.nodes, work.doubts
-    find_rows(lattice, last, work.words, tables.substates, cache, rows)
+    find_rows(nodes[last + 1], tables.substates, cache, work.lacking, work.levels, rows)
 
     # Forward-backward sums out the first member's sub-states.
     gather(cache.vectors, rows, 0, uint32(0), nodes[last + 1], work.first_emissions)
@@ -130,6 +112,7 @@ def _find_posteriors(tables: DecoderTables, last: int, beam: float, work: Worksp
     read_posteriors(lattice, last, work.first, posteriors)
 
     # The other members do the same where the first is in doubt.
+    spans = 0
     if tables.others.blocks.shape[1]:
         spans = find_doubts(lattice, last, posteriors.gamma, tables.doubt, tables.margin, doubts)
         for span in range(spans):
@@ -143,17 +126,22 @@ def _find_posteriors(tables: DecoderTables, last: int, beam: float, work: Worksp
     if len(tables.correction.weights):
         traits, room = cache.traits, work.correction
         correct(lattice, last, beam, work.words, traits, tables.correction, room, posteriors)
+    return spans > 0
 
 
 class Decoder:
-    """Derives a model's tables from its counts, and calls `decode`. Threads can share it."""
+    """Calls `decode` with a model's tables. Threads can share it."""
 
-    def __init__(self, parameters: Parameters, pruning: Pruning | None = None) -> None:
-        """`pruning` takes the place of the model's own."""
+    def __init__(
+        self, parameters: Parameters, pruning: Pruning | None = None, derived: Derived | None = None
+    ) -> None:
+        """`pruning` takes the place of the model's own. `derived` saves deriving it again."""
         self.parameters = parameters
         self._is_textbook = parameters.smoothing.add_k is not None
         self._needs_legal_tables = self._is_textbook and parameters.forbidden_steps.any()
-        self._tables = Pinned(_tables(parameters, pruning or parameters.settings.pruning))
+        derived = derived or derive(parameters)
+        self._casings = derived.casings
+        self._tables = Pinned(decoder_tables(parameters, derived, pruning))
         self._prior: Floats = self.tables.substates.prior
         self._no_record = LatticeRecord.empty(Detail.PATH, np.empty(0, np.int64), 0, 0)
         self._idle = [self._workspace()]  # A thread takes one, or makes another.
@@ -237,36 +225,3 @@ class Decoder:
 
     def _workspace(self) -> Pinned[Workspace]:
         return Pinned(Workspace.empty(self.tables.words, self._prior, self.tables.width))
-
-    @cached_property
-    def _casings(self) -> Casings:
-        return Casings(self.parameters.lexicon, self.tables.words.emissions.lower_shares)
-
-
-def _tables(parameters: Parameters, pruning: Pruning) -> DecoderTables:
-    labels, lexicon, smoothing = parameters.labels, parameters.lexicon, parameters.smoothing
-    counts, forbidden = parameters.transitions, parameters.forbidden_steps
-    openers = np.where(forbidden.any(), labels.openers, -1)
-    words = WordTables(
-        alphabet(),
-        lexicon.relatives,
-        parameters.guesser.tables(),
-        Emissions.of(parameters),
-        openers,
-        float(pruning.threshold),
-        pruning.most,
-    )
-    return DecoderTables(
-        words,
-        SubstateClasses(lexicon, smoothing).counted(lexicon.substates, counts.substate_prior),
-        counts.estimate(smoothing, forbidden, slice(1)),
-        counts.estimate(smoothing, forbidden, slice(1, None)),
-        parameters.correction.tables(len(labels)),
-        labels.tag_of if len(labels.tags) < len(labels) else labels.tag_of[:0],
-        min(len(labels), pruning.most * (2 if forbidden.any() else 1)),
-        float(pruning.beam),
-        float(pruning.beam * pruning.short_share),
-        pruning.short_sentence,
-        float(pruning.doubt),
-        pruning.margin,
-    )

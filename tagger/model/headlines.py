@@ -19,7 +19,7 @@ class Casings:
     """How the corpus writes each word. A *group* is all the casings of one word."""
 
     def __init__(self, lexicon: Lexicon, lower_shares: Floats) -> None:
-        self._words, self._groups = lexicon.words, lexicon.by_folded.table
+        self._words, self._groups = pack(lexicon.words), lexicon.by_folded.table
         totals = lexicon.by_folded.totals
         # Of each group, and then of unknown words: the share of uses that start with a capital.
         self._capital_shares = np.append(1 - lower_shares * totals / (totals + 0.5), 1.0)
@@ -45,7 +45,8 @@ class Casings:
         """Each word's commonest casing, or "" if there is no telling."""
         spellings = spell_out(words)
         groups, offsets = find_all(self._groups, spellings.beginnings), spellings.offsets.tolist()
-        known = [self._words[self._commonest[g]] if g >= 0 else "" for g in groups.tolist()]
+        found = iter(self._words.take(self._commonest[groups[groups >= 0]]))
+        known = [next(found) if group >= 0 else "" for group in groups.tolist()]
         return [
             _usual(word, known[start:stop])
             for word, start, stop in zip(words, offsets, offsets[1:], strict=False)

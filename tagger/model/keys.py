@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Ints, kernel
+from tagger.jit import Ints, kernel, uint32
 from tagger.text.keys import MARKUP, packed_keys
 from tagger.text.packed import Packed, pack
 from tagger.words.spellings import LOWER, UPPER, alphabet, read_character, starts_character
@@ -15,6 +15,7 @@ _FEWEST_CAPITALS = 3  # in a headline
 _LONGEST_LOWER_IN_TITLE = 3  # Title case leaves only short words in lower case.
 
 _QUOTE, _OPENING, _CLOSING, _MARKUP = map(ord, "\"`'" + MARKUP[0])
+_UNDECIDED = 0xFE
 
 
 class Keys(NamedTuple):
@@ -52,35 +53,39 @@ def _scan(
     Returns the number of tokens, or -1 if `lengths` does not fit them; the number of bytes;
     `Keys.is_whole`; and the number of capitalised sentences.
     """
-    at = end = count = found = offsets[0] = 0
+    # A straight quote becomes two bytes that UTF-8 never has, until it is known which kind it is.
+    end = count = previous = offsets[0] = 0
+    for at in range(len(tokens)):
+        data[uint32(end)] = byte = tokens[at]
+        if byte == _QUOTE and previous == 0 and tokens[at + 1] == 0:
+            data[end] = data[end + 1] = _UNDECIDED
+            end += 1
+        offsets[uint32(count + 1)] = end = end + 1
+        count, previous = count + (1 if byte == 0 else 0), byte
+
+    first = found = 0
     is_whole = True
     for sentence in range(len(lengths)):
         length, quotes, capitals, has_long_lower = lengths[sentence], 0, 0, False
-        if length < 0:
+        if length < 0 or length > count - first:
             return -1, 0, False, 0
-        for i in range(length):
-            if at == len(tokens):
-                return -1, 0, False, 0
-            start, characters = end, 0
-            while tokens[at]:
-                data[end] = byte = tokens[at]
-                characters += 1 if starts_character(byte) else 0
-                at, end = at + 1, end + 1
-            if characters == 1 and data[start] == _QUOTE:
-                # Quotes open and close in turn, but the sentence's last token closes.
-                closes = quotes % 2 == 1 or i == length - 1
-                data[start] = data[end] = _CLOSING if closes else _OPENING
-                end, quotes = end + 1, quotes + 1
-            elif characters and not has_long_lower:
-                kind = read_character(data, start, letters)[1]
-                has_long_lower = kind == LOWER and characters > _LONGEST_LOWER_IN_TITLE
-                capitals += 1 if kind == UPPER else 0
-            data[end] = 0
+        for i in range(first, first + length):
+            start, stop = offsets[i], offsets[i + 1] - 1
             is_whole &= data[start] != _MARKUP
-            at, end, count = at + 1, end + 1, count + 1
-            offsets[count] = end
+            if data[start] == _UNDECIDED:
+                # Quotes open and close in turn, but the sentence's last token closes.
+                closes = quotes % 2 == 1 or i == first + length - 1
+                data[start] = data[start + 1] = _CLOSING if closes else _OPENING
+                quotes += 1
+            elif not has_long_lower and stop > start:
+                kind, characters = read_character(data, start, letters)[1], 0
+                for at in range(start, stop if kind == LOWER else start):
+                    characters += 1 if starts_character(data[at]) else 0
+                has_long_lower = characters > _LONGEST_LOWER_IN_TITLE
+                capitals += 1 if kind == UPPER else 0
+        first += length
         if capitals >= _FEWEST_CAPITALS and not has_long_lower:
             capitalised[found] = sentence
             found += 1
         is_whole &= length <= LONGEST_PIECE
-    return count if at == len(tokens) else -1, end, is_whole, found
+    return count if first == count else -1, end, is_whole, found

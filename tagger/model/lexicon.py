@@ -11,8 +11,9 @@ import numpy as np
 from tagger.jit import Bools, Floats, Ints
 from tagger.jit.hashing import find_all, hash_table
 from tagger.lattice.arrays import offsets_of, row_indices, sum_by
-from tagger.words.relatives import Relatives, StateCounts
-from tagger.words.spellings import EXACT, FOLDED, spell_out
+from tagger.text.packed import pack
+from tagger.words.relatives import Relatives, StateCounts, Tallies
+from tagger.words.spellings import EXACT, FOLDED, UPPER, classify
 
 _WORTH_OF_EXPECTED = 3  # A word met only in unlabelled text then counts as about one use.
 
@@ -32,10 +33,10 @@ class Lexicon:
     expected: Floats
     substates: Floats  # entry × member × sub-state, from both kinds of text
 
-    @cached_property
+    @property
     def classes(self) -> Ints:
-        """Word × 4, as in `Spellings`, the rest of which is too large to keep."""
-        return spell_out(self.words).classes
+        """Word × 4, as in `Spellings`."""
+        return self._classified[0]
 
     @cached_property
     def word_of(self) -> Ints:
@@ -50,8 +51,8 @@ class Lexicon:
     @cached_property
     def by_word(self) -> StateCounts:
         """Labelled counts. A word's group is its index in `words`."""
-        table = hash_table(self.classes[:, EXACT])
-        return StateCounts(table, self.offsets, self.states, self.labeled, self.frequencies)
+        table, states = hash_table(self.classes[:, EXACT]), self.states.astype(np.int32)
+        return StateCounts(table, self.offsets, states, self.labeled, self.frequencies)
 
     @cached_property
     def by_folded(self) -> StateCounts:
@@ -61,20 +62,21 @@ class Lexicon:
     @cached_property
     def relatives(self) -> Relatives:
         """What the guesser consults. Words from unlabelled text count too."""
-        spellings = spell_out(self.words)
-        vars(self).setdefault("classes", spellings.classes)  # saves spelling them out again
-        if not self.expected.any():
-            return Relatives.of(spellings, self.by_word, self.by_folded)
-        counts = self.labeled + _WORTH_OF_EXPECTED * self.expected
-        by_word = self.by_word._replace(counts=counts, totals=sum_by(self.word_of, counts))
-        return Relatives.of(spellings, by_word, self._fold(counts))
+        by_word, by_folded = self.by_word, self.by_folded
+        if self.expected.any():
+            counts = self.labeled + _WORTH_OF_EXPECTED * self.expected
+            by_word = by_word._replace(counts=counts, totals=sum_by(self.word_of, counts))
+            by_folded = self._fold(counts)
+        counted, casings = np.flatnonzero(by_word.totals), np.empty(len(by_folded.totals), np.int64)
+        casings[find_all(by_folded.table, self.classes[counted, FOLDED])] = counted
+        return Relatives.of(pack(self.words), casings, by_word, by_folded)
 
     @property
     def lower_shares(self) -> Floats:
         """Of each group of `by_folded`: the share of its uses that do not start with a capital."""
         counted = np.flatnonzero(self.frequencies)
         groups = find_all(self.by_folded.table, self.classes[counted, FOLDED])
-        is_capitalised = np.strings.isupper(np.array(self.words, "U1"))
+        is_capitalised = self._classified[1] == UPPER
         lower = (self.frequencies * ~is_capitalised)[counted]
         return sum_by(groups, lower) / self.by_folded.totals
 
@@ -87,10 +89,14 @@ class Lexicon:
 
     def find(self, words: Sequence[str]) -> Ints:
         """The index of each word, or -1."""
-        return find_all(self.by_word.table, spell_out(words).classes[:, EXACT])
+        return find_all(self.by_word.table, classify(words)[0][:, EXACT])
+
+    @cached_property
+    def _classified(self) -> tuple[Ints, Ints]:
+        return classify(self.words)
 
     def _fold(self, counts: Floats) -> StateCounts:
         """Add up a count for each entry over the casings of its word."""
         seen = counts > 0
         hashes = self.classes[self.word_of[seen], FOLDED]
-        return StateCounts.add_up(hashes, self.states[seen], counts[seen])
+        return StateCounts.add_up(Tallies(hashes, self.by_word.states[seen], counts[seen]))

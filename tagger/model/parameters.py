@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import repeat
 from typing import Any
 
-import numpy as np
-
 from tagger.jit import Bools, Floats
+from tagger.lattice.arrays import sum_by
 from tagger.model.correction import NO_CORRECTION, Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
@@ -44,13 +42,18 @@ class Parameters:
     @cached_property
     def gold_frequencies(self) -> Floats:
         """How often each word of the lexicon was in the gold corpus. Only those are *known*."""
-        if not self.silver.counts:
+        if not self.silver.counts.any():
             return self.lexicon.frequencies
         return (self.lexicon.frequencies - self.silver_frequencies) / self.silver.gold_weight
 
     @cached_property
     def silver_frequencies(self) -> Floats:
-        return np.fromiter(map(self.silver.counts.get, self.lexicon.words, repeat(0)), np.float64)
+        """The same for the silver text."""
+        _, words, counts = self.silver
+        if words is self.lexicon.words:  # as in a model that was just read
+            return counts
+        found = self.lexicon.find(words)
+        return sum_by(found[found >= 0], counts[found >= 0], len(self.lexicon.words))
 
     @cached_property
     def forbidden_steps(self) -> Bools:

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Bools, Floats, Ints, helper, kernel, stage
-from tagger.jit.hashing import find, hash_table, prefetch_slot
+from tagger.jit import Bools, Floats, Ints, helper, kernel
+from tagger.jit.hashing import find, find_all, hash_table, prefetch_slot
+from tagger.jit.instructions import prefetch
 from tagger.jit.vectors import LANES, aligned_empty, aligned_zeros, load, store, total
 from tagger.model.lexicon import Lexicon
 from tagger.model.settings import Smoothing
@@ -47,7 +48,7 @@ class SubstateClasses:
         self._is_rare = lexicon.frequencies[lexicon.word_of] <= smoothing.rare
 
         classes = lexicon.classes[lexicon.word_of]
-        keys = _key(classes, np.arange(LEVELS), lexicon.states[:, None])
+        self._keys = keys = _key(classes, np.arange(LEVELS), lexicon.states[:, None])
         entries, levels = np.nonzero(self._is_rare[:, None] | (np.arange(EXACT) == FOLDED))
         distinct, class_of, sizes = np.unique(
             keys[entries, levels], return_inverse=True, return_counts=True
@@ -74,10 +75,10 @@ class SubstateClasses:
 
         One use of each word is left out, or a rare word would only confirm itself.
         """
-        lexicon, B = self._lexicon, self.counted(of_entries, prior)
+        B, levels = self.counted(of_entries, prior), find_all(self._table, self._keys)
         result = aligned_empty(len(of_entries) + 1, prior.shape[1], LANES)
         result[-1] = prior[-1]
-        _back_off_all(B, lexicon.classes, lexicon.word_of, lexicon.states, weights, result)
+        _back_off_all(B, levels, self._lexicon.states, weights, result)
         return result
 
 
@@ -92,41 +93,51 @@ def add_rows(counts: Floats, sources: Ints, targets: Ints, sums: Floats) -> None
 
 @kernel
 def _back_off_all(
-    B: Substates, classes: Ints, words: Ints, states: Ints, weights: Floats, result: Floats
+    B: Substates, levels: Ints, states: Ints, weights: Floats, result: Floats
 ) -> None:
-    for e in range(len(words)):
-        back_off(B, classes, words[e], states[e], weights[e], 1.0, result, e)
+    for e in range(len(states)):
+        back_off(B, levels, e, states[e], weights[e], 1.0, result, e)
 
 
 @helper
 def prefetch_levels(B: Substates, classes: Ints, word: int, state: int) -> None:
-    """Start loading what `back_off` will look up."""
+    """Start loading what `find_levels` will look up."""
     for level in range(LEVELS):
         prefetch_slot(B.table, _key(classes[word, level], level, state))
 
 
-@stage
+@helper
+def find_levels(B: Substates, classes: Ints, word: int, state: int, levels: Ints, i: int) -> None:
+    """Fill levels[i] with the word and state's row at each level, or -1; start to load those."""
+    for level in range(LEVELS):
+        levels[i, level] = row = find(B.table, _key(classes[word, level], level, state))
+        is_entry = row < len(B.of_entries)
+        prefetch(B.of_entries, row if is_entry else 0)
+        prefetch(B.of_classes, 0 if is_entry else row - len(B.of_entries))
+    prefetch(B.is_rare, levels[i, EXACT])
+
+
+@helper
 def back_off(
     B: Substates,
-    classes: Ints,
-    word: int,
+    levels: Ints,
+    i: int,
     state: int,
     weight: float,
     left_out: float,
     result: Floats,
     row: int,
-) -> int:
-    """Fill result[row] with weight · P(s | t, w). Give the entry of the word and state, or -1.
+) -> None:
+    """Fill result[row] with weight · P(s | t, w), from the counts that levels[i] points to.
 
     `left_out` uses of the word are not counted.
     """
-    members, entries = B.prior.shape[1], len(B.of_entries)
-    entry: int = find(B.table, _key(classes[word, EXACT], EXACT, state))
+    members, entries, entry = B.prior.shape[1], len(B.of_entries), levels[i, EXACT]
     for m in range(members):
         store(result, (row, m), load(B.prior, (state, m)))
     # At each level, p ← (counts + κ p) / (Σ counts + κ).
     for level in range(LEVELS):
-        found = find(B.table, _key(classes[word, level], level, state))
+        found = levels[i, level]
         if found < 0:
             continue
         counts, at = (B.of_entries, found) if found < entries else (B.of_classes, found - entries)
@@ -142,4 +153,3 @@ def back_off(
             store(result, (row, m), p)
     for m in range(members):
         store(result, (row, m), load(result, (row, m)) * weight)
-    return entry

@@ -7,7 +7,7 @@ so what a name means never changes. A new trait gets a new name.
 from typing import Any
 
 from tagger.jit import Bools, Floats, Ints, helper, int64, stage
-from tagger.lattice.arrays import Candidates, Lattice
+from tagger.lattice.arrays import Candidates
 from tagger.words.spellings import (
     CASELESS,
     DIGIT,
@@ -91,7 +91,8 @@ def _at_most(value: Any, most: int) -> Any:
 
 @stage
 def describe_word(
-    spelling: Spellings,
+    spellings: Spellings,
+    w: int,
     frequency: float,
     lower_share: float,
     probabilities: Floats,
@@ -99,15 +100,19 @@ def describe_word(
     word: int,
     traits: Ints,
 ) -> None:
-    """Fill in traits[word]. `lower_share` is -1 if no casing of the word has been labelled."""
-    classes, size = spelling.classes, spelling.offsets[1]
-    traits[word, WORD] = classes[0, FOLDED] if lower_share >= 0 else _UNKNOWN_WORD
-    traits[word, CASED_WORD] = classes[0, EXACT] if frequency else _UNKNOWN_WORD
-    traits[word, WORD_SHAPE], traits[word, SHAPE_AND_ENDING] = classes[0, SHAPE], classes[0, ENDING]
-    traits[word, PREFIX] = spelling.beginnings[_at_most(size, 3) - 1] if size else 0
-    traits[word, SUFFIX] = spelling.endings[size - _at_most(size, 3)] if size else 0
-    traits[word, LONG_SUFFIX] = spelling.endings[size - _at_most(size, 5)] if size else 0
-    traits[word, INITIAL] = spelling.kinds[0] if size else 0
+    """Fill in traits[word], for word `w` of `spellings`.
+
+    `lower_share` is -1 if no casing of the word has been labelled.
+    """
+    offsets, _, kinds, beginnings, endings, classes = spellings
+    start, end, size = offsets[w], offsets[w + 1], offsets[w + 1] - offsets[w]
+    traits[word, WORD] = classes[w, FOLDED] if lower_share >= 0 else _UNKNOWN_WORD
+    traits[word, CASED_WORD] = classes[w, EXACT] if frequency else _UNKNOWN_WORD
+    traits[word, WORD_SHAPE], traits[word, SHAPE_AND_ENDING] = classes[w, SHAPE], classes[w, ENDING]
+    traits[word, PREFIX] = beginnings[start + _at_most(size, 3) - 1] if size else 0
+    traits[word, SUFFIX] = endings[end - _at_most(size, 3)] if size else 0
+    traits[word, LONG_SUFFIX] = endings[end - _at_most(size, 5)] if size else 0
+    traits[word, INITIAL] = kinds[start] if size else 0
 
     first, stop = int64(candidates.offsets[word]), int64(candidates.offsets[word + 1])
     usual, second = candidates.states[first], candidates.states[_at_most(first + 1, stop - 1)]
@@ -126,10 +131,11 @@ def _ends_clause(initial: int) -> bool:
 
 @stage
 def describe_sentence(
-    lattice: Lattice, last: int, gamma: Floats, words: Ints, of_words: Ints, verbs: Bools, out: Ints
+    states: Ints, ranked: Ints, last: int, words: Ints, of_words: Ints, verbs: Bools, out: Ints
 ) -> None:
     """Fill in a row of `out` for each token, and for those beyond the sentence's ends.
 
+    `ranked` has each token's two likeliest nodes, and `states` each node's state.
     States are numbered from 1 here, so that 0 can mean that there is none.
     """
     first, end = 1 + REACH, last + REACH  # the rows of the first token and the closing boundary
@@ -143,14 +149,8 @@ def describe_sentence(
         row = i + REACH
         for trait in range(WORD_TRAITS):
             out[row, trait] = of_words[words[i], trait]
-        best = second = lattice.nodes[i]
-        for node in range(lattice.nodes[i] + 1, lattice.nodes[i + 1]):
-            if gamma[node] > gamma[best]:
-                best, second = node, best
-            elif second == best or gamma[node] > gamma[second]:
-                second = node
-        state = int64(lattice.states[best])
-        out[row, STATE], out[row, SECOND_STATE] = state + 1, lattice.states[second]
+        state = int64(states[ranked[i, 0]])
+        out[row, STATE], out[row, SECOND_STATE] = state + 1, states[ranked[i, 1]]
         out[row, VERB_BEFORE], out[row, VERB_STATE_BEFORE] = verb, verb_state
 
         out[row, CLAUSE_FIRST_WORD] = out[row - 1, CLAUSE_FIRST_WORD]

@@ -12,15 +12,19 @@ from tagger.lattice.forward_backward import Posteriors, Trellis
 from tagger.lattice.pruning import PruningRoom
 from tagger.model.correction import CorrectionRoom
 from tagger.model.keys import LONGEST_PIECE
-from tagger.model.word_cache import NewWord, WordCache, WordTables
+from tagger.model.look_up import NewWords
+from tagger.model.word_cache import WordCache, WordTables
+from tagger.words.spellings import LEVELS
 
 
 class Workspace(NamedTuple):
     cache: WordCache
-    new: NewWord
+    new: NewWords
     run: Ints  # of each token that was looked up: its word in the cache
     words: Ints  # the same for one sentence, between its boundaries
     rows: Ints  # of each node: its candidate in the cache, and then its row of the cache's vectors
+    lacking: Ints  # the candidates among those that have no row yet
+    levels: Ints  # what each of their rows is made from
     lattice: Lattice
     first_emissions: Floats  # node × member × sub-state
     other_emissions: Floats
@@ -59,10 +63,12 @@ class Workspace(NamedTuple):
         )
         return Workspace(
             WordCache.empty(prior, nodes),
-            NewWord.empty(tables),
+            NewWords.empty(tables, tokens),
             np.empty(tokens, np.int64),
             per_token(),
             indices(nodes),
+            indices(nodes),
+            np.empty((nodes, LEVELS), np.int64),
             lattice,
             aligned_empty(nodes, 1, LANES),
             aligned_empty(nodes, others, LANES),
@@ -77,5 +83,5 @@ class Workspace(NamedTuple):
             np.empty(nodes),
             indices(nodes),
             np.empty(edges),
-            per_token(),
+            indices(nodes + 1),
         )

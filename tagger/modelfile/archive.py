@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -55,6 +56,12 @@ def read_metadata(path: Path) -> dict[str, Any]:
     """What the file says of itself, unchecked, without the time that its arrays take."""
     with _naming(path), path.open("rb") as file:
         return _metadata(_unpack(file, only=_METADATA))
+
+
+def checksum(path: Path) -> str:
+    """Made from the checksums in the archive's own index, so it takes no time."""
+    with zipfile.ZipFile(path) as archive:
+        return sha256(repr([each.CRC for each in archive.filelist]).encode()).hexdigest()[:16]
 
 
 @contextmanager

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.jit.vectors import LANES
+from tagger.jit.vectors import LANES, from_bfloat16
 from tagger.model.correction import MOST_SLOTS, cells_of
 from tagger.model.labels import MAX_STATES, TAG_COLUMNS
 from tagger.model.parameters import Parameters
 from tagger.model.settings import DecoderSettings, Pruning, Smoothing
 from tagger.system.errors import TaggerError
+from tagger.text.packed import pack
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -104,7 +105,8 @@ def check(parameters: Parameters) -> None:
     require(columns.keys() <= set(TAG_COLUMNS), "bad columns")
     require(len(set(map(len, columns.values()))) == 1, "the columns differ in length")
     require(len(parameters.labels) <= MAX_STATES, f"more than {MAX_STATES} states")
-    require(len(set(words)) == len(words), "bad list of words")
+    distinct = set(pack(words).data.tobytes()[:-1].split(b"\0"))  # quicker than making strings
+    require(len(distinct) == len(words), "bad list of words")
     for name in ("tagset", "language", "licence"):
         require(isinstance(getattr(parameters, name), str | None), f"bad {name}")
     patterns = parameters.patterns
@@ -141,6 +143,9 @@ def _check_shapes(parameters: Parameters) -> None:
         shape = tuple(map(sizes.setdefault, axes.split(), values.shape))
         fits = values.ndim == len(axes.split()) and values.shape == shape
         require(fits, f"{name} has the wrong type or shape")
+        if name == "guesser.weights":  # As integers, the largest of each sign are these two.
+            extremes = values.view(np.int16).max(initial=0), values.max(initial=0)
+            values = from_bfloat16(np.array(extremes, np.uint16))
         if values.dtype.kind == "f" and values.size:
             least = -_LARGEST if name.startswith("guesser") else 0
             require(least <= values.min() and values.max() <= _LARGEST, f"{name} has a bad value")

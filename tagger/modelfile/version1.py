@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from tagger.jit import Floats
+from tagger.jit.vectors import from_bfloat16
 from tagger.model.labels import Labels, conllu_tagset
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
@@ -61,18 +59,18 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
             states=array(arrays, "lexicon.tags", "<i8"),
             labeled=array(arrays, "lexicon.labeled", "<f8"),
             expected=array(arrays, "lexicon.expected", "<f8"),
-            substates=_floats(arrays, "lexicon.substates"),
+            substates=from_bfloat16(array(arrays, "lexicon.substates", "<u2")),
         ),
         guesser=Guesser(
             states=array(arrays, "spelling.tags", "<i8"),
             hashes=array(arrays, "spelling.hashes", "<i8"),
-            weights=_floats(arrays, "spelling.weights"),
+            weights=array(arrays, "spelling.weights", "<u2"),
             bias=array(arrays, "spelling.bias", "<f4"),
         ),
         transitions=TransitionCounts(
             pairs=array(arrays, "transitions.pairs", "<f8"),
             own_pairs=array(arrays, "transitions.own_pairs", "<i8"),
-            blocks=_floats(arrays, "transitions.blocks"),
+            blocks=from_bfloat16(array(arrays, "transitions.blocks", "<u2")),
         ),
         smoothing=smoothing(metadata.get("smoothing")),
         settings=decoder_settings(settings(metadata)),
@@ -85,9 +83,3 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
     )
     check(parameters)
     return parameters
-
-
-def _floats(arrays: Arrays, name: str) -> Floats:
-    """The file has only the upper half of each float32."""
-    halves = array(arrays, name, "<u2")
-    return np.asarray(np.left_shift(halves, 16, dtype="<u4")).view("<f4")

@@ -4,13 +4,14 @@ A large table of float32 has few distinct numbers, since training rounds them. I
 NAME.values, which lists those, and NAME.codes, which has each cell's index in that list.
 """
 
+from collections.abc import Callable
 from dataclasses import asdict
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from tagger.jit import Floats
+from tagger.jit.vectors import aligned_empty, from_bfloat16, to_bfloat16
 from tagger.model.correction import Correction
 from tagger.model.labels import Labels
 from tagger.model.lexicon import Lexicon
@@ -69,7 +70,7 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
         "lexicon.substates": (lexicon.substates, "<f4"),
         "guesser.states": (guesser.states, "<i8"),
         "guesser.hashes": (guesser.hashes, "<i8"),
-        "guesser.weights": (guesser.weights, "<f4"),
+        "guesser.weights": (from_bfloat16(guesser.weights), "<f4"),
         "guesser.bias": (guesser.bias, "<f4"),
         "transitions.pairs": (transitions.pairs, "<f8"),
         "transitions.own_pairs": (transitions.own_pairs, "<i8"),
@@ -119,9 +120,6 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
     labels = Labels(columns, metadata["tag_column"])
     words, silver = _words(arrays), array(arrays, "lexicon.silver", "<u4")
     require(silver.shape == (len(words),), "lexicon.silver has the wrong type or shape")
-    silver_counts = dict(
-        zip(compress(words, silver.tolist()), silver[silver > 0].tolist(), strict=True)
-    )
     # Weights are found by their features' hashes, so a feature added later leaves this model be.
     for name in strings(metadata.get("guesser_features"), "features"):
         require(name in TEMPLATE_NAMES, f"this release does not know the feature {name!r}")
@@ -140,7 +138,7 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
         guesser=Guesser(
             states=array(arrays, "guesser.states", "<i8"),
             hashes=array(arrays, "guesser.hashes", "<i8"),
-            weights=_table(arrays, "guesser.weights"),
+            weights=_table(arrays, "guesser.weights", to_bfloat16),
             bias=array(arrays, "guesser.bias", "<f4"),
         ),
         transitions=TransitionCounts(
@@ -158,7 +156,7 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
             ranks=array(arrays, "correction.ranks", "<i8"),
             verbs=array(arrays, "correction.verbs", "?"),
         ),
-        silver=Silver(metadata.get("gold_weight", 0), silver_counts),
+        silver=Silver(metadata.get("gold_weight", 0), words, silver.astype(np.float64)),
         met=SentenceHashes(
             labeled=array(arrays, "met.labeled", "<i8"),
             unlabeled=array(arrays, "met.unlabeled", "<i8"),
@@ -192,18 +190,18 @@ def _morphology(arrays: Arrays, states: int) -> Morphology | None:
     return Morphology.from_arrays(own, states) if own else None
 
 
-def _words(arrays: Arrays) -> list[str]:
-    try:
-        return Packed(array(arrays, "lexicon.words", "u1").ravel()).strings
-    except UnicodeDecodeError:
-        raise TaggerError("bad list of words") from None
+def _words(arrays: Arrays) -> Packed:
+    """They stay packed, since most jobs never need most of them as strings."""
+    words = Packed(array(arrays, "lexicon.words", "u1").ravel())
+    require(words.is_valid(), "bad list of words")
+    return words
 
 
-def _table(arrays: Arrays, name: str) -> Floats:
-    values = array(arrays, f"{name}.values", "<f4").ravel()
+def _table(arrays: Arrays, name: str, convert: Callable[[Floats], Any] = np.asarray) -> Any:
+    values = convert(array(arrays, f"{name}.values", "<f4").ravel())
     codes = array(arrays, f"{name}.codes", "u1", "<u2", "<u4")
     require(not codes.size or codes.max() < len(values), f"{name}: index out of range")
-    table = np.empty(codes.shape, np.float32)
+    table = aligned_empty(*codes.shape, dtype=values.dtype)
     for start in range(0, codes.size, _CELLS_AT_ONCE):
         cells = slice(start, start + _CELLS_AT_ONCE)
         values.take(codes.ravel()[cells], out=table.ravel()[cells], mode="clip")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, inlined, int64, stage
+from tagger.jit import Floats, Ints, inlined, int64, stage, uint32
 from tagger.morphology.forms import Struct, hash_ending, hash_letters, struct
 from tagger.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.morphology.tables import END, Tables, bucket
@@ -106,10 +106,11 @@ def guess_bundles(
 
     The entry `absent` is not used as evidence. A lemma of no letters is one that is not known.
     """
-    count, b = 0, tables.states[work.state].first_bundle
-    while b != END:
-        ids[count], probabilities[count] = b, tables.bundles[b].prior
-        count, b = count + 1, tables.bundles[b].next
+    state = tables.states[work.state]
+    count: int = state.stop - state.start
+    for k in range(count):
+        ids[k] = bundle = tables.by_state[uint32(state.start + k)]
+        probabilities[k] = tables.bundles[bundle].prior
     if count > 1:
         _describe_spelling(work, lemma)
         if lemma.length:

@@ -173,11 +173,7 @@ def _check_shapes(arrays: Mapping[str, NDArray[Any]], states: int) -> None:
 
 
 def _checked_text(data: Ints, name: str) -> Packed:
-    _require(not len(data) or data[-1] == 0, name, "is cut short")
-    try:
-        data.tobytes().replace(b"\xff", b"\0").decode("utf-8", "surrogatepass")
-    except UnicodeDecodeError:
-        raise TaggerError(f"morphology.{name} is not text") from None
+    _require(Packed(data).is_valid(), name, "is not text")
     return Packed(data)
 
 

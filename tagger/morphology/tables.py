@@ -7,6 +7,8 @@ import numpy as np
 from tagger.jit import Ints, helper, int64, kernel, stage
 from tagger.jit.hashing import empty_table, find, insert, mix
 from tagger.jit.pinned import Pinned
+from tagger.jit.vectors import LANES
+from tagger.lattice.arrays import offsets_of
 from tagger.morphology.forms import (
     FORM,
     Struct,
@@ -30,9 +32,9 @@ ADP, AUX, CCONJ, DET, NOUN, PRON, PROPN, PUNCT, SCONJ, VERB = map(
 )
 
 _STRING = struct(exact="i8", folded="i8", start="i4", stop="i4")
-_STATE = struct(group="i8", first_bundle="i8")
+_STATE = struct(group="i8", start="i8", stop="i8")  # of its bundles in `by_state`
 _BUNDLE = struct(
-    next="i4",  # of the same state
+    parts="u8",  # a bit for each run of 16 attributes in which it has some
     prior="f4",  # the logarithm of how many words have it
     size="i4",
     attributes=("u2", LARGEST_BUNDLE),
@@ -63,6 +65,7 @@ class Tables(NamedTuple):
     strings: Structs
     states: Structs
     bundles: Structs
+    by_state: Ints
     entries: Structs
     edits: Structs
     endings: Ints  # by hash: how many of a group's lemmas end so, up to 255
@@ -152,15 +155,14 @@ def _spans(text: Packed, dtype: Any) -> Structs:
     return spans
 
 
-def _states_and_bundles(morphology: Morphology) -> tuple[Structs, Structs]:
+def _states_and_bundles(morphology: Morphology) -> tuple[Structs, Structs, Ints]:
     """A state that the corpus gave no bundle has the blank one."""
-    firsts = [END] * len(morphology.groups)
+    of_states: list[list[int]] = [[] for _ in morphology.groups]
     attribute_ids: dict[str, int] = {}
     name_ids: dict[str, int] = {}
     count = morphology.bundles.shape[1]
     bundles = np.zeros(count, _BUNDLE)
     bundles["prior"] = np.log(np.bincount(morphology.entries[BUNDLE], minlength=count) + 0.5)
-    bundles["next"] = END
     text = {i: morphology.strings[i] for i in np.unique(morphology.bundles[1:]).tolist()}
     for b, (state, upos, xpos, feats) in enumerate(morphology.bundles.T.tolist()[1:], 1):
         attributes = [f"{name}={text[i]}" for name, i in (("upos", upos), ("xpos", xpos)) if i]
@@ -175,10 +177,12 @@ def _states_and_bundles(morphology: Morphology) -> tuple[Structs, Structs]:
         bundles["size"][b] = size = len(numbered)
         bundles["names"][b, :size] = [name for name, _ in numbered]
         bundles["attributes"][b, :size] = [attribute for _, attribute in numbered]
-        bundles["next"][b], firsts[state] = firsts[state], b
-    states = np.zeros(len(firsts), _STATE)
-    states["group"], states["first_bundle"] = morphology.groups, np.maximum(firsts, NO_BUNDLE)
-    return states, bundles
+        bundles["parts"][b] = sum({1 << attribute // LANES for _, attribute in numbered})
+        of_states[state].append(b)
+    of_states = [own[::-1] or [NO_BUNDLE] for own in of_states]  # The newest wins a tie.
+    states, offsets = np.zeros(len(of_states), _STATE), offsets_of(np.array([*map(len, of_states)]))
+    states["group"], states["start"], states["stop"] = morphology.groups, offsets[:-1], offsets[1:]
+    return states, bundles, np.concatenate(of_states, dtype=np.uint32, casting="unsafe")
 
 
 @kernel

@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, helper, stage
+from tagger.jit import Floats, Ints, helper, stage, uint32
 from tagger.jit.hashing import SEED, mix
+from tagger.jit.vectors import LANES, load, splat, store
 from tagger.morphology.forms import Struct, Structs, struct
 
 STEP = 1 / 24  # the log-odds of a weight of 1
@@ -25,9 +26,7 @@ FEATURES = struct(
     hashes=("i8", MOST_FEATURES),
     count="i8",
     whole="i8",  # how many of the first also have a weight for each bundle as a whole
-    uses=("i4", MOST_ATTRIBUTES),  # The rest is scratch, for each attribute.
-    sums=("f4", MOST_ATTRIBUTES),
-    attributes=("i8", MOST_ATTRIBUTES),
+    sums=("f4", MOST_ATTRIBUTES),  # room for a number for each attribute
 )
 
 
@@ -67,19 +66,19 @@ def total_weight(weights: Any, features: Struct, outcome: int) -> float:
     return total * STEP
 
 
-@stage
-def list_attributes(bundles: Structs, ids: Ints, count: int, features: Struct) -> int:
-    """Count each attribute's `uses` in these bundles, and list those that have any."""
-    listed = 0
-    for k in range(count):
-        bundle = bundles[ids[k]]
-        for j in range(bundle.size):
-            attribute = bundle.attributes[j]
-            if not features.uses[attribute]:
-                features.attributes[listed] = attribute
-                listed += 1
-            features.uses[attribute] += 1
-    return listed
+@helper
+def _sum_weights(weights: Any, features: Struct, first: int) -> None:
+    """Fill in the `sums` of the 16 attributes from `first` on."""
+    sums, total = features.sums[:], splat(0)
+    for f in range(features.count):
+        start = index_of(weights, features.hashes[f] + first)
+        if start + LANES <= len(weights):
+            total = total + load(weights, (start,))
+        else:  # They go on at the start of the table.
+            for lane in range(LANES):
+                sums[first + lane] = weights[index_of(weights, features.hashes[f] + first + lane)]
+            total = total + load(sums, (first,))
+    store(sums, (first,), total * STEP)
 
 
 @stage
@@ -87,19 +86,23 @@ def add_scores(
     weights: Any, bundles: Structs, ids: Ints, scores: Floats, count: int, features: Struct
 ) -> None:
     """Add the features' log-odds to the score of each of these bundles."""
-    for j in range(list_attributes(bundles, ids, count, features)):
-        attribute = features.attributes[j]
-        decides = features.uses[attribute] < count  # One that all the bundles have does not.
-        features.sums[attribute] = total_weight(weights, features, attribute) if decides else 0
-        features.uses[attribute] = 0
-    best = -np.inf
+    parts, first = np.uint64(0), 0
     for k in range(count):
-        bundle, score = bundles[ids[k]], np.float32(0)
+        parts |= bundles[uint32(ids[k])].parts
+    while parts:
+        if parts & np.uint64(1):
+            _sum_weights(weights, features, first)
+        parts, first = parts >> np.uint64(1), first + LANES
+    best = np.float32(-np.inf)
+    for k in range(count):
+        bundle = bundles[uint32(ids[k])]
+        score = scores[k]
         for j in range(bundle.size):
             score += features.sums[bundle.attributes[j]]
-        scores[k] += score
-        best = max(best, scores[k])
+        scores[k], best = score, score if score > best else best
     for k in range(count):
         if scores[k] > best - _HOPELESS:
+            total = 0
             for f in range(features.whole):
-                scores[k] += STEP * weights[index_of(weights, mix(features.hashes[f], ids[k]))]
+                total += weights[index_of(weights, mix(features.hashes[f], ids[k]))]
+            scores[k] += STEP * total

@@ -24,7 +24,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagger.system.errors import TaggerError
-from tagger.system.startup import collect_garbage_rarely
+from tagger.system.startup import tune_own_process
 
 Function = Callable[[Any], Any]
 
@@ -114,7 +114,7 @@ def _start(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     logging.getLogger("tagger").handlers.clear()
-    collect_garbage_rarely()
+    tune_own_process()
 
     def exit_with_parent() -> None:
         wait([lifeline])

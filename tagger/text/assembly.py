@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tagger.jit import Ints, helper, kernel, uint32
+from tagger.jit import Ints, kernel
+from tagger.jit.instructions import copy_bytes
 from tagger.text.chunks import (
     CLOSES_QUOTE,
     CLOSING_MARKUP,
@@ -63,8 +64,8 @@ def assemble(
             if paragraph == 1:
                 sentences += max(token.breaks - (t > 0), 0)
             word_offsets[n], key_offsets[n], starts[n] = w, k, token.start
-        _copy(data, at, words, w, header.word_bytes)
-        _copy(data, at + header.word_bytes, keys, k, header.key_bytes)
+        copy_bytes(data, at, words, w, header.word_bytes)
+        copy_bytes(data, at + header.word_bytes, keys, k, header.key_bytes)
         w += header.word_bytes
         k += header.key_bytes
         ends[n] = end = token.start + header.size
@@ -103,9 +104,3 @@ def assemble(
             cut = n
     word_offsets[n], key_offsets[n], lengths[sentences] = w, k, n - first
     return n, w, k, sentences + (n > first), m // 2
-
-
-@helper
-def _copy(source: Ints, start: int, target: Ints, at: int, size: int) -> None:
-    for i in range(size):
-        target[uint32(at + i)] = source[uint32(start + i)]

@@ -51,6 +51,8 @@ def keys_of(words: list[str]) -> list[str]:
 
 def packed_keys(words: Packed) -> Packed:
     """`key_of` each word. Python sees only those that might change."""
+    if words.are_keys:
+        return words
     data = marked = words.data.tobytes()
     if data.find(b"B-") >= 0:  # as every bracket's name ends
         marked = data.replace(b"B-\0", b"B\xff\0")

@@ -14,6 +14,7 @@ _NUL_INSIDE = b"\xff"  # UTF-8 never uses this byte
 class Packed(Sequence[str]):
     """Each string is its UTF-8 and then a NUL. A NUL inside a string is written as 0xFF."""
 
+    are_keys = False  # Its maker may say so, which saves `packed_keys` a search.
     _strings: list[str] | None = None
 
     def __init__(self, data: Ints, offsets: Ints | None = None) -> None:
@@ -36,6 +37,14 @@ class Packed(Sequence[str]):
             else:
                 self._strings = data.decode("utf-8", "surrogatepass").split("\0")[:-1]
         return self._strings
+
+    def is_valid(self) -> bool:
+        """Whether `data`, which may come from anywhere, is as `pack` would have made it."""
+        try:
+            decoded(self.data.tobytes())
+        except UnicodeDecodeError:
+            return False
+        return not self.data[-1:].any()
 
     def take(self, indices: Ints) -> "Packed":
         places, offsets = self._bytes_of(indices)
@@ -118,11 +127,10 @@ def pack(strings: Sequence[str]) -> Packed:
     except TypeError:
         odd = next(each for each in strings if not isinstance(each, str))
         raise TypeError(f"a token must be a string, not {odd!r}") from None
-    if text.count("\0") == len(strings):
-        data = bytearray(text, "utf-8", "surrogatepass")
-    else:  # There is none, or one has a NUL in it.
-        data = bytearray().join(map(encoded, strings))
-    return Packed(np.frombuffer(data, np.uint8))
+    data = np.frombuffer(bytearray(text, "utf-8", "surrogatepass"), np.uint8)
+    if len(data) - np.count_nonzero(data) != len(strings):  # There is none, or one has a NUL in it.
+        data = np.frombuffer(bytearray().join(map(encoded, strings)), np.uint8)
+    return Packed(data)
 
 
 def encoded(string: str) -> bytes:

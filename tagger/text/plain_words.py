@@ -106,15 +106,15 @@ def _row(code: int) -> int:
     return uint32(code if code < _MARKS_END else _MARKS_END)
 
 
-@stage
+@helper
 def _read(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tuple[int, int]:
     """The kinds of character in a word, and its flags."""
     kinds = total = 0
-    for i in range(start, end):
-        row = _row(codes[i])
+    for i in range(end - start):
+        row = _row(codes[uint32(start + i)])
         kinds |= characters[row, _KIND]
-        total += characters[row, _FOLDED] * _WEIGHTS[i - start]
-    return kinds, flags[total % _HASHES]
+        total += characters[row, _FOLDED] * _WEIGHTS[i]
+    return kinds, flags[total & (_HASHES - 1)]
 
 
 @helper

@@ -25,7 +25,7 @@ TEMPLATES = 17
 _SHAPES = 28
 _BASE = 4099
 _HASH_BITS = 21
-_FIBONACCI = 0x9E3779B97F4A7C15 - 2**64
+_FIBONACCI = np.uint64(0x9E3779B97F4A7C15)
 _LONG_SENTENCE = 16  # tokens; the classifier tells no greater lengths apart
 _LENGTH_CLASSES = np.array([length.bit_length() for length in range(_LONG_SENTENCE + 1)])
 
@@ -142,48 +142,49 @@ def _names_the_speaker(rows: Any, start: int) -> bool:
     return bool(rows[verb + 1 + has_more].bit & (_CLAUSE_ENDS | NOTHING))
 
 
-@stage
-def _features(rows: Any, r: int) -> tuple[int, ...]:
-    """A number for each template: its own number, then its parts, as digits in `_BASE`."""
+@helper
+def _find_features(rows: Any, r: int, features: Ints) -> None:
+    """A hash for each template: of its own number and then its parts, as digits in `_BASE`."""
     before, last, following, second = rows[r - 1], rows[r], rows[r + 1], rows[r + 2]
     rule, space, length = int(last.by_rule), int(following.spaced), _LENGTH_CLASSES[last.length]
     s_1, s0, s1, s2 = int(before.shape), int(last.shape), int(following.shape), int(second.shape)
     pair = (s0 * _SHAPES + s1) * 2 + space
     b = _BASE
-    return (
-        rule,
-        ((1 * b + rule) * b + s0) * b + space,
-        ((2 * b + rule) * b + s1) * b + space,
-        3 * b + pair,
-        (4 * b + pair) * b + s_1,
-        (5 * b + pair) * b + s2,
-        ((6 * b + pair) * b + last.spaced) * b + second.spaced,
-        ((7 * b + rows[r - 2].shape) * b + s_1) * b + s0,
-        ((8 * b + s1) * b + s2) * b + rows[r + 3].shape,
-        (9 * b + length) * b + s0,
-        ((10 * b + length) * b + s1) * b + rule,
-        (11 * b + last.cue) * b + rule,
-        (12 * b + last.cue) * b + s1,
-        ((13 * b + following.cue) * b + s1) * b + rule,
-        ((14 * b + following.cue) * b + s1) * b + s0,
-        (15 * b + before.cue) * b + s0,
-        ((16 * b + second.cue) * b + s1) * b + rule,
-    )
+    features[0] = _hashed(rule)
+    features[1] = _hashed(((1 * b + rule) * b + s0) * b + space)
+    features[2] = _hashed(((2 * b + rule) * b + s1) * b + space)
+    features[3] = _hashed(3 * b + pair)
+    features[4] = _hashed((4 * b + pair) * b + s_1)
+    features[5] = _hashed((5 * b + pair) * b + s2)
+    features[6] = _hashed(((6 * b + pair) * b + last.spaced) * b + second.spaced)
+    features[7] = _hashed(((7 * b + rows[r - 2].shape) * b + s_1) * b + s0)
+    features[8] = _hashed(((8 * b + s1) * b + s2) * b + rows[r + 3].shape)
+    features[9] = _hashed((9 * b + length) * b + s0)
+    features[10] = _hashed(((10 * b + length) * b + s1) * b + rule)
+    features[11] = _hashed((11 * b + last.cue) * b + rule)
+    features[12] = _hashed((12 * b + last.cue) * b + s1)
+    features[13] = _hashed(((13 * b + following.cue) * b + s1) * b + rule)
+    features[14] = _hashed(((14 * b + following.cue) * b + s1) * b + s0)
+    features[15] = _hashed((15 * b + before.cue) * b + s0)
+    features[16] = _hashed(((16 * b + second.cue) * b + s1) * b + rule)
 
 
 @helper
 def _hashed(feature: int) -> Any:
-    return (feature * _FIBONACCI >> (64 - _HASH_BITS)) & (2**_HASH_BITS - 1)
+    """Unsigned, since the compiler assumes that a signed product never overflows."""
+    return np.uint64(feature) * _FIBONACCI >> np.uint64(64 - _HASH_BITS)
 
 
 @stage
-def apply_classifier(rows: Any, count: int, weights: Ints) -> None:
+def apply_classifier(rows: Any, count: int, weights: Ints, features: Ints) -> None:
+    """`features` is room for those of one row."""
     for r in range(count):
         row = rows[r]
         if row.learnable:
             score = _MARGIN if row.ends else -_MARGIN
-            for feature in _features(rows, r):
-                score += weights[_hashed(feature)]
+            _find_features(rows, r, features)
+            for template in range(TEMPLATES):
+                score += weights[features[template]]
             row.ends = score > 0
 
 
@@ -191,5 +192,4 @@ def apply_classifier(rows: Any, count: int, weights: Ints) -> None:
 def fill_features(rows: Any, chosen: Ints, features: Ints) -> None:
     """For training: the hashed features of each chosen row."""
     for i in range(len(chosen)):
-        for template, feature in enumerate(_features(rows, chosen[i])):
-            features[i, template] = _hashed(feature)
+        _find_features(rows, chosen[i], features[i])

@@ -25,7 +25,7 @@ from tagger.text.boundaries import Segment, find_boundaries
 from tagger.text.cache import CHUNK, ChunkCache
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
-from tagger.text.packed import Packed
+from tagger.text.packed import Packed, pack
 from tagger.text.plain_words import plain_words
 from tagger.text.sentence_ends import (
     TEMPLATES,
@@ -56,7 +56,7 @@ class _Buffers:
     def __init__(self, size: int) -> None:
         self.size = size
         self.chunks, self.misses = np.empty(size, CHUNK), np.empty((size, 4), np.int64)
-        self.tokens = np.empty(size, TOKEN)
+        self.tokens, self.features = np.empty(size, TOKEN), np.empty(TEMPLATES, np.uint32)
         self.rows = np.empty(2 * (size + PADDING) + 1, ROW)  # at worst, a letter on every line
 
 
@@ -148,7 +148,7 @@ class Tokenizer:
         count, breaks = cache.look_up(text, boundaries, buffers.chunks, buffers.misses)
         rows, tokens, size = _find_sentences(
             buffers.chunks, count, cache.spans, cache.headers, paragraph, self._weights,
-            buffers.tokens, buffers.rows,
+            buffers.features, buffers.tokens, buffers.rows,
         )  # fmt: skip
         return buffers, rows, tokens, size, breaks
 
@@ -171,7 +171,9 @@ class Tokenizer:
             numbers[4 * room : 4 * room + sentences],
             numbers[5 * room : 5 * room + 2 * multiwords].reshape(-1, 2) if multiwords else _NONE,
         )
-        return self._contractions.expand(split) if multiwords else split
+        split = self._contractions.expand(split) if multiwords else split
+        pack(split.keys).are_keys = True
+        return split
 
 
 _tokenizers: WeakSet[Tokenizer] = WeakSet()
@@ -198,6 +200,7 @@ def _find_sentences(
     headers: Any,
     paragraph: int,
     weights: Ints,
+    features: Ints,
     tokens: Any,
     rows: Any,
 ) -> tuple[int, int, int]:
@@ -206,6 +209,6 @@ def _find_sentences(
     if paragraph == _PARAGRAPHS:
         apply_rule(rows, row_count)
         if len(weights):
-            apply_classifier(rows, row_count, weights)
+            apply_classifier(rows, row_count, weights, features)
         follow_layout(rows, row_count)
     return row_count, token_count, size

@@ -34,7 +34,7 @@ class WholeWords:
 
     def __contains__(self, key: str) -> bool:
         """An entry in lower case stands for every casing."""
-        return key in self._keys or fold_case(key) in self._keys
+        return bool(self._keys) and (key in self._keys or fold_case(key) in self._keys)
 
     def rejoin(self, tokens: list[str]) -> list[str]:
         """Join the tokens that spell an entry, taking the longest from the left."""

@@ -1,8 +1,7 @@
 """Fit the guesser to rare words, which are the nearest thing to unknown ones."""
 
 import warnings
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from tagger.jit import Floats, Ints
 from tagger.jit.hashing import find_all, hash_table
+from tagger.jit.vectors import from_bfloat16, to_bfloat16
 from tagger.lattice.arrays import offsets_of
 from tagger.model.lexicon import Lexicon
 from tagger.training.adagrad import regress_quickly
@@ -33,6 +33,15 @@ _LEAST_SHARE = 0.1  # of a new word's expected counts, for a state to be learnt 
 _MOST_NEW_ENTRIES = 30_000  # bounds the time of the fit
 
 
+class _Fit(NamedTuple):
+    """A guesser before its weights are rounded."""
+
+    states: Ints
+    hashes: Ints
+    weights: Floats
+    bias: Floats
+
+
 def fit_guesser(
     lexicon: Lexicon, rare: float, *, word_weights: Ints | None = None, quickly: bool = False
 ) -> Guesser:
@@ -44,8 +53,8 @@ def fit_guesser(
         return NO_GUESSER
     if word_weights is not None:
         shares = shares * word_weights[lexicon.word_of[entries]]
-    guesser = _fitted(lexicon, entries, shares, quickly)
-    return replace(guesser, weights=rounded(guesser.weights, _LEAST_WEIGHT))
+    fit = _fitted(lexicon, entries, shares, quickly)
+    return _rounded(*fit) if fit else NO_GUESSER
 
 
 def refit_guesser(old: Guesser, lexicon: Lexicon, rare: float) -> Guesser:
@@ -65,31 +74,35 @@ def refit_guesser(old: Guesser, lexicon: Lexicon, rare: float) -> Guesser:
     entries, weights = entries[is_guessed], weights[is_guessed]
     if len(np.unique(lexicon.states[entries])) < 2:
         return old
-    new_guesser = _fitted(lexicon, entries, weights, quickly=False)
-    return _mean(old, new_guesser) if len(new_guesser.states) else old
+    fit = _fitted(lexicon, entries, weights, quickly=False)
+    return _mean(old, fit) if fit else old
 
 
-def _fitted(lexicon: Lexicon, entries: Ints, shares: Floats, quickly: bool) -> Guesser:
+def _fitted(lexicon: Lexicon, entries: Ints, shares: Floats, quickly: bool) -> _Fit | None:
     words, word_of = np.unique(lexicon.word_of[entries], return_inverse=True)
     features = features_of(spell_out(lexicon.words).take(words), lexicon.relatives)
     hashes = common_features(features)
     if not len(hashes):
-        return NO_GUESSER
+        return None
     fit = regress_quickly if quickly else regress
     table = feature_table(features, hashes)[word_of]
     states, weights, bias = fit(table, lexicon.states[entries], shares)
-    return Guesser(states, hashes, weights, bias)
+    return _Fit(states, hashes, weights, bias)
 
 
-def _mean(old: Guesser, new: Guesser) -> Guesser:
+def _rounded(states: Ints, hashes: Ints, weights: Floats, bias: Floats) -> Guesser:
+    return Guesser(states, hashes, to_bfloat16(rounded(weights, _LEAST_WEIGHT)), bias)
+
+
+def _mean(old: Guesser, new: _Fit) -> Guesser:
     """A state that `new` lacks keeps its old weights. A feature that either lacks counts as 0."""
     hashes, columns = np.union1d(old.hashes, new.hashes), np.searchsorted(old.states, new.states)
     weights, bias = np.zeros((len(hashes), len(old.states)), np.float32), old.bias.copy()
-    weights[np.searchsorted(hashes, old.hashes)] = old.weights
+    weights[np.searchsorted(hashes, old.hashes)] = from_bfloat16(old.weights)
     weights[:, columns] /= 2
     weights[np.searchsorted(hashes, new.hashes)[:, None], columns] += new.weights / 2
     bias[columns] = (bias[columns] + new.bias) / 2
-    return Guesser(old.states, hashes, rounded(weights, _LEAST_WEIGHT), bias)
+    return _rounded(old.states, hashes, weights, bias)
 
 
 def common_features(features: Features) -> Ints:

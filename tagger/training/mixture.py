@@ -83,12 +83,10 @@ class Mixture:
 
     def silver(self, lexicon: Lexicon) -> Silver:
         """How much of this lexicon's counts is silver."""
-        keys, words = (
-            self.tokens.keys,
-            self.counted.words[self.gold_weight * len(self.gold.words) :],
-        )
-        counts = dict(zip(keys, np.bincount(words, minlength=len(keys)).tolist(), strict=True))
-        return Silver(self.gold_weight, {w: counts[w] for w in lexicon.words if counts[w]})
+        words = self.counted.words[self.gold_weight * len(self.gold.words) :]
+        found = lexicon.find(self.tokens.keys)[words]
+        counts = np.bincount(found[found >= 0], minlength=len(lexicon.words))
+        return Silver(self.gold_weight, lexicon.words, counts.astype(np.float64))
 
     def guesser(self, lexicon: Lexicon, smoothing: Smoothing) -> Guesser:
         weights, rare = None, smoothing.rare * self.gold_weight

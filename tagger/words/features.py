@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, helper, inlined, kernel, stage
+from tagger.jit import Bools, Floats, Ints, helper, inlined, kernel, stage, uint32
 from tagger.jit.hashing import SEED, find, mix, prefetch_slot
 from tagger.words.relatives import (
     ENDING_MASK,
@@ -17,8 +17,10 @@ from tagger.words.relatives import (
     SHORTEST_STEM,
     Relatives,
     StateCounts,
+    find_group,
+    prefetch_entries,
 )
-from tagger.words.spellings import EXACT, FOLDED, SHAPE, Spellings
+from tagger.words.spellings import EXACT, SHAPE, Spellings
 
 # A feature is the hash of a template with some values.
 TEMPLATE_NAMES = (
@@ -47,6 +49,12 @@ _MOST_DOUBLINGS = 5  # of a count, beyond which counts are not told apart
 _LEAST_SHARE = 0.1  # of related words' states, so each relation gives at most ten features
 _MOST_FEATURES = 320
 
+# The columns of `groups`, which has a row for each character. The first three are the groups of the
+# word's beginning up to there, in `by_folded`, `by_beginning` and `endings`. The last is the group
+# in `by_folded` of the word's rest, from there on.
+COLUMNS = 4
+_AS_WORD, _AS_BEGINNING, _AS_STEM, _REST_AS_WORD = range(COLUMNS)
+
 
 class Features(NamedTuple):
     offsets: Ints  # word w has the features offsets[w]:offsets[w + 1]
@@ -62,38 +70,77 @@ class Features(NamedTuple):
 
 
 def features_of(spellings: Spellings, relatives: Relatives) -> Features:
-    out = Features.empty(len(spellings.classes))
-    _describe_all(spellings, relatives, out)
+    count = len(spellings.classes)
+    out, groups = Features.empty(count), np.empty((len(spellings.folded), COLUMNS), np.int64)
+    _describe_all(out, np.ones(count, bool), spellings, relatives, groups)
     return Features(out.offsets, out.hashes[: out.offsets[-1]], out.values[: out.offsets[-1]])
 
 
 @kernel
-def _describe_all(spellings: Spellings, relatives: Relatives, out: Features) -> None:
-    for w in range(len(spellings.classes)):
-        describe(out, w, spellings, relatives)
+def _describe_all(
+    out: Features, is_wanted: Bools, spellings: Spellings, relatives: Relatives, groups: Ints
+) -> None:
+    describe(out, len(is_wanted), is_wanted, spellings, relatives, groups)
 
 
 @inlined
-def describe(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
-    """Give word `w` its features."""
-    out.offsets[w + 1] = out.offsets[w]
-    if spellings.offsets[w + 1] > spellings.offsets[w]:
-        # Each look-up of a relative would wait for memory in turn.
-        for i in range(spellings.offsets[w] + 1, spellings.offsets[w + 1]):
-            prefetch_slot(relatives.by_folded.table, spellings.beginnings[i])
-            prefetch_slot(relatives.by_beginning.table, spellings.beginnings[i])
-            prefetch_slot(relatives.endings.table, spellings.beginnings[i])
-        _letters(out, w, spellings)
-        _other_casings(out, w, spellings, relatives)
-        _stems(out, w, spellings, relatives)
-        _words_inside(out, w, spellings, relatives)
-        _family(out, w, spellings, relatives)
+def describe(
+    out: Features,
+    count: int,
+    is_wanted: Bools,
+    spellings: Spellings,
+    relatives: Relatives,
+    groups: Ints,
+) -> None:
+    """Give features to the wanted ones among the first `count` words. `groups` is room."""
+    _find_relatives(count, is_wanted, spellings, relatives, groups)
+    for w in range(count):
+        out.offsets[w + 1] = out.offsets[w]
+        if is_wanted[w] and spellings.offsets[w + 1] > spellings.offsets[w]:
+            _letters(out, w, spellings)
+            _other_casings(out, w, spellings, relatives, groups)
+            _stems(out, w, spellings, relatives, groups)
+            _words_inside(out, w, spellings, relatives, groups)
+            _family(out, w, spellings, relatives, groups)
+
+
+@stage
+def _find_relatives(
+    count: int, is_wanted: Bools, spellings: Spellings, relatives: Relatives, groups: Ints
+) -> None:
+    """Fill in `groups`. Each loop starts to load what the next will read, for all the words."""
+    by_folded, families, endings = relatives.by_folded, relatives.by_beginning, relatives.endings
+    offsets, folded, _, beginnings, _, _ = spellings
+    for w in range(count):
+        stop = offsets[w + 1]
+        for i in range(offsets[w], stop if is_wanted[w] else 0):
+            rest = SEED
+            for j in range(uint32(i), uint32(stop if stop - i <= _REACH else i)):
+                rest = mix(rest, folded[j])
+            groups[i, _REST_AS_WORD] = rest
+            prefetch_slot(by_folded.table, rest)
+            prefetch_slot(by_folded.table, beginnings[i])
+            prefetch_slot(families.table, beginnings[i])
+            prefetch_slot(endings.table, beginnings[i])
+    for w in range(count):
+        for i in range(offsets[w], offsets[w + 1] if is_wanted[w] else 0):
+            is_stem = offsets[w + 1] - 1 - i <= LONGEST_ENDING
+            groups[i, _AS_WORD] = find_group(by_folded, beginnings[i])
+            groups[i, _AS_BEGINNING] = find_group(families, beginnings[i])
+            groups[i, _AS_STEM] = find_group(endings, beginnings[i]) if is_stem else -1
+            groups[i, _REST_AS_WORD] = find_group(by_folded, groups[i, _REST_AS_WORD])
+    for w in range(count):
+        for i in range(offsets[w], offsets[w + 1] if is_wanted[w] else 0):
+            prefetch_entries(by_folded, groups[i, _AS_WORD])
+            prefetch_entries(families, groups[i, _AS_BEGINNING])
+            prefetch_entries(endings, groups[i, _AS_STEM])
+            prefetch_entries(by_folded, groups[i, _REST_AS_WORD])
 
 
 @helper
 def _add(out: Features, w: int, feature: Any, value: float) -> None:
-    index = out.offsets[w + 1]
-    out.hashes[index], out.values[index], out.offsets[w + 1] = feature, value, index + 1
+    index = uint32(out.offsets[uint32(w + 1)])
+    out.hashes[index], out.values[index], out.offsets[uint32(w + 1)] = feature, value, index + 1
 
 
 @helper
@@ -137,12 +184,14 @@ def _letters(out: Features, w: int, spellings: Spellings) -> None:
 
 
 @stage
-def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
+def _other_casings(
+    out: Features, w: int, spellings: Spellings, relatives: Relatives, groups: Ints
+) -> None:
     """The states of `apple` and `APPLE`, for `Apple`."""
     by_word, by_folded = relatives.by_word, relatives.by_folded
     initial = spellings.kinds[spellings.offsets[w]]
     own = find(by_word.table, spellings.classes[w, EXACT])
-    casings = find(by_folded.table, spellings.classes[w, FOLDED])
+    casings = groups[spellings.offsets[w + 1] - 1, _AS_WORD]
     others = 0.0
     if casings >= 0:
         others = by_folded.totals[casings] - (by_word.totals[own] if own >= 0 else 0.0)
@@ -158,18 +207,17 @@ def _other_casings(out: Features, w: int, spellings: Spellings, relatives: Relat
 
 
 @stage
-def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
+def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives, groups: Ints) -> None:
     """The states of `walk`, and that `walking` exists, for `walked`."""
     by_folded, endings = relatives.by_folded, relatives.endings
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     for size in range(min(stop - start - 2, _LONGEST_REST) + 1):
-        stem = spellings.beginnings[stop - size - 1]
         ending = spellings.endings[stop - size] if size else 0
-        group = find(by_folded.table, stem) if size else -1
+        group = groups[stop - size - 1, _AS_WORD] if size else -1
         if group >= 0:
             _add_states(out, w, mix(_STEM, size), by_folded, group)
             _add_states(out, w, mix(_STEM_SUFFIX, ending), by_folded, group)
-        group = find(endings.table, stem) if size <= LONGEST_ENDING else -1
+        group = groups[stop - size - 1, _AS_STEM]
         if group >= 0:
             first = endings.offsets[group]
             for e in range(first, min(first + _MOST_SIBLINGS, endings.offsets[group + 1])):
@@ -178,41 +226,40 @@ def _stems(out: Features, w: int, spellings: Spellings, relatives: Relatives) ->
 
 
 @stage
-def _words_inside(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
+def _words_inside(
+    out: Features, w: int, spellings: Spellings, relatives: Relatives, groups: Ints
+) -> None:
     """The states of `sun` and of `flower`, for `sunflower`: the longest known word at each end."""
     by_folded, folded = relatives.by_folded, spellings.folded
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
     initial = spellings.kinds[start]
     for cut in range(min(stop - 1, start + _REACH), start + SHORTEST_STEM - 1, -1):
-        group = find(by_folded.table, spellings.beginnings[cut - 1])
+        group = groups[cut - 1, _AS_WORD]
         if group >= 0:
             _add_states(out, w, mix(_FIRST_WORD, initial), by_folded, group)
             following = folded[cut + 1] if cut + 1 < stop else 0
             _add(out, w, mix(mix(_AFTER_WORD, folded[cut]), following), 1.0)
             break
     for cut in range(max(start + 1, stop - _REACH), stop):
-        is_hyphenated = folded[cut - 1] == _HYPHEN
-        if is_hyphenated or stop - cut > SHORTEST_STEM:
-            rest = SEED
-            for i in range(cut, stop):
-                rest = mix(rest, folded[i])
-            group = find(by_folded.table, rest)
-            if group >= 0:
-                template = mix(_LAST_WORD, _HYPHEN if is_hyphenated else initial)
-                _add_states(out, w, template, by_folded, group)
-                break
+        is_hyphenated, group = folded[cut - 1] == _HYPHEN, groups[cut, _REST_AS_WORD]
+        if group >= 0 and (is_hyphenated or stop - cut > SHORTEST_STEM):
+            template = mix(_LAST_WORD, _HYPHEN if is_hyphenated else initial)
+            _add_states(out, w, template, by_folded, group)
+            break
 
 
 @stage
-def _family(out: Features, w: int, spellings: Spellings, relatives: Relatives) -> None:
+def _family(
+    out: Features, w: int, spellings: Spellings, relatives: Relatives, groups: Ints
+) -> None:
     """The states of the other words that share the longest beginning with this one."""
     by_folded, families = relatives.by_folded, relatives.by_beginning
     start, stop = spellings.offsets[w], spellings.offsets[w + 1]
-    own = find(by_folded.table, spellings.classes[w, FOLDED])
+    own = groups[stop - 1, _AS_WORD]
     # A known word is one of its own family, and is taken out.
     own_weight, own_total = (1.0, by_folded.totals[own]) if own >= 0 else (0.0, 1.0)
     for cut in range(min(stop, start + LONGEST_STEM), start + SHORTEST_STEM - 1, -1):
-        family = find(families.table, spellings.beginnings[cut - 1])
+        family = groups[cut - 1, _AS_BEGINNING]
         others = families.totals[family] - own_weight if family >= 0 else 0.0
         if others < 0.5:
             continue

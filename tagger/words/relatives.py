@@ -4,39 +4,106 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints
-from tagger.jit.hashing import find_all, hash_table
-from tagger.lattice.arrays import offsets_of, row_indices, sum_by, take_ranges
-from tagger.words.spellings import FOLDED, Spellings
+from tagger.jit import Floats, Ints, helper, kernel
+from tagger.jit.hashing import empty_table, find, insert
+from tagger.jit.instructions import prefetch
+from tagger.text.packed import Packed
+from tagger.words.spellings import LONGEST_SPELLING, Spellings, alphabet, spell
 
 SHORTEST_STEM, LONGEST_STEM, LONGEST_ENDING = 3, 12, 3
 ENDING_MASK = 2**24 - 1  # An ending is known by these bits of its hash.
+
+
+class Tallies(NamedTuple):
+    """Counts that are still to be added up: one for each pair of a hash and a state, or several."""
+
+    hashes: Ints
+    states: Ints
+    counts: Floats
+
+    @staticmethod
+    def empty(size: int) -> "Tallies":
+        return Tallies(np.empty(size, np.int64), np.empty(size, np.int32), np.empty(size))
+
+    def first(self, size: int) -> "Tallies":
+        return Tallies(self.hashes[:size], self.states[:size], self.counts[:size])
 
 
 class StateCounts(NamedTuple):
     """Counts by state for each of some words, or groups of words, found by a hash."""
 
     table: Ints
-    offsets: Ints  # group g has the entries offsets[g]:offsets[g + 1]
+    offsets: Ints  # group g has the entries offsets[g]:offsets[g + 1], in order of state
     states: Ints
     counts: Floats
     totals: Floats  # of each group
 
     @staticmethod
-    def add_up(hashes: Ints, states: Ints, counts: Floats) -> "StateCounts":
-        """Sum the counts that have the same hash and state."""
-        ordered = np.sort(hashes)  # With the table, this is much quicker than `np.unique`.
-        table = hash_table(np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
-        group = find_all(table, hashes)
-        width = int(states.max(initial=0)) + 1
-        pairs, pair = np.unique(group * width + states, return_inverse=True)
-        return StateCounts(
-            table,
-            offsets_of(np.bincount(pairs // width)),
-            pairs % width,
-            sum_by(pair, counts),
-            sum_by(group, counts),
-        )
+    def add_up(tallies: Tallies) -> "StateCounts":
+        """Groups are numbered in the order in which their hashes first come."""
+        hashes, size = np.sort(tallies.hashes), len(tallies.hashes)
+        groups = int(np.count_nonzero(hashes[1:] != hashes[:-1])) + (size > 0)
+        offsets, totals = np.zeros(groups + 1, np.int64), np.zeros(groups)
+        sums = StateCounts(empty_table(groups), offsets, *Tallies.empty(size)[1:], totals)
+        _add_up(tallies, hashes, np.empty(groups, np.int32), sums)
+        return sums._replace(states=sums.states[: offsets[-1]], counts=sums.counts[: offsets[-1]])
+
+
+@kernel
+def _add_up(tallies: Tallies, group_of: Ints, stops: Ints, sums: StateCounts) -> None:
+    """`group_of`, for each tally, and `stops`, for each group, are room to work in."""
+    table, offsets, states, counts, totals = sums
+
+    # Number the groups, and give each room for all of its tallies.
+    groups = 0
+    for i in range(len(group_of)):
+        group_of[i] = find(table, tallies.hashes[i])
+        if group_of[i] < 0:
+            insert(table, tallies.hashes[i], groups)
+            group_of[i], groups = groups, groups + 1
+        offsets[group_of[i] + 1] += 1
+        totals[group_of[i]] += tallies.counts[i]
+    for g in range(groups):
+        stops[g] = offsets[g]
+        offsets[g + 1] += offsets[g]
+
+    # An insertion sort within each group, in which a state that comes again adds to its entry.
+    for i in range(len(group_of)):
+        g, state = group_of[i], tallies.states[i]
+        at = offsets[g]
+        while at < stops[g] and states[at] < state:
+            at += 1
+        if at == stops[g] or states[at] != state:
+            for e in range(stops[g], at, -1):
+                states[e], counts[e] = states[e - 1], counts[e - 1]
+            states[at], counts[at] = state, 0
+            stops[g] += 1
+        counts[at] += tallies.counts[i]
+
+    # Close the gaps that are left.
+    end = 0
+    for g in range(groups):
+        start, offsets[g] = offsets[g], end
+        for e in range(start, stops[g]):
+            states[end], counts[end] = states[e], counts[e]
+            end += 1
+    offsets[groups] = end
+
+
+@helper
+def find_group(counts: StateCounts, key: int) -> int:
+    """The group of a hash, or -1. This starts to load the group's total and offsets."""
+    group: int = find(counts.table, key)
+    prefetch(counts.offsets, group)
+    prefetch(counts.totals, group)
+    return group
+
+
+@helper
+def prefetch_entries(counts: StateCounts, group: int) -> None:
+    first = counts.offsets[group if group >= 0 else 0]
+    prefetch(counts.states, first)
+    prefetch(counts.counts, first)
 
 
 class Relatives(NamedTuple):
@@ -46,26 +113,47 @@ class Relatives(NamedTuple):
     endings: StateCounts  # for each stem, the endings met after it, in the place of states
 
     @staticmethod
-    def of(spellings: Spellings, by_word: StateCounts, by_folded: StateCounts) -> "Relatives":
-        counted = np.flatnonzero(by_word.totals)
-        # One word for each group of `by_folded`, in its order.
-        words = counted[np.unique(spellings.classes[counted, FOLDED], return_index=True)[1]]
-        starts, stops = spellings.offsets[words], spellings.offsets[words + 1]
-
-        groups, sizes = _each(SHORTEST_STEM, np.minimum(stops - starts, LONGEST_STEM))
-        offsets, entries = take_ranges(by_folded.offsets, groups)
-        shares = by_folded.counts / by_folded.totals[row_indices(by_folded.offsets)]
-        beginnings = spellings.beginnings[starts[groups] + sizes - 1].repeat(np.diff(offsets))
-        by_beginning = StateCounts.add_up(beginnings, by_folded.states[entries], shares[entries])
-
-        groups, sizes = _each(0, np.minimum(stops - starts - SHORTEST_STEM, LONGEST_ENDING))
-        stems = spellings.beginnings[stops[groups] - sizes - 1]
-        endings = np.where(sizes, spellings.endings[stops[groups] - sizes.clip(1)] & ENDING_MASK, 0)
-        by_stem = StateCounts.add_up(stems, endings, np.ones(len(stems)))
-        return Relatives(by_word, by_folded, by_beginning, by_stem)
+    def of(
+        words: Packed, casings: Ints, by_word: StateCounts, by_folded: StateCounts
+    ) -> "Relatives":
+        """`casings` has one of the `words` for each group of `by_folded`."""
+        beginnings = Tallies.empty(len(by_folded.states) * (LONGEST_STEM - SHORTEST_STEM + 1))
+        stems = Tallies.empty(len(casings) * (LONGEST_ENDING + 1))
+        spelling = Spellings.empty(1, LONGEST_SPELLING)
+        sizes = _tally_affixes(
+            words.data, words.offsets, casings, alphabet(), spelling, by_folded, beginnings, stems
+        )
+        by_beginning = StateCounts.add_up(beginnings.first(sizes[0]))
+        return Relatives(
+            by_word, by_folded, by_beginning, StateCounts.add_up(stems.first(sizes[1]))
+        )
 
 
-def _each(least: int, most: Ints) -> tuple[Ints, ...]:
-    """Every pair of an index into `most` and a size from `least` to the value there."""
-    indices, sizes = np.nonzero(np.arange(least, most.max() + 1) <= most[:, None])
-    return indices, sizes + least
+@kernel
+def _tally_affixes(
+    data: Ints,
+    offsets: Ints,
+    words: Ints,
+    letters: Ints,
+    spelling: Spellings,
+    by_folded: StateCounts,
+    beginnings: Tallies,
+    stems: Tallies,
+) -> tuple[int, int]:
+    """Returns how many `beginnings` and `stems` there are."""
+    b = s = 0
+    for group in range(len(words)):
+        spell(data, offsets[words[group]], offsets[words[group] + 1] - 1, letters, spelling, 0)
+        size = spelling.offsets[1]
+        for cut in range(SHORTEST_STEM, size + 1):
+            beginning = spelling.beginnings[cut - 1]
+            if cut <= LONGEST_STEM:
+                for e in range(by_folded.offsets[group], by_folded.offsets[group + 1]):
+                    beginnings.hashes[b], beginnings.states[b] = beginning, by_folded.states[e]
+                    beginnings.counts[b] = by_folded.counts[e] / by_folded.totals[group]
+                    b += 1
+            if size - cut <= LONGEST_ENDING:
+                stems.hashes[s], stems.counts[s] = beginning, 1
+                stems.states[s] = spelling.endings[cut] & ENDING_MASK if cut < size else 0
+                s += 1
+    return b, s

@@ -18,6 +18,7 @@ SHAPE, ENDING, FOLDED, EXACT = range(LEVELS)
 UPPER, LOWER, CASELESS, DIGIT = map(ord, "Xxl0")
 LONGEST_SPELLING = 256  # bytes; of a longer word, only its two ends are spelt out
 
+_WORDS_AT_ONCE = 4096
 _TABULATED = 0x20000  # Above this, Unicode has only ideographs and marks.
 _LAST_IDEOGRAPH = 0x3FFFF
 
@@ -67,6 +68,17 @@ def spell_out(words: Sequence[str]) -> Spellings:
     _spell_all(packed.data, packed.offsets, alphabet(), spellings)
     folded, kinds, beginnings, endings = (c[: spellings.offsets[-1]] for c in spellings[1:-1])
     return spellings._replace(folded=folded, kinds=kinds, beginnings=beginnings, endings=endings)
+
+
+def classify(words: Sequence[str]) -> tuple[Ints, Ints]:
+    """The `classes` and `initials` alone. A few words at a time need little room for the rest."""
+    packed = pack(words)
+    classes, initials = np.empty((len(packed), LEVELS), np.int64), np.empty(len(packed), np.int64)
+    for start in range(0, len(packed), _WORDS_AT_ONCE):
+        part = slice(start, start + _WORDS_AT_ONCE)
+        spellings = spell_out(packed[part])
+        classes[part], initials[part] = spellings.classes, spellings.initials
+    return classes, initials
 
 
 @kernel

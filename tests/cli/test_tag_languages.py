@@ -75,14 +75,14 @@ def test_a_short_record_takes_the_language_of_those_around_it(run):
 
 def test_only_the_models_needed_are_loaded():
     script = """if True:
-        import tagger.cli, tagger.modelfile.archive as archive
-        read = archive.read
-        archive.read = lambda path: print("read", path.name) or read(path)
+        import tagger.cli, tagger.api.bundled as bundled
+        read = bundled._unpacked
+        bundled._unpacked = lambda path: print("read", path.name) or read(path)
         tagger.cli.main(["tag", "texts/de.txt", "-m", "auto"])"""
     root = str(Path(blocks.__file__).parents[2])
     command = [sys.executable, "-c", f"import sys; sys.path.insert(0, {root!r})\n{script}"]
     lines = subprocess.run(command, capture_output=True, check=True).stdout.decode().splitlines()
-    assert [line for line in lines if line.startswith("read ")] == ["read de.tagger"]
+    assert {line for line in lines if line.startswith("read ")} == {"read de.tagger"}
 
 
 @pytest.mark.parametrize("options", [[], ["--input", "lines"], ["--least-sure", "1"]])

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 from tagger import jit
+from tagger.jit.instructions import copy_bytes
 from tagger.jit.pinned import Pinned
+from tagger.jit.vectors import from_bfloat16, load, store, to_bfloat16
 
 
 @jit.kernel
@@ -19,6 +21,33 @@ def item(values, index):
 
 def test_a_negative_index_counts_from_the_end():
     assert item(np.arange(10)[5:], -1) == 9
+
+
+@jit.kernel
+def copy(source, start, target, at, size):
+    copy_bytes(source, start, target, at, size)
+
+
+@pytest.mark.parametrize("size", [0, 1, 7, 97])
+def test_copying_touches_no_other_byte(size):
+    source, target, wanted = np.arange(100, dtype="u1"), *np.full((2, 102), 255, "u1")
+    copy(source, 3, target, 5, size)
+    wanted[5 : 5 + size] = source[3 : 3 + size]
+    assert target.tolist() == wanted.tolist()
+
+
+@jit.kernel
+def widen(narrow, result):
+    store(result, (0,), load(narrow, (1,)))
+
+
+def test_vectors_are_loaded_from_narrow_numbers():
+    numbers, result = np.arange(-8, 9) * 15, np.empty(16, "f4")
+    widen(numbers.astype(np.int8), result)
+    assert result.tolist() == numbers[1:].tolist()
+    halves = to_bfloat16(numbers / 64)
+    widen(halves, result)
+    assert result.tolist() == from_bfloat16(halves)[1:].tolist() == (numbers[1:] / 64).tolist()
 
 
 class Pair(NamedTuple):

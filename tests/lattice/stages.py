@@ -7,7 +7,7 @@ from tagger.lattice.doubts import Doubts, average, find_doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis, backward, forward, read_posteriors
 from tagger.lattice.merging import merge_states
 from tagger.lattice.pruning import PruningRoom, prune
-from tagger.lattice.viterbi import viterbi
+from tagger.lattice.viterbi import find_majority_path, viterbi
 
 
 @kernel
@@ -29,6 +29,7 @@ def _ask_others(lattice, last, A, B, trellis, result, least, margin, doubts):
 
 
 _viterbi = kernel(viterbi)
+_majority = kernel(find_majority_path)
 _merge = kernel(merge_states)
 _prune = kernel(prune)
 
@@ -59,6 +60,13 @@ def best_path(lattice, steps):
     path = np.empty(last + 1, int)
     _viterbi(lattice, last, steps, np.empty(nodes), np.empty(nodes, int), path)
     return path
+
+
+def majority_path(lattice, gamma):
+    """None, if it is not sure to be the best."""
+    last, nodes, _ = _sizes(lattice)
+    path = np.empty(nodes + 1, int)
+    return path[: last + 1] if _majority(lattice, last, gamma, path) else None
 
 
 def merge(lattice, tag_of, result):

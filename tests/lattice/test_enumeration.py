@@ -102,6 +102,17 @@ def test_posteriors_and_the_best_path(seed):
     assert tuple(stages.best_path(case.lattice, steps)) == best
 
 
+def test_a_majority_path_is_the_best_one_and_has_over_half_of_the_probability():
+    found = 0
+    for case in map(Case, range(100)):
+        gamma, _ = stages.posteriors(case.lattice, case.transitions, case.emissions)
+        if (path := stages.majority_path(case.lattice, gamma)) is not None:
+            joint = case.paths(0, case.last)
+            assert joint[tuple(path)] > sum(joint.values()) / 2
+            found += len(joint) > 1
+    assert 10 < found < 70
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_merged_states_have_the_posteriors_of_their_tags(seed):
     case, tag_of = Case(seed), np.array([0, 0, 1, 0, 2])

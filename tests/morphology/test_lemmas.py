@@ -173,7 +173,7 @@ def test_an_update_may_bring_a_new_tag(model):
     [
         ("dictionary_rewrites", lambda a: a + 1000, "has an index out of range"),
         ("dictionary_rewrites", lambda a: a[1:], "has the wrong size"),
-        ("dictionary_words", lambda a: a[:-1], "is cut short"),
+        ("dictionary_words", lambda a: a[:-1], "is not text"),
         ("dictionary_tags", lambda a: a[:, 1:], "has the wrong type or shape"),
         ("dictionary_tags", lambda a: a[:0], "has an index out of range"),
         ("rewrites", lambda a: a - 1, "has an index out of range"),

@@ -55,7 +55,8 @@ def test_each_says_what_it_is_and_has_its_fact_sheet(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_no_silver_word_is_stored_that_was_met_once_or_looks_private(language):
     model = tagger.load(language)
-    silver = {w: n for w, n in model.parameters.silver.counts.items() if w not in model.vocabulary}
+    counts = zip(model.parameters.lexicon.words, model.parameters.silver_frequencies, strict=True)
+    silver = {word: n for word, n in counts if word not in model.vocabulary}
     assert len(silver) > 20_000
     assert min(silver.values()) >= 2
     assert not any(map(looks_private, silver))

@@ -20,7 +20,7 @@ from tagger.morphology.forms import Struct, Structs, shape_of
 from tagger.morphology.lemmas import describe_fit, describe_lemma, rank_for_bundle, rank_lemmas
 from tagger.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.morphology.tables import Tables, read_string
-from tagger.morphology.weights import STEP, index_of, list_attributes
+from tagger.morphology.weights import MOST_ATTRIBUTES, STEP, index_of
 from tagger.morphology.work import WORK
 from tagger.words.loglinear import adagrad_rate
 
@@ -38,6 +38,7 @@ class Scratch(NamedTuple):
     work: Structs
     ids: Ints  # of bundles
     errors: Floats  # of those bundles
+    sums: Floats  # of each attribute
     chain: Chain
     factors: Floats  # for each node
     posteriors: Posteriors
@@ -48,7 +49,8 @@ class Scratch(NamedTuple):
         chain, size = Chain.empty(cached_pairs=1), max(bundles, MOST_ANALYSES)
         work, ids, errors = np.zeros(1, WORK), np.empty(size, "i4"), np.empty(size, "f4")
         posteriors, gold = Posteriors(np.empty(NODES), chain.steps), np.zeros(TOKENS, np.int64)
-        return Scratch(work, ids, errors, chain, np.empty(NODES), posteriors, gold)
+        sums = np.zeros(MOST_ATTRIBUTES, "f4")
+        return Scratch(work, ids, errors, sums, chain, np.empty(NODES), posteriors, gold)
 
 
 @stage
@@ -67,26 +69,23 @@ def _step_all(learner: Learner, features: Struct, outcome: int, gradient: float)
 
 @stage
 def _step_bundles(tables: Tables, learner: Learner, scratch: Scratch, count: int) -> None:
-    """Learn from the first `count` bundles of `scratch`. Overwrites its `ids` and `errors`."""
+    """Learn from the first `count` bundles of `scratch`."""
     ids, errors, features = scratch.ids, scratch.errors, scratch.work[0].features
-    kept = 0
+    sums = scratch.sums  # The errors of each attribute; 0 between calls.
     for k in range(count):
-        if abs(errors[k]) > _NEGLIGIBLE / 20:  # Many small errors can add up in one attribute.
-            ids[kept], errors[kept] = ids[k], errors[k]
-            kept += 1
-    listed = list_attributes(tables.bundles, ids, kept, features)
-    for j in range(listed):
-        features.sums[features.attributes[j]] = features.uses[features.attributes[j]] = 0
-    for k in range(kept):
         bundle = tables.bundles[ids[k]]
-        for j in range(bundle.size):
-            features.sums[bundle.attributes[j]] += errors[k]
+        if abs(errors[k]) > _NEGLIGIBLE / 20:  # Many small errors can add up in one attribute.
+            for j in range(bundle.size):
+                sums[bundle.attributes[j]] += errors[k]
         if abs(errors[k]) > _NEGLIGIBLE:
             for f in range(features.whole):
                 _step(learner, mix(features.hashes[f], ids[k]), float(errors[k]))
-    for j in range(listed):
-        attribute = features.attributes[j]
-        _step_all(learner, features, attribute, float(features.sums[attribute]))
+    for k in range(count):
+        bundle = tables.bundles[ids[k]]
+        for j in range(bundle.size if abs(errors[k]) > _NEGLIGIBLE / 20 else 0):
+            attribute = int64(bundle.attributes[j])
+            _step_all(learner, features, attribute, float(sums[attribute]))
+            sums[attribute] = 0
 
 
 @stage

@@ -60,7 +60,7 @@ def with_guesser_refitted(parameters: Parameters, before: Parameters) -> Paramet
     """
     lexicon, smoothing = parameters.lexicon, parameters.smoothing
     is_worth_it = not _QUICK_FIT <= len(lexicon.words) <= _SOME_GROWTH * len(before.lexicon.words)
-    if smoothing.add_k is not None or parameters.silver.counts or not is_worth_it:
+    if smoothing.add_k is not None or parameters.silver.counts.any() or not is_worth_it:
         return parameters
     if parameters.history["refined"] and len(parameters.guesser.states):
         guesser = refit_guesser(parameters.guesser, lexicon, smoothing.rare)

@@ -1,0 +1,50 @@
+"""Large tables on disk, beside the compiled kernels, so that a later start need not make them.
+
+They are mapped into memory. Only the pages that a job uses are read, and processes share them.
+A file is a pickle followed by the contents of its arrays, which lie outside it (PEP 574).
+"""
+
+import mmap
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+from tagger.jit.cache import folders, release, save
+
+Value = TypeVar("Value")
+
+_ALIGNMENT = 64  # bytes: a line of the processor's cache
+
+
+def cached_tables(name: str, make: Callable[[], Value]) -> Value:
+    """What `make` gave under this name in this release. A file that is cut short is made again."""
+    name = f"{release()}-{name}.tables"
+    for folder in folders():
+        with suppress(Exception):  # Unpickling a damaged file can raise anything.
+            value: Value = _read(folder / name)
+            return value
+    value = make()
+    save(name, lambda file: _write(value, file))
+    return value
+
+
+def _write(value: object, file: BinaryIO) -> None:
+    arrays: list[pickle.PickleBuffer] = []
+    pickled = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
+    pickle.dump((pickled, [array.raw().nbytes for array in arrays]), file)
+    for array in arrays:
+        file.write(bytes(-file.tell() % _ALIGNMENT))
+        file.write(array.raw())
+
+
+def _read(path: Path) -> Any:
+    with path.open("rb") as file:
+        (pickled, sizes), end = pickle.load(file), file.tell()
+        mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+    arrays = []
+    for size in sizes:
+        start = end + -end % _ALIGNMENT
+        arrays.append(mapped[start : (end := start + size)])
+    return pickle.loads(pickled, buffers=arrays)
