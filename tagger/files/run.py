@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 
 from tagger.files.block_tagging import tag_blocks
 from tagger.files.blocks import InputBlock, in_shards, read_blocks
+from tagger.files.first_run import compile_side_by_side
 from tagger.files.inputs import Input
 from tagger.files.job import BlockResult, Job
 from tagger.files.languages import with_language
 from tagger.files.least_sure import LeastSure
 from tagger.files.tally import Tally
-from tagger.files.workers import Workers
+from tagger.files.workers import LocalWorkers, Workers
 from tagger.system.errors import TaggerError, raise_all
 
 
@@ -31,7 +32,7 @@ class Run:
         job = self.job
         eager = is_live and not job.options.least_sure
         blocks = chain.from_iterable(self._blocks(each, eager=eager) for each in inputs)
-        shards = in_shards(blocks, self.workers.blocks_per_task)
+        shards = in_shards(self._ready_for(blocks), self.workers.blocks_per_task)
         results = self._checked(chain.from_iterable(self.workers.map(tag_blocks, job, shards)))
         if not (job.model and job.options.least_sure):
             return results
@@ -68,6 +69,21 @@ class Run:
 
     def raise_problems(self, inputs: Sequence[Input]) -> None:
         raise_all([self.problems[each.source] for each in inputs if each.source in self.problems])
+
+    def _ready_for(self, blocks: Iterator[InputBlock]) -> Iterator[InputBlock]:
+        """Compile once there is a sound block, so that no refusal has to wait for that."""
+        job, workers = self.job, self.workers
+        for first in islice(blocks, 1):
+            if (
+                isinstance(workers, LocalWorkers)
+                and workers.forks
+                and job.model
+                and not first.problem
+            ):
+                fields = set(job.fields_for(first)) - job.model.parameters.labels.columns.keys()
+                compile_side_by_side(job.model, needs_morphology=bool(fields))
+            yield first
+        yield from blocks
 
     def _blocks(self, input_: Input, *, eager: bool) -> Iterator[InputBlock]:
         if self.job.model is None:  # One paragraph is too little to choose a whole pipe's model by.

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tagger.jit import cache
 
 LIST_UNUSED_KERNELS = """
@@ -34,3 +36,25 @@ def test_it_refuses_to_compile_in_vain(run, monkeypatch):
     outcome = run("compile")
     assert outcome.status == 1
     assert "NUMBA_CACHE_DIR" in outcome.err
+
+
+def test_it_unpacks_only_bundled_models(run):
+    outcome = run("compile", "de", "mine.tagger")
+    assert outcome.status == 1
+    assert "mine.tagger is not a bundled model" in outcome.err
+
+
+@pytest.mark.parametrize("needs_morphology", [False, True])
+def test_a_first_run_leaves_a_fork_the_kernels_that_its_job_will_need(needs_morphology):
+    """The fork uses an empty model, whose kernels must be those of a real one."""
+    script = f"""if True:
+        import tagger
+        from tagger.files.first_run import _compile_the_others
+        from tagger.morphology.analyser import _analyse
+        from tagger.text.tokenizer import _find_sentences
+        _compile_the_others({needs_morphology})
+        print(len(_analyse.signatures), len(_find_sentences.signatures))
+        tagger.load().tag_text("It works.")[0][0].lemma
+        print(len(_analyse.signatures), len(_find_sentences.signatures))"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert done.stdout.decode().splitlines() == [f"{needs_morphology:d} 1", "1 1"]
