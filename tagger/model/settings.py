@@ -82,10 +82,20 @@ class DecoderSettings:
 # The textbook's P(t | w) says too little to rule a state out.
 TEXTBOOK = DecoderSettings(Pruning(threshold=1e-6, most=64, beam=0.001))
 
+# The rest are for models that have counted enough to take short cuts. On development data, each
+# costs at most a few hundredths of a point.
+QUICK = DecoderSettings(
+    Pruning(threshold=0.002, most=8, beam=0.015), well_known=3, companion_counts=0.1
+)
 # A correction has learnt to read text in any casing, so it gets doubtful headlines as they are.
-CORRECTED = DecoderSettings(headline_chance=0.003, any_casing=0.02)
-
-# A model that has counted millions of tokens loses little by short cuts.
+CORRECTED = DecoderSettings(
+    Pruning(threshold=0.002, most=8, beam=0.008),
+    headline_chance=0.003,
+    any_casing=0.02,
+    well_known=3,
+    companion_counts=0.1,
+)
+# For millions of tokens.
 LARGE = DecoderSettings(
     Pruning(threshold=0.002, most=6, beam=0.008, short_share=0.05, doubt=0.25, margin=1),
     temperature=1.4,

@@ -15,6 +15,7 @@ from tagger.model.seen import SentenceHashes, lowest_hashes, sentence_hashes
 from tagger.model.settings import (
     CORRECTED,
     LARGE,
+    QUICK,
     TEXTBOOK,
     VANISHING_K,
     DecoderSettings,
@@ -37,6 +38,7 @@ from tagger.training.segmenter import learn_segmenter, needs_segmenter
 from tagger.training.sources import Source, Teaches, joined, sources_of, teaching
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
+CORRECTED_MEMBERS = 6  # Beside a correction, more add nothing on development data.
 # With silver text, members × tokens stays under this. Past it, a member adds little but its cost.
 MEMBER_TOKENS = 4_000_000
 MANY_TOKENS = 2_000_000  # from which the decoder takes short cuts
@@ -165,9 +167,12 @@ def _plan(mixture: Mixture, options: Options) -> Plan:
     members = MEMBERS[options.preset]
     if mixture.silver_tokens:
         members = min(members, max(1, MEMBER_TOKENS // tagged))
-    if options.preset != "accurate" or tagged < LEAST_TOKENS:
+    if options.preset == "counts" or tagged < LEAST_TOKENS:
         return Plan(Smoothing(), DecoderSettings(), members, ())
-    return Plan(Smoothing(), LARGE if tagged >= MANY_TOKENS else CORRECTED, members, OF_WORDS)
+    if options.preset == "fast":
+        return Plan(Smoothing(), QUICK, members, ())
+    settings = LARGE if tagged >= MANY_TOKENS else CORRECTED
+    return Plan(Smoothing(), settings, min(members, CORRECTED_MEMBERS), OF_WORDS)
 
 
 def _history(sources: Sequence[Source], mixture: Mixture, options: Options) -> dict[str, Any]:
