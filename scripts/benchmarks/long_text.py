@@ -6,7 +6,6 @@ import re
 import string
 import subprocess
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -24,9 +23,9 @@ _ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # An install has its bytecode
 
 # A child's peak memory counts what it had before exec, so a small process must be its parent.
 _WITH_PEAK = (
-    "import resource, subprocess, sys;"
+    "import resource, subprocess, sys, time; start = time.perf_counter();"
     "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 
 
@@ -36,7 +35,6 @@ class Usage(NamedTuple):
 
 
 def measure(*command: str | Path) -> Usage:
-    start = time.perf_counter()
     done = subprocess.run(
         [sys.executable, "-S", "-c", _WITH_PEAK, *command],
         env=_ENVIRONMENT,
@@ -46,7 +44,8 @@ def measure(*command: str | Path) -> Usage:
     if done.returncode:
         raise RuntimeError(done.stderr)
     unit = 1 if sys.platform == "darwin" else 1024
-    return Usage(time.perf_counter() - start, int(done.stdout) * unit / MEGABYTE)
+    seconds, peak = map(float, done.stdout.split())
+    return Usage(seconds, peak * unit / MEGABYTE)
 
 
 def measure_tagging(text: Path, *options: str) -> Usage:

@@ -3,6 +3,7 @@
 Each operation works on a whole column, so no Python object is made for a token.
 """
 
+import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -10,11 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Bools, Floats, Ints, kernel
-from tagger.jit.instructions import copy_bytes
-from tagger.text.packed import Chosen, Packed, pack
+from tagger.text.keys import LETTER_LEADS
+from tagger.text.packed import Chosen, Packed, copy_spans, pack
 
-# Rewrites many strings at once. It gets them as one, with a NUL before and after each.
+# Rewrites many strings at once. It gets them as one, with a NUL before and after each. It is not
+# given those that are only letters, digits, stops and commas, which it must have no need to change.
 Edit = Callable[[str], str]
+
+_PLAIN_BYTES = {*f"\0.,{string.ascii_letters}{string.digits}".encode(), *range(0x80, 0xC0)}
+_IS_ODD = bytes(byte not in _PLAIN_BYTES | LETTER_LEADS for byte in range(256))
 
 
 class Cells(NamedTuple):
@@ -29,14 +34,17 @@ class Cells(NamedTuple):
 
 
 def cells(strings: Sequence[str], edit: Edit | None = None) -> Cells:
-    if isinstance(strings, Chosen) and len(strings.values) < len(strings):
+    if isinstance(strings, Chosen) and len(strings.values) < 2 * len(strings):
         return cells(strings.values, edit).take(strings.ids)
     packed = pack(strings)
-    if edit:
-        text = "\0" + str(packed.data.data, "utf-8", "replace")
-        if (edited := edit(text)) != text:
-            packed = Packed(np.frombuffer(bytearray(edited[1:], "utf-8"), np.uint8))
     offsets = np.ascontiguousarray(packed.offsets, np.int64)
+    if edit:
+        is_odd = np.frombuffer(packed.data.tobytes().translate(_IS_ODD), bool)
+        rows = np.unique(offsets.searchsorted(np.flatnonzero(is_odd), "right") - 1)
+        text = "\0" + str(packed.take(rows).data.data, "utf-8", "replace")
+        if (edited := edit(text)) != text:
+            changed = Packed(np.frombuffer(bytearray(edited[1:], "utf-8"), np.uint8))
+            return cells(packed.spliced(np.arange(len(packed)), rows, changed))
     return Cells(packed.data, offsets[:-1], offsets[1:] - 1)
 
 
@@ -54,7 +62,7 @@ def join(*columns: Cells | str) -> Cells:
     data = np.empty(ends[-1] if rows else 0, np.uint8)
     cursors = ends - lengths
     for part in parts:
-        _copy(part.data, part.starts, part.ends, data, cursors)
+        copy_spans(part.data, part.starts, part.ends, data, cursors)
     return Cells(data, ends - lengths, ends)
 
 
@@ -119,15 +127,6 @@ def _repeated(text: str, rows: int) -> Cells:
 @cache
 def _thousandths() -> Cells:
     return cells([f"{count / 1000:.3f}" for count in range(1001)])
-
-
-@kernel
-def _copy(data: Ints, starts: Ints, ends: Ints, out: Ints, cursors: Ints) -> None:
-    """Append each cell to its row."""
-    for row in range(len(starts)):
-        length = ends[row] - starts[row]
-        copy_bytes(data, starts[row], out, cursors[row], length)
-        cursors[row] += length
 
 
 @kernel

@@ -94,7 +94,7 @@ class Joiner:
         before, self._sentences = self._sentences, self._sentences + written.sentences
         if written.numbered is None:
             return written.body
-        pieces = Packed(np.frombuffer(bytearray(written.body + b"\0"), np.uint8))
+        pieces = Packed(np.frombuffer(bytearray().join([written.body, b"\0"]), np.uint8))
         count = len(written.numbered)
         filled = scatter(numbers(written.numbered + before + 1), np.arange(count), count + 1)
         return to_bytes(cells(pieces), filled)
@@ -248,8 +248,6 @@ def has_space(text: str) -> bool:
 
 def on_one_line(text: str) -> str:
     """Markup, and a word broken at the end of a line, may hold any white space."""
-    if not has_space(text):
-        return text
     return " ".join(f".{text}.".split())[1:-1]  # The stops keep a space at either end.
 
 

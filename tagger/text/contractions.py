@@ -53,21 +53,23 @@ class Contractions:
             expansions[i] = b""
         # Portuguese "no" has no words once it has taken the stop of "no. 5".
         sizes = np.array([expansion.count(0) or 1 for expansion in expansions])
-        expanded, expansions = indices[sizes > 1], list(filter(None, expansions))
+        new_words = Packed(np.frombuffer(bytearray().join(expansions), np.uint8))
 
         multiwords[candidates, 1] = sizes
         repeats = np.ones(len(words), np.int64)
         repeats[indices] = sizes
         moved = np.concatenate([[0], np.cumsum(repeats)])  # each token's first word
         multiwords[:, 0] = moved[multiwords[:, 0]]
+        tokens = np.repeat(np.arange(len(words)), repeats)  # of each word
+        places = np.flatnonzero(repeats[tokens] > 1)
         return Sentences(
-            words.replaced(expanded, expansions),
-            keys.replaced(expanded, expansions),
-            np.repeat(sentences.starts, repeats),
-            np.repeat(sentences.ends, repeats),
+            words.spliced(tokens, places, new_words),
+            keys.spliced(tokens, places, new_words),
+            np.take(sentences.starts, tokens),
+            np.take(sentences.ends, tokens),
             np.diff(moved[bounds], prepend=0),
             multiwords[multiwords[:, 1] > 1],
-            words.take(expanded).strings,
+            words.take(indices[sizes > 1]).strings,
         )
 
     def _single_words(

@@ -29,8 +29,8 @@ _PLAIN_AND_NARROW = _PLAIN | {ord(narrow) + 0xFEE0: narrow for narrow in _WIDE}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _RESPELT = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 # In UTF-8 these bytes start only letters that are their own keys: é, я, 中.
-_SAFE_LEADS = frozenset([0xC3, 0xD0, 0xD1, *range(0xE4, 0xEA)])
-_ONE_MARK = bytes(0x80 if byte >= 0xC0 and byte not in _SAFE_LEADS else 0 for byte in range(256))
+LETTER_LEADS = frozenset([0xC3, 0xD0, 0xD1, *range(0xE4, 0xEA)])
+_ONE_MARK = bytes(0x80 if byte >= 0xC0 and byte not in LETTER_LEADS else 0 for byte in range(256))
 _LONGEST_NORMALISED = 1000  # sorting a run of accents takes quadratic time
 
 

@@ -6,7 +6,9 @@ from typing import overload
 
 import numpy as np
 
-from tagger.jit import Bools, Ints
+from tagger.jit import Ints, kernel
+from tagger.jit.instructions import copy_bytes
+from tagger.lattice.arrays import offsets_of
 
 _NUL_INSIDE = b"\xff"  # UTF-8 never uses this byte
 
@@ -47,28 +49,14 @@ class Packed(Sequence[str]):
         return not self.data[-1:].any()
 
     def take(self, indices: Ints) -> "Packed":
-        places, offsets = self._bytes_of(indices)
-        return Packed(self.data[places], offsets)
+        return Chosen(self, indices)
 
-    def select(self, is_kept: Bools) -> "Packed":
-        """Like `take`, and quicker where most are kept."""
-        return Packed(np.delete(self.data, self._bytes_of(np.flatnonzero(~is_kept))[0]))
-
-    def _bytes_of(self, indices: Ints) -> tuple[Ints, Ints]:
-        """Where these strings' bytes are in `data`, and where each string starts among those."""
-        starts = self.offsets[indices]
-        sizes = self.offsets[indices + 1] - starts
-        offsets = np.concatenate([[0], np.cumsum(sizes)])
-        return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1]), offsets
-
-    def replaced(self, indices: Ints, replacements: Sequence[bytes]) -> "Packed":
-        """A copy with other strings, already `encoded`, in place of each of these, in order."""
-        data = self.data.tobytes()
-        starts, ends = [0, *self.offsets[indices + 1].tolist()], self.offsets[indices].tolist()
-        pieces = [b""] * (2 * len(replacements) + 1)
-        pieces[::2] = map(data.__getitem__, map(slice, starts, [*ends, len(data)]))
-        pieces[1::2] = replacements
-        return Packed(np.frombuffer(bytearray().join(pieces), np.uint8))
+    def spliced(self, indices: Ints, places: Ints, others: "Packed") -> "Packed":
+        """Like `take`, but these `places` of the result get the `others` in turn."""
+        ids = indices.copy()
+        ids[places] = len(self) + np.arange(len(others))
+        offsets = np.concatenate([self.offsets, others.offsets[1:] + len(self.data)])
+        return Chosen(Packed(np.concatenate([self.data, others.data]), offsets), ids)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -98,7 +86,7 @@ class Packed(Sequence[str]):
 
 
 class Chosen(Packed):
-    """Many strings, each of which is one of a few `values`. It copies none until it must."""
+    """Strings that are each one of some `values`. It copies none until it must."""
 
     def __init__(self, values: Packed, ids: Ints) -> None:
         self.values, self.ids = values, ids
@@ -107,16 +95,36 @@ class Chosen(Packed):
         return len(self.ids)
 
     @cached_property
+    def offsets(self) -> Ints:
+        return offsets_of(self.values.offsets[1:][self.ids] - self.values.offsets[self.ids])
+
+    @cached_property
     def data(self) -> Ints:  # type: ignore[override]
-        return self.values.take(self.ids).data
+        starts, ends = self.values.offsets[self.ids], self.values.offsets[1:][self.ids]
+        data = np.empty(self.offsets[-1], np.uint8)
+        copy_spans(self.values.data, starts, ends, data, self.offsets[:-1].copy())
+        return data
 
     @property
     def strings(self) -> list[str]:
+        if len(self.values) > len(self):
+            return super().strings
         values = self.values.strings
         return [values[i] for i in self.ids.tolist()]
 
     def take(self, indices: Ints) -> Packed:
         return Chosen(self.values, self.ids[indices])
+
+    def spliced(self, indices: Ints, places: Ints, others: Packed) -> Packed:
+        return self.values.spliced(self.ids[indices], places, others)
+
+
+@kernel
+def copy_spans(data: Ints, starts: Ints, ends: Ints, out: Ints, cursors: Ints) -> None:
+    """Copy each span of `data` into `out` at its cursor, and move that on."""
+    for i in range(len(starts)):
+        copy_bytes(data, starts[i], out, cursors[i], ends[i] - starts[i])
+        cursors[i] += ends[i] - starts[i]
 
 
 def pack(strings: Sequence[str]) -> Packed:

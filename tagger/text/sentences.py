@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Ints
-from tagger.text.packed import encoded, pack
+from tagger.text.packed import pack
 
 Numbers = Sequence[int] | Ints
 
@@ -39,10 +39,9 @@ class Sentences(NamedTuple):
             is_kept[firsts[counts > place] + place] = False
         kept = np.flatnonzero(is_kept)
         multiwords = np.column_stack([kept.searchsorted(multiwords[:, 0]), multiwords[:, 1]])
-        written = list(map(encoded, self.contractions))
         tokens = Sentences(
-            pack(self.words).select(is_kept).replaced(multiwords[is_contraction, 0], written),
-            pack(self.keys).select(is_kept),
+            pack(self.words).spliced(kept, multiwords[is_contraction, 0], pack(self.contractions)),
+            pack(self.keys).take(kept),
             starts[kept],
             np.asarray(self.ends)[kept],
             np.diff(kept.searchsorted(np.cumsum(self.lengths)), prepend=0),

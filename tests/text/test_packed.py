@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tagger.text.keys import key_of, packed_keys
-from tagger.text.packed import encoded, pack
+from tagger.text.packed import Packed, pack
 
 
 def random_strings(rng):
@@ -21,10 +21,14 @@ def test_it_behaves_as_a_list():
         assert packed[1:-1] == strings[1:-1] and packed[::2] == strings[::2]
         chosen = sorted(rng.sample(range(len(strings)), len(strings) // 2))
         assert packed.take(np.array(chosen, int)) == [strings[i] for i in chosen]
-        new = {i: random_strings(rng) for i in chosen}
-        expected = [each for i, string in enumerate(strings) for each in new.get(i, [string])]
-        replacements = [b"".join(map(encoded, each)) for each in new.values()]
-        assert packed.replaced(np.array(chosen, int), replacements) == expected
+        others = random_strings(rng)[: len(chosen)]
+        places = np.array(sorted(rng.sample(range(len(chosen)), len(others))), int)
+        expected = np.array(strings, object)[chosen]
+        expected[places] = others
+        for same in packed, packed.take(np.arange(len(strings))):
+            spliced = same.spliced(np.array(chosen, int), places, pack(others))
+            assert spliced == Packed(spliced.data) == expected.tolist()
+            assert spliced.offsets.tolist() == Packed(spliced.data).offsets.tolist()
 
 
 @pytest.mark.parametrize("plain_words", [0, 300])
