@@ -26,7 +26,7 @@ from tagger.morphology.forms import (
 )
 from tagger.morphology.lemmas import find_lemmas, rank_for_bundle
 from tagger.morphology.stored import NO_BUNDLE, Morphology
-from tagger.morphology.tables import END, PROPN, Tables, pinned, tables_of
+from tagger.morphology.tables import END, PROPN, Tables, pinned, prefetch_form, tables_of
 from tagger.morphology.work import OWN_LEMMA, WORK
 from tagger.system.errors import TaggerError
 from tagger.text.keys import MARKUP
@@ -145,7 +145,7 @@ def _analyse(
         for start in range(first, first + length, WINDOW):
             stop = min(start + WINDOW, first + length)
             _make_room(memory)
-            # Each of three loops starts to load what the next will read, so that the waits overlap.
+            # Each loop starts to load what the next will read, so that the waits overlap.
             end, has_begun = MARGIN, start > first
             for t in range(start, stop):
                 key_start, key_stop = key_offsets[t], key_offsets[t + 1] - 1
@@ -159,13 +159,19 @@ def _analyse(
                     end, has_begun = end + 1, has_begun or opens_sentence(keys[key_start])
             for word in window[MARGIN:end]:
                 word.index, t = find(memory.table, word.hash), word.token
+                prefetch(memory.cached, word.index)
+                prefetch(memory.cached, word.index + 1)  # Its end shares a line with the next one.
+                if word.index < 0:
+                    read_form(keys, key_offsets[t], key_offsets[t + 1] - 1, tables.lower, work.word)
+                    prefetch_form(tables, work.word)
+            for word in window[MARGIN:end]:
+                if word.index < 0:  # A new word may be in the window twice.
+                    word.index, t = find(memory.table, word.hash), word.token
                 if word.index < 0:
                     work.state, work.is_initial = states[t], word.is_initial
                     read_form(keys, key_offsets[t], key_offsets[t + 1] - 1, tables.lower, work.word)
                     word.index = _add_word(tables, weights, memory)
                     insert(memory.table, word.hash, word.index)
-                prefetch(memory.cached, word.index)
-                prefetch(memory.cached, word.index + 1)  # Its end shares a line with the next one.
             for i in range(MARGIN, end):
                 chain.tokens[i] = memory.cached[window[i].index]
 

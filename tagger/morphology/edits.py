@@ -19,7 +19,15 @@ from tagger.morphology.forms import (
     rehash,
 )
 from tagger.morphology.stored import BEGINNING, DOUBLED_ENDING, ENDING, INFIX, NO_LEMMA, OPEN_ENDING
-from tagger.morphology.tables import END, PROPN, Tables, bucket, edit_key, read_string
+from tagger.morphology.tables import (
+    END,
+    PROPN,
+    Tables,
+    bucket,
+    edit_key,
+    prefetch_form,
+    read_string,
+)
 from tagger.morphology.weights import hash_pair
 from tagger.morphology.work import (
     CASE_KEPT,
@@ -107,6 +115,7 @@ def propose(
         new = work.candidates[work.count]
         inner, ending = spell(tables, work, stem_end, added, source == CASE_KEPT, new.form)
         folded = new.form.folded
+        prefetch_form(tables, new.form)
         if must_be_real and not is_real_word(tables, work, new.form):
             return
         set_edit(new, stem_end, inner, ending, support, open_support)

@@ -11,7 +11,6 @@ import numpy as np
 
 from tagger.jit import inlined, int64, stage
 from tagger.jit.hashing import SEED
-from tagger.jit.instructions import prefetch
 from tagger.morphology.candidates import known_lemmas, propose_lemmas
 from tagger.morphology.dictionary import FITTING, FITTING_BUT_FOR_ACCENTS, FITTING_PART, UNLISTED
 from tagger.morphology.forms import LOWER, Struct, hash_ending, hash_letters
@@ -51,12 +50,8 @@ def find_lemmas(tables: Tables, weights: Any, work: Struct) -> None:
 
 @inlined
 def rank_lemmas(tables: Tables, weights: Any, work: Struct) -> None:
-    work.probabilities[0], rivals = 0, work.count if work.count > 1 else 0
-    for c in range(rivals if work.listing != FITTING else 0):  # for `_describe_ending`
-        lemma = work.candidates[c].form
-        prefetch(tables.endings, ending_slot(tables, work.group, lemma, lemma.length + 1))
-        prefetch(tables.endings, ending_slot(tables, work.group, lemma, LONGEST_ENDING))
-    for c in range(rivals):
+    work.probabilities[0] = 0
+    for c in range(work.count if work.count > 1 else 0):
         describe_lemma(tables, work, work.candidates[c])
         learnt = total_weight(weights, work.features, 0)
         work.probabilities[c] = learnt + _prior(tables, work, work.candidates[c])

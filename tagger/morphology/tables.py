@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Ints, helper, int64, kernel, stage
-from tagger.jit.hashing import empty_table, find, insert, mix
+from tagger.jit.hashing import empty_table, find, insert, mix, prefetch_slot
+from tagger.jit.instructions import prefetch
 from tagger.jit.pinned import Pinned
 from tagger.jit.vectors import LANES
 from tagger.lattice.arrays import offsets_of
@@ -85,6 +86,13 @@ def pinned(value: Any) -> Any:
 @helper
 def bucket(tables: Tables, key: Any) -> Struct:
     return tables.buckets[key & (len(tables.buckets) - 1)]
+
+
+@stage
+def prefetch_form(tables: Tables, form: Struct) -> None:
+    """Start loading what leads to a word or a lemma, in the lexicon and in the dictionary."""
+    prefetch(tables.buckets, form.folded & (len(tables.buckets) - 1))
+    prefetch_slot(tables.dictionary_table, hash_without_accents(form, int64(0), tables.bases))
 
 
 @helper
