@@ -142,8 +142,16 @@ class Tagger:
     ) -> dict[str, Packed]:
         """Some of `columns`, such as "lemma", each with a value for every decoded word."""
         names = list(names)
-        self._require_columns(names)
+        self.require_columns(names)
         return self._annotator.annotate(sentences, decoding.states, names)
+
+    def require_columns(self, names: Iterable[str]) -> None:
+        """Refuse a name that is not among `columns`."""
+        if missing := set(names).difference(self.columns):
+            raise TaggerError(
+                f"the model {self.name} has no {min(missing)}, only {', '.join(self.columns)}; "
+                "train one on a corpus that has that column"
+            )
 
     def n_best(
         self, words: Iterable[str], n: int, fixed: Sequence[Constraint | None] | None = None
@@ -314,20 +322,13 @@ class Tagger:
 
     def _lemmas_by_state(self, lemmas: Mapping[str, Lemma]) -> dict[tuple[str, int], str]:
         if lemmas:
-            self._require_columns(["lemma"])
+            self.require_columns(["lemma"])
         by_state: dict[tuple[str, int], str] = {}
         for word, entry in lemmas.items():
             by_tag = dict.fromkeys(self.tags, entry) if isinstance(entry, str) else entry
             for tag, lemma in by_tag.items():
                 by_state |= {(key_of(word), state): lemma for state in self._allowed(tag)}
         return by_state
-
-    def _require_columns(self, names: Iterable[str]) -> None:
-        if missing := set(names).difference(self.columns):
-            raise TaggerError(
-                f"the model {self.name} has no {min(missing)}, only {', '.join(self.columns)}; "
-                "train one on a corpus that has that column"
-            )
 
     def _allowed(self, constraint: Constraint) -> Allowed:
         tags = {constraint} if isinstance(constraint, str) else set(constraint)

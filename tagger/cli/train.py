@@ -106,7 +106,7 @@ def train(
             "--input, --text-column and --report are about untagged text; add --unlabeled FILE"
         )
     k = 1.0 if k is None else k
-    supervised.Options(preset, seed, smoothing, k)  # checks them before the corpora are read
+    supervised.TrainingOptions(preset, seed, smoothing, k)  # a check, before the corpora are read
     inputs = [*sources, *(silver or []), *(dictionary or []), *(unlabeled or []), dev]
     check_outputs(output, report, inputs, overwrite=overwrite)
 

@@ -64,7 +64,7 @@ def most_confused(confusions: Sequence[Confusion]) -> set[str]:
     return {tag for tag, _ in errors_of.most_common(HEAT_MAP_TAGS)}
 
 
-def excerpt(id_: str, scores: Scores, mapped: set[str]) -> Excerpt:
+def excerpt_of_errors(id_: str, scores: Scores, mapped: set[str]) -> Excerpt:
     """`mapped` has the tags of the heat map, all of whose confusions get a section."""
     tagged = scores.predictions
     wrong = _surest_first(tagged, tagged.scored & ~tagged.right)

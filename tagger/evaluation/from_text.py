@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from tagger.corpora.corpus import Corpus
-from tagger.evaluation.predictions import name_of, refuse_another_tagset
+from tagger.evaluation.predictions import name_of, refuse_unscorable
 from tagger.system.errors import TaggerError
 from tagger.text.sentences import WrittenSentence, running_text
 
@@ -62,7 +62,7 @@ class TextScores:
 
 def evaluate_from_text(model: "Tagger", corpus: Corpus) -> TextScores:
     """Rebuild the corpus's running text, tag it, and compare the result with the corpus."""
-    refuse_another_tagset(model, corpus)
+    refuse_unscorable(model, corpus)
     columns = [name for name in ("lemma", "feats") if name in model.columns and corpus.column(name)]
 
     def pipeline(text: str) -> Iterator[list[Word]]:

@@ -129,7 +129,7 @@ def refuse_untagged(corpus: Corpus) -> None:
         raise TaggerError(f"{name_of(corpus)}: no tagged words to score; give a tagged corpus")
 
 
-def refuse_another_tagset(model: "Tagger", corpus: Corpus) -> None:
+def refuse_unscorable(model: "Tagger", corpus: Corpus) -> None:
     """Refuse a corpus that this model cannot be scored on."""
     refuse_untagged(corpus)
     reference = other_tagset.Reference(model.name, model.tags, model.vocabulary)

@@ -71,7 +71,8 @@ class Report:
             heat_map_tags=sorted(mapped),
             hottest=max((confusion.tokens for confusion in confusions), default=0),
             models=[
-                excerpts.excerpt(f"model-{n}", s, mapped) for n, s in enumerate(self.scores, 1)
+                excerpts.excerpt_of_errors(f"model-{n}", s, mapped)
+                for n, s in enumerate(self.scores, 1)
             ],
             comparisons=[excerpts.versus(first.predictions, *each) for each in later],
             tags=sorted({r.tag for s in self.scores for r in s.per_tag if meaning_of(r.tag)}),

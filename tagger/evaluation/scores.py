@@ -17,7 +17,7 @@ from tagger.evaluation.predictions import (
     Predictions,
     name_of,
     predict,
-    refuse_another_tagset,
+    refuse_unscorable,
     refuse_untagged,
 )
 from tagger.evaluation.tag_errors import TagError, tag_error
@@ -117,7 +117,7 @@ class Scores:
 def evaluate(model: "Tagger", sentences: Iterable[Any]) -> Scores:
     """Score a model on a corpus, on (words, tags) pairs, or on lists of (word, tag)."""
     corpus = as_corpus(sentences)
-    refuse_another_tagset(model, corpus)
+    refuse_unscorable(model, corpus)
     tagged = predict(model, corpus, _shared_columns(model, corpus))
     unknown_tags = _count_unknown_tags(model, corpus)
     return _score(tagged, model.name, name_of(corpus), unknown_tags, len(model.user_lexicon))

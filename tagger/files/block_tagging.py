@@ -11,7 +11,7 @@ from tagger.api.spans import find_spans, marks_spans
 from tagger.files.blocks import InputBlock
 from tagger.files.job import BlockResult, Job
 from tagger.files.languages import check_english, languages_of_records
-from tagger.files.least_sure import Doubts, doubts_of
+from tagger.files.least_sure import BatchUncertainty, doubts_of
 from tagger.files.tally import Tally
 from tagger.formats.mixed import tag_by_language
 from tagger.formats.parsed import NO_TAG
@@ -63,7 +63,9 @@ def _decode(job: Job, model: Tagger, passage: Passage, *, confidence: bool) -> D
     return model.decode(sentences.keys, sentences.lengths, fixed=fixed, confidence=confidence)
 
 
-def _candidates(job: Job, each: InputBlock, tally: Tally) -> tuple[Doubts, list[InputBlock]]:
+def _candidates(
+    job: Job, each: InputBlock, tally: Tally
+) -> tuple[BatchUncertainty, list[InputBlock]]:
     """Each sentence as a block of its own, which does not keep this one's text in memory."""
     assert job.model
     passage = _read(job, job.model, each)

@@ -8,7 +8,7 @@ from tagger.api import Tagger
 from tagger.api.bundled import BUNDLED, LANGUAGES, checksum_of
 from tagger.files.blocks import InputBlock
 from tagger.files.inputs import CORPUS, Input
-from tagger.files.least_sure import Doubts
+from tagger.files.least_sure import BatchUncertainty
 from tagger.files.tally import Tally
 from tagger.formats.format import Format, Style, Written
 from tagger.formats.kinds import READERS, WRITERS
@@ -85,11 +85,8 @@ class Job(NamedTuple):
         model, options = self.model, self.options
         if model is None and options.least_sure:
             raise TaggerError("--least-sure finds what one model should learn; name it with -m")
-        if model and (missing := [name for name in options.fields if name not in model.columns]):
-            raise TaggerError(
-                f"the model {model.name} has no {missing[0]}, only {', '.join(model.columns)}; "
-                "train one on a corpus that has that column"
-            )
+        if model:
+            model.require_columns(options.fields)
         for each in {each.kind: each for each in inputs}.values():
             options.writer_for([each]).check(self.tags, options.confidence, options.fields)
         kinds = {each.kind or "text" for each in inputs}
@@ -129,4 +126,4 @@ class BlockResult(NamedTuple):
     written: Written = Written(b"")
     problem: str | None = None
     # For --least-sure, before anything is written: the block's doubts, and each of its sentences.
-    candidates: tuple[Doubts, list[InputBlock]] | None = None
+    candidates: tuple[BatchUncertainty, list[InputBlock]] | None = None

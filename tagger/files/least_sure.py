@@ -30,7 +30,7 @@ NEAR_DUPLICATE = 2 / 3  # the share of their distinct words that near-duplicates
 _DIGITS = re.compile(r"\d+")
 
 
-class Doubts(NamedTuple):
+class BatchUncertainty(NamedTuple):
     """What the choice needs to know of a batch of sentences. Workers can send it."""
 
     keys: Sequence[str]
@@ -39,7 +39,7 @@ class Doubts(NamedTuple):
     doubt: Floats
 
 
-def doubts_of(keys: Sequence[str], lengths: Sequence[int], decoding: Decoding) -> Doubts:
+def doubts_of(keys: Sequence[str], lengths: Sequence[int], decoding: Decoding) -> BatchUncertainty:
     """`decoding` is that of these keys, with confidence."""
     assert decoding.confidence is not None
     hashes = {
@@ -47,7 +47,7 @@ def doubts_of(keys: Sequence[str], lengths: Sequence[int], decoding: Decoding) -
     }
     words = np.fromiter(map(hashes.__getitem__, keys), np.uint32, len(keys))
     doubt = np.clip(1 - decoding.confidence, 0, 1).astype(np.float32)
-    return Doubts(keys, np.asarray(lengths, np.int64), words, doubt)
+    return BatchUncertainty(keys, np.asarray(lengths, np.int64), words, doubt)
 
 
 class _Candidate(NamedTuple, Generic[Item]):
@@ -74,7 +74,7 @@ class LeastSure(Generic[Item]):
         self._total_doubt = np.zeros(SLOTS, np.float32)
         self._sentences = 0
 
-    def add(self, doubts: Doubts, items: Sequence[Item]) -> None:
+    def add(self, doubts: BatchUncertainty, items: Sequence[Item]) -> None:
         """`items[i]` stands for sentence i, and is kept only while that may yet be chosen."""
         keys, lengths, words, doubt = doubts
         np.add.at(self._total_doubt, words % SLOTS, doubt)

@@ -25,7 +25,7 @@ class Problem(NamedTuple):
     frozen: Collection[str]
 
 
-class Run(NamedTuple):
+class Fit(NamedTuple):
     parameters: Parameters
     log_likelihoods: list[float]  # of the starting model, then after each step
     objectives: list[float]
@@ -38,7 +38,7 @@ def baum_welch(
     iterations: int,
     tolerance: float | None,
     on_step: Callable[[float], None],
-) -> Run:
+) -> Fit:
     log_likelihoods: list[float] = []
     objectives: list[float] = []
 
@@ -59,7 +59,7 @@ def baum_welch(
         on_step(log_likelihoods[-1])
     else:  # The last model has no E-step to score it.
         record(parameters, _log_likelihood(parameters, problem))
-    return Run(parameters, log_likelihoods, objectives, converged())
+    return Fit(parameters, log_likelihoods, objectives, converged())
 
 
 def e_step(parameters: Parameters, problem: Problem) -> tuple[Parameters, float]:

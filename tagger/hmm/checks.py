@@ -19,7 +19,7 @@ class ImpossibleSequenceError(TaggerError):
     """A sequence with probability zero, where the answer would be conditioned on it."""
 
 
-def numbers(table: Any, name: str, dimensions: int | None = None) -> Floats:
+def frozen_floats(table: Any, name: str, dimensions: int | None = None) -> Floats:
     """A float64 copy that nobody can change."""
     if isinstance(table, Mapping):
         raise TaggerError(

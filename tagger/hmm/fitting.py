@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from tagger.hmm import checks, counting
 from tagger.hmm.alphabet import as_sequences, show
-from tagger.hmm.baum_welch import Problem, Run, baum_welch, random_restart
+from tagger.hmm.baum_welch import Fit, Problem, baum_welch, random_restart
 from tagger.hmm.histories import Histories
 from tagger.hmm.parameters import Parameters
 from tagger.jit import Floats
@@ -66,7 +66,7 @@ def _table_names(names: Any, what: str) -> list[str]:
 
 
 def _prior(given: ArrayLike, name: str, table: Floats) -> Floats:
-    counts = checks.numbers(given, f"pseudo_counts[{name!r}]")
+    counts = checks.frozen_floats(given, f"pseudo_counts[{name!r}]")
     if counts.shape not in ((), table.shape) or not (np.isfinite(counts) & (counts >= 0)).all():
         raise TaggerError(
             f"pseudo_counts[{name!r}] must be one number or an array of shape {table.shape},"
@@ -107,7 +107,7 @@ def best_run(
     restarts: int,
     seed: int | np.random.Generator | None,
     progress: bool,
-) -> Run:
+) -> Fit:
     """Run from the given parameters, then from each random restart. The best objective wins."""
     from tqdm import tqdm
 
@@ -122,7 +122,7 @@ def best_run(
             bar.set_postfix_str(f"log-likelihood {log_likelihood:.3f}", refresh=False)
             bar.update()
 
-        def run(number: int) -> Run:
+        def run(number: int) -> Fit:
             first = random_restart(parameters, problem.frozen, random) if number else parameters
             result = baum_welch(first, problem, iterations, tolerance, on_step)
             bar.update(iterations + 1 - len(result.objectives))  # The steps it did not need.

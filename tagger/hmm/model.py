@@ -74,9 +74,9 @@ class HMM:
         order: int = 1,
     ) -> None:
         tables = Parameters(
-            checks.numbers(start, "start", 1),
-            checks.numbers(transitions, "transitions", 2),
-            checks.numbers(emissions, "emissions", 2),
+            checks.frozen_floats(start, "start", 1),
+            checks.frozen_floats(transitions, "transitions", 2),
+            checks.frozen_floats(emissions, "emissions", 2),
         )
         histories = Histories(
             Alphabet(range(len(tables.start)) if states is None else states, "state"),
@@ -160,7 +160,7 @@ class HMM:
         """Start filtering online, from π or from the given probability of each of `histories`."""
         log_belief = self._prepared.log_start
         if probabilities is not None:
-            given = checks.numbers(probabilities, "the belief", 1)
+            given = checks.frozen_floats(probabilities, "the belief", 1)
             checks.require_distributions(given, "the belief", log_belief.shape)
             log_belief = log(given)
         return Belief(self._prepared, self._histories, log_belief)

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -73,12 +74,9 @@ def has_to_compile(kernel: Any) -> bool:
 def save(name: str, write: Callable[[BinaryIO], object]) -> None:
     """Add a file to the cache if that can be done, and delete those of other releases."""
     if folder := writable_folder():
+        ours = chain(folder.glob("*.nbc"), folder.glob("*.tables"), _PACKAGE.rglob("*.nb[ci]"))
         with suppress(OSError):
-            for path in [
-                *folder.glob("*.nbc"),
-                *folder.glob("*.tables"),
-                *_PACKAGE.rglob("*.nb[ci]"),
-            ]:
+            for path in ours:
                 if not path.name.startswith(f"{release()}-"):
                     path.unlink(missing_ok=True)
         with suppress(OSError), atomic_write(folder / name) as file:

@@ -7,6 +7,7 @@ Each state has up to 16 hidden *sub-states*. A *member* is one HMM. Members shar
 differ in their sub-states.
 """
 
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ class Lattice(NamedTuple):
 
 
 @helper
-def connect(lattice: Lattice, last: int) -> None:
+def add_edges(lattice: Lattice, last: int) -> None:
     """Fill in the edges up to token `last`: from each node to all those of the next token."""
     nodes, edges, _, _, sources, targets = lattice
     edges[0] = edge = uint32(0)
@@ -66,13 +67,13 @@ def make_lattice(nodes: Ints, states: Ints, rows: Ints) -> Lattice:
     states, rows = states.astype(np.uint32, copy=False), rows.astype(np.uint32, copy=False)
     edges = np.empty(len(widths), np.uint32)
     lattice = Lattice(nodes.astype(np.uint32), edges, states, rows, sources, targets)
-    _connect_all(lattice)
+    _add_all_edges(lattice)
     return lattice
 
 
 @kernel
-def _connect_all(lattice: Lattice) -> None:
-    connect(lattice, len(lattice.edges) - 1)
+def _add_all_edges(lattice: Lattice) -> None:
+    add_edges(lattice, len(lattice.edges) - 1)
 
 
 def add_boundaries(values: Ints, lengths: Ints, boundary: int) -> Ints:
@@ -104,6 +105,15 @@ def take_ranges(offsets: Ints, runs: Ints) -> tuple[Ints, Ints]:
     sizes = offsets[runs + 1] - starts
     new = offsets_of(sizes)
     return new, np.repeat(starts - new[:-1], sizes) + np.arange(new[-1])
+
+
+def are_in(strings: Iterable[str], container: Container[str]) -> Bools:
+    return np.fromiter(map(container.__contains__, strings), np.bool_)
+
+
+def are_in_sorted(values: Ints, table: Ints) -> Bools:
+    """Like `np.isin`, but it does not sort the table again at each call."""
+    return table.searchsorted(values, "right") > table.searchsorted(values)
 
 
 def sum_by(groups: Ints, values: Floats, count: int = 0) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tagger.jit import Floats, Ints, inlined, kernel, uint32, unchecked
 from tagger.jit.pinned import Pinned
-from tagger.lattice.arrays import Candidates, connect
+from tagger.lattice.arrays import Candidates, add_edges
 from tagger.lattice.doubts import average, find_doubts
 from tagger.lattice.forward_backward import backward, forward, log_likelihood, read_posteriors
 from tagger.lattice.merging import merge_states
@@ -75,7 +75,7 @@ def decode(
             for i in range(last):
                 path[i] = i
         else:
-            connect(lattice, last)
+            add_edges(lattice, last)
             is_averaged = _find_posteriors(tables, last, beam, work)
             # A record needs its steps merged, and averaged steps need not agree with γ.
             if is_recorded or is_averaged or not find_majority_path(lattice, last, gamma, path):

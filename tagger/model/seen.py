@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Bools, Ints
+from tagger.lattice.arrays import are_in_sorted
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, keys_of
 from tagger.text.privacy import without_secrets
 
@@ -40,8 +41,8 @@ class SentenceHashes(NamedTuple):
             public = sentence_hashes(without_secrets(sentences))
         highest = unlabeled[-1] if len(unlabeled) == MOST_HASHES else np.iinfo(np.int64).max
         # Older releases hashed some sentences with their private words.
-        is_met = _among(public, unlabeled) | _among(hashes, unlabeled)
-        return SeenFlags(_among(hashes, self.labeled), is_met, public <= highest)
+        is_met = are_in_sorted(public, unlabeled) | are_in_sorted(hashes, unlabeled)
+        return SeenFlags(are_in_sorted(hashes, self.labeled), is_met, public <= highest)
 
 
 def sentence_hashes(sentences: Iterable[Sequence[str]], between: str = "") -> Ints:
@@ -61,7 +62,3 @@ def sentence_hashes(sentences: Iterable[Sequence[str]], between: str = "") -> In
 
 def lowest_hashes(*hashes: Ints) -> Ints:
     return np.unique(np.concatenate(hashes))[:MOST_HASHES]
-
-
-def _among(hashes: Ints, in_order: Ints) -> Bools:
-    return np.searchsorted(in_order, hashes, "right") > np.searchsorted(in_order, hashes)

@@ -38,7 +38,7 @@ def write(parameters: Parameters, path: str | os.PathLike[str]) -> None:
         raise ModelFileError(f"{path}: the model {_too_large(size)}; use the preset `fast`")
     text = json.dumps({"format": FORMAT, "version": VERSION, **metadata})
     with atomic_write(path) as file:
-        arrays = {"metadata": np.frombuffer(text.encode(), np.uint8), **version3.encoded(arrays)}
+        arrays = {"metadata": np.frombuffer(text.encode(), np.uint8), **version3.with_codes(arrays)}
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
 

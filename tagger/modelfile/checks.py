@@ -17,7 +17,7 @@ from tagger.text.packed import pack
 
 Arrays = dict[str, NDArray[Any]]
 
-# The axes of each array of `Parameters`. Axes of one name have one size.
+# The axes of each array of `Parameters`.
 _AXES = {
     "lexicon.offsets": "words+1",
     "lexicon.states": "entries",
@@ -65,6 +65,17 @@ def array(arrays: Arrays, name: str, *dtypes: str) -> NDArray[Any]:
     require(name in arrays, f"{name} is missing")
     require(arrays[name].dtype in dtypes, f"{name} has the wrong type or shape")
     return arrays[name]
+
+
+def require_shape(name: str, values: NDArray[Any], axes: str, sizes: dict[str, int]) -> None:
+    """Axes of one name have one size. `sizes` has those that are known, and gets the new ones."""
+    shape = tuple(map(sizes.setdefault, axes.split(), values.shape))
+    fits = values.ndim == len(axes.split()) and values.shape == shape
+    require(fits, f"{name} has the wrong type or shape")
+
+
+def require_indices(name: str, values: NDArray[Any], least: int, limit: Any) -> None:
+    require(np.all((values >= least) & (values < limit)), f"{name}: index out of range")
 
 
 def strings(value: Any, name: str) -> list[str]:
@@ -140,9 +151,7 @@ def _check_shapes(parameters: Parameters) -> None:
     sizes = {"states+1": states + 1, "words+1": words + 1, "substates": LANES, "two": 2}
     for name, axes in _AXES.items():
         values = attrgetter(name)(parameters)
-        shape = tuple(map(sizes.setdefault, axes.split(), values.shape))
-        fits = values.ndim == len(axes.split()) and values.shape == shape
-        require(fits, f"{name} has the wrong type or shape")
+        require_shape(name, values, axes, sizes)
         if name == "guesser.weights":  # As integers, the largest of each sign are these two.
             extremes = values.view(np.int16).max(initial=0), values.max(initial=0)
             values = from_bfloat16(np.array(extremes, np.uint16))
@@ -166,8 +175,7 @@ def _check_indices(parameters: Parameters) -> None:
         "met.update_lengths": (1, len(met.update_states) + 1),
     }
     for name, (least, limit) in ranges.items():
-        values = attrgetter(name)(parameters)
-        require(np.all((values >= least) & (values < limit)), f"{name}: index out of range")
+        require_indices(name, attrgetter(name)(parameters), least, limit)
     require(met.update_lengths.sum() == len(met.update_states), "bad record of updates")
     offsets = lexicon.offsets
     spans_all = offsets[0] == 0 and offsets[-1] == len(lexicon.states)

@@ -5,6 +5,8 @@ from typing import Any
 from tagger.model.parameters import Parameters
 from tagger.modelfile import version1, version3
 from tagger.modelfile.checks import Arrays, array
+from tagger.modelfile.morphology import arrays_of, has_morphology
+from tagger.morphology.stored import BASIC_FEATURES, empty_morphology
 from tagger.words.features import TEMPLATE_NAMES
 
 # fmt: off
@@ -30,6 +32,9 @@ _CORRECTION_FEATURES = [
 ]
 # fmt: on
 _GUESSER_FEATURES = 20
+_ADDED_TO_MORPHOLOGY = (
+    "feature_sets", "dictionary_words", "dictionary_rewrites", "dictionary_tags", "rewrites",
+)  # fmt: skip
 
 _CORRECTED = {"headline_chance": 0.003, "any_casing": 0.02}
 _LARGE_FROM = 2_000_000  # counted tokens
@@ -56,4 +61,9 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
         "correction_features": features,
         "patterns": {},
     }
+    if has_morphology(arrays):
+        states = array(arrays, "morphology.groups", "u1").size
+        empty = arrays_of(empty_morphology(states, BASIC_FEATURES))
+        names = [f"morphology.{name}" for name in _ADDED_TO_MORPHOLOGY]
+        arrays = arrays | {name: empty[name] for name in names}
     return version3.read(metadata | added, arrays)

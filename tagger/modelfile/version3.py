@@ -28,7 +28,7 @@ from tagger.modelfile.checks import (
     smoothing,
     strings,
 )
-from tagger.morphology import Morphology
+from tagger.modelfile.morphology import arrays_of, has_morphology, read_morphology
 from tagger.morphology.stored import COLUMNS
 from tagger.system.errors import TaggerError
 from tagger.text.conventions import Conventions
@@ -86,8 +86,7 @@ def contents(parameters: Parameters) -> tuple[dict[str, Any], Arrays]:
     }
     arrays = {name: np.ascontiguousarray(*each) for name, each in typed.items()}
     if parameters.morphology:
-        for name, values in parameters.morphology.to_arrays().items():
-            arrays[f"morphology.{name}"] = np.ascontiguousarray(values)
+        arrays |= arrays_of(parameters.morphology)
     if parameters.segmenter:
         metadata["segmenter"], its_arrays = contents(parameters.segmenter)
         arrays |= {_SEGMENTER + name: values for name, values in its_arrays.items()}
@@ -99,7 +98,7 @@ def _all_columns(parameters: Parameters) -> list[str]:
     return [name for name in COLUMNS if name in parameters.labels.columns or name in added]
 
 
-def encoded(arrays: Arrays) -> Arrays:
+def with_codes(arrays: Arrays) -> Arrays:
     """With the large tables as values and codes."""
     arrays = dict(arrays)
     for name in [name for name in arrays if name.endswith(_TABLES)]:
@@ -164,7 +163,7 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
             update_lengths=array(arrays, "met.update_lengths", "<i8"),
             update_states=array(arrays, "met.update_states", "<i8"),
         ),
-        morphology=_morphology(arrays, len(labels)),
+        morphology=read_morphology(arrays, len(labels)) if has_morphology(arrays) else None,
         segmenter=_segmenter(metadata.get("segmenter"), arrays),
         language=metadata.get("language"),
         licence=metadata.get("licence"),
@@ -174,20 +173,12 @@ def read(metadata: dict[str, Any], arrays: Arrays) -> Parameters:
     return parameters
 
 
-def _part(arrays: Arrays, prefix: str) -> Arrays:
-    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
-
-
 def _segmenter(metadata: Any, arrays: Arrays) -> Parameters | None:
     if metadata is None:
         return None
     require(isinstance(metadata, dict) and "segmenter" not in metadata, "bad segmenter")
-    return read(metadata, _part(arrays, _SEGMENTER))
-
-
-def _morphology(arrays: Arrays, states: int) -> Morphology | None:
-    own = _part(arrays, "morphology.")
-    return Morphology.from_arrays(own, states) if own else None
+    names = [name for name in arrays if name.startswith(_SEGMENTER)]
+    return read(metadata, {name.removeprefix(_SEGMENTER): arrays[name] for name in names})
 
 
 def _words(arrays: Arrays) -> Packed:

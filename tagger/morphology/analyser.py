@@ -18,9 +18,9 @@ from tagger.morphology.forms import (
     SYMBOL,
     Struct,
     Structs,
+    form_shape,
     has_digit,
     read_form,
-    shape_of,
     struct,
     write_form,
 )
@@ -265,7 +265,7 @@ def _add_word(tables: Tables, weights: _Weights, memory: _Memory) -> Any:
     work, used = memory.work[0], memory.used
     index, used[_WORDS] = used[_WORDS], used[_WORDS] + 1
     token, work.group = memory.cached[index], tables.states[work.state].group
-    work.word.shape = shape_of(work.word)
+    work.word.shape = form_shape(work.word)
     find_lemmas(tables, weights.lemmas, work)
     choose_analyses(tables, weights.bundles, work, END, memory.ids, memory.probabilities, token)
     last_choice, offset = -1, _AS_WRITTEN
@@ -295,5 +295,5 @@ def _keeps_spelling(tables: Tables, work: Struct, lemma: Struct) -> bool:
         is_number = word.shape >= NUMBER or (tables.uses_real_words and has_digit(word))
         return bool(is_unchanged and (is_number or work.group == PROPN))
     if tables.uses_real_words:  # The corpus may give a mark a word as its lemma: "and" for "&".
-        return bool(lemma.source != OWN_LEMMA or shape_of(lemma.form) == SYMBOL)
+        return bool(lemma.source != OWN_LEMMA or form_shape(lemma.form) == SYMBOL)
     return bool(is_unchanged and (lemma.source != OWN_LEMMA or work.group == PROPN))

@@ -13,7 +13,7 @@ from tagger.morphology.dictionary import (
     listing_of,
     read_lemma,
 )
-from tagger.morphology.edits import FEW_LEMMAS, is_real_word, propose, spell, try_edits
+from tagger.morphology.edits import FEW_LEMMAS, is_real_word, propose, try_edits, write_lemma
 from tagger.morphology.forms import LOWER, NUMBER, SYMBOL, Struct, hash_letters
 from tagger.morphology.stored import NO_LEMMA
 from tagger.morphology.tables import END, PROPN, Tables, bucket, read_string
@@ -111,7 +111,7 @@ def _add_listed_lemmas(tables: Tables, work: Struct, start: int) -> None:
             propose(tables, work, stem_end, rewrite.added, NO_EDIT, 0)
         new = work.candidates[work.count]
         if start:
-            spell(tables, work, stem_end, rewrite.added, False, new.form)
+            write_lemma(tables, work, stem_end, rewrite.added, False, new.form)
             listing = FITTING_PART
         else:
             read_lemma(tables, row, new.form, work.scratch)

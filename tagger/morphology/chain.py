@@ -12,7 +12,7 @@ import numpy as np
 
 from tagger.jit import Floats, inlined, int64, stage, uint32
 from tagger.jit.hashing import mix
-from tagger.lattice.arrays import Lattice, connect
+from tagger.lattice.arrays import Lattice, add_edges
 from tagger.morphology.bundles import MOST_ANALYSES, TOKEN
 from tagger.morphology.context import GROUP_LIMIT, MARGIN, blank, describe_context, describe_pair
 from tagger.morphology.forms import Struct, Structs, struct
@@ -64,7 +64,7 @@ def fill_lattice(tables: Tables, weights: Any, chain: Chain, stop: int, features
                 if before.count > 1 or token.count > 1:
                     steps[edge] *= _pair_factor(tables, weights, chain, i, j, k, features)
                 edge += 1
-    connect(chain.lattice, stop)
+    add_edges(chain.lattice, stop)
 
 
 @inlined

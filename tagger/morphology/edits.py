@@ -113,7 +113,7 @@ def propose(
     inner = ending = folded = SEED
     for source in range(first, last + 1):
         new = work.candidates[work.count]
-        inner, ending = spell(tables, work, stem_end, added, source == CASE_KEPT, new.form)
+        inner, ending = write_lemma(tables, work, stem_end, added, source == CASE_KEPT, new.form)
         folded = new.form.folded
         prefetch_form(tables, new.form)
         if must_be_real and not is_real_word(tables, work, new.form):
@@ -136,7 +136,7 @@ def propose(
 
 
 @stage
-def spell(
+def write_lemma(
     tables: Tables, work: Struct, stem_end: int, added: int, keep_case: bool, lemma: Struct
 ) -> tuple[int, int]:
     """Write the edited word into `lemma`. Give hashes of the inner edit and the added letters."""

@@ -91,7 +91,7 @@ def write_form(form: Struct, data: Ints, end: int) -> int:
 
 
 @stage
-def shape_of(form: Struct) -> int:
+def form_shape(form: Struct) -> int:
     capitals = letters = 0
     is_address = form.length > LONGEST
     for i in range(form.length):

@@ -2,17 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tagger.jit import Floats, Ints
-from tagger.system.errors import TaggerError
 from tagger.text.packed import Packed, pack
-
-Arrays = dict[str, NDArray[Any]]
 
 COLUMNS = ("lemma", "upos", "xpos", "feats")
 # A state's group is the index of its UPOS tag here. The last is for a corpus that has none.
@@ -35,30 +29,6 @@ BASIC_FEATURES = ("edits", "relatives", "spelling", "context", "pairs")  # all t
 FEATURE_SETS = (*BASIC_FEATURES, "real_words", "phrases")
 
 _STRAY_SHARE = 0.05  # A state and a label that share fewer of their uses meet only by a slip.
-
-# Each array's type and axes. Axes of one name have one size.
-_ARRAYS = {
-    "columns": ("u1", "four"),
-    "feature_sets": ("u1", "names"),
-    "strings": ("u1", "bytes"),
-    "groups": ("u1", "states"),
-    "bundles": ("<i4", "four bundles"),
-    "entries": ("<i4", "four entries"),
-    "counts": ("<f4", "entries"),
-    "edits": ("<i4", "five edits"),
-    "dictionary_words": ("u1", "dictionary_bytes"),
-    "dictionary_rewrites": ("<i4", "dictionary_rows"),
-    "dictionary_tags": ("u1", "tags states"),
-    "rewrites": ("<i4", "three rewrites"),
-    "lemma_weights": ("i1", "lemma_weights"),
-    "bundle_weights": ("i1", "bundle_weights"),
-    "chain_weights": ("i1", "chain_weights"),
-    "fitted": ("<i8", "two"),
-}
-_TEXTS = ("feature_sets", "strings", "dictionary_words")
-_SINCE_FORMAT_3 = (
-    "feature_sets", "dictionary_words", "dictionary_rewrites", "dictionary_tags", "rewrites",
-)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,27 +59,6 @@ class Morphology:
     @property
     def dictionary_size(self) -> int:
         return len(self.dictionary_rewrites)
-
-    def to_arrays(self) -> Arrays:
-        values = vars(self) | {name: getattr(self, name).data for name in _TEXTS}
-        values["columns"] = [name in self.columns for name in COLUMNS]
-        return {name: np.ascontiguousarray(values[name], _ARRAYS[name][0]) for name in _ARRAYS}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], states: int) -> "Morphology":
-        """Kernels check no bounds, so this checks every size and index."""
-        if not any(name in arrays for name in _SINCE_FORMAT_3):
-            defaults = empty_morphology(states, BASIC_FEATURES).to_arrays()
-            arrays = {name: defaults[name] for name in _SINCE_FORMAT_3} | dict(arrays)
-        _check_shapes(arrays, states)
-        values: dict[str, Any] = {
-            name: np.require(arrays[name], None, ["C", "A", "W"]) for name in _ARRAYS
-        }
-        values["columns"] = tuple(compress(COLUMNS, arrays["columns"]))
-        values |= {name: _checked_text(values[name], name) for name in _TEXTS}
-        morphology = cls(**values)
-        _check_values(morphology)
-        return morphology
 
 
 def empty_morphology(states: int, feature_sets: Sequence[str] = FEATURE_SETS) -> Morphology:
@@ -152,55 +101,3 @@ def states_by_label(
     for state, label in pairs:
         found.setdefault(label, []).append(state)
     return found
-
-
-def _require(condition: Any, name: str, fault: str) -> None:
-    if not condition:
-        raise TaggerError(f"morphology.{name} {fault}")
-
-
-def _check_shapes(arrays: Mapping[str, NDArray[Any]], states: int) -> None:
-    sizes = {"two": 2, "three": 3, "four": 4, "five": 5, "states": states}
-    for name, (dtype, axes) in _ARRAYS.items():
-        _require(name in arrays, name, "is missing")
-        array = arrays[name]
-        shape = tuple(map(sizes.setdefault, axes.split(), array.shape))
-        fits = array.ndim == len(axes.split()) and array.shape == shape and array.dtype == dtype
-        _require(fits, name, "has the wrong type or shape")
-        if name.endswith("weights"):
-            _require(len(array).bit_count() == 1, name, "has the wrong size")
-    _require(sizes["bundles"] > 0, "bundles", "is empty")
-
-
-def _checked_text(data: Ints, name: str) -> Packed:
-    _require(Packed(data).is_valid(), name, "is not text")
-    return Packed(data)
-
-
-def _check_values(morphology: Morphology) -> None:
-    names = set(morphology.feature_sets)
-    unknown = ", ".join(sorted(names.difference(FEATURE_SETS)))
-    _require(not unknown, "feature_sets", f"has {unknown}, which needs a later hmm-tagger")
-    _require(names.issuperset(BASIC_FEATURES), "feature_sets", "is cut short")
-    _require(morphology.strings.data[:1].tolist() == [0], "strings", "is cut short")
-    strings, words = (
-        len(text.data) - np.count_nonzero(text.data)
-        for text in (morphology.strings, morphology.dictionary_words)
-    )
-    _require(words == morphology.dictionary_size, "dictionary_words", "has the wrong size")
-    states, bundles = len(morphology.groups), morphology.bundles.shape[1]
-    limits = {
-        "groups": len(GROUPS),
-        "bundles": [[states], [strings], [strings], [strings]],
-        "entries": [[strings], [states], [bundles], [strings]],
-        "edits": [[len(GROUPS)], [INFIX + 1], [strings], [strings], [2**31]],
-        "dictionary_rewrites": morphology.rewrites.shape[1],
-        "dictionary_tags": 2,
-        "rewrites": [[len(morphology.dictionary_tags)], [2**31], [strings]],
-        "fitted": 2**48,
-    }
-    for name, limit in limits.items():
-        array = getattr(morphology, name)
-        _require(np.all((array >= 0) & (array < limit)), name, "has an index out of range")
-    counts = morphology.counts
-    _require(np.all((counts >= 1) & (counts <= 1e12)), "counts", "has a bad value")

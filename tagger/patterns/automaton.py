@@ -16,7 +16,7 @@ _START = 0
 _NO_MATCH = -1
 
 
-class Chain(NamedTuple):
+class Concatenation(NamedTuple):
     parts: tuple["Expression", ...]
 
 
@@ -35,12 +35,12 @@ class Repeat(NamedTuple):
         return self.most or max(self.least, 1)
 
 
-Expression = Chain | Choice | Repeat | Condition
+Expression = Concatenation | Choice | Repeat | Condition
 
 
 def count_states(expression: Expression) -> int:
     match expression:
-        case Chain(parts) | Choice(parts):
+        case Concatenation(parts) | Choice(parts):
             return sum(map(count_states, parts))
         case Repeat():
             return expression.copies * count_states(expression.part)
@@ -79,7 +79,7 @@ class Automaton:
 
     def _add(self, expression: Expression) -> _Fragment:
         match expression:
-            case Chain(parts):
+            case Concatenation(parts):
                 return reduce(self._join, map(self._add, parts))
             case Choice(options):
                 added = [self._add(option) for option in options]

@@ -8,7 +8,7 @@ import regex
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 
-from tagger.patterns.automaton import Chain, Choice, Expression, Repeat, count_states
+from tagger.patterns.automaton import Choice, Concatenation, Expression, Repeat, count_states
 from tagger.patterns.conditions import (
     ATTRIBUTES,
     BARE_TAG,
@@ -109,7 +109,7 @@ class _Builder(Transformer[Token, Expression]):
         return Choice(options)
 
     def chain(self, *parts: Expression) -> Expression:
-        return Chain(parts)
+        return Concatenation(parts)
 
     def repeat(self, part: Expression, quantifier: Token) -> Expression:
         bounds = _QUANTIFIERS.get(quantifier, quantifier).strip("{}").split(",")

@@ -10,7 +10,7 @@ import regex
 from tagger.text import word_learning
 from tagger.text.abbreviations import before_stops, find_abbreviations
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
-from tagger.text.evidence import Evidence, Tag
+from tagger.text.corpus_view import CorpusView, Tag
 from tagger.text.fitting import fit_weights
 from tagger.text.gaps import learn_corrections
 from tagger.text.keys import OPENING_QUOTE, QUOTE, fold_case, key_of
@@ -51,9 +51,9 @@ def learn_conventions(
     Silver text and the dictionary's (word, tag) pairs show abbreviations, and which words have a
     tail. No word of the silver text is stored unless its key is in `storable`.
     """
-    gold = Evidence.of(sentences, tags, written)
+    gold = CorpusView.of(sentences, tags, written)
     step = 1 + sum(map(len, silver)) // _MOST_SILVER_TOKENS
-    sample = Evidence.of(
+    sample = CorpusView.of(
         silver[::step],
         silver_tags and silver_tags[::step],
         silver_written and silver_written[::step],
@@ -92,7 +92,7 @@ def with_abbreviations(
     return replace(conventions, abbreviations=tuple(sorted({*conventions.abbreviations, *new})))
 
 
-def _from_gold(gold: Evidence, lists: WordLists) -> Conventions:
+def _from_gold(gold: CorpusView, lists: WordLists) -> Conventions:
     counts, pairs = gold.counts, gold.pairs
     chunks = word_learning.written_chunks(each for each in gold.shown if each[1].has_spacing)
     enclitics, proclitics = word_learning.clitics(counts, pairs, chunks, lists.clitics)
@@ -125,8 +125,8 @@ def _from_gold(gold: Evidence, lists: WordLists) -> Conventions:
 
 def _with_multiwords(
     conventions: Conventions,
-    gold: Evidence,
-    silver: Evidence,
+    gold: CorpusView,
+    silver: CorpusView,
     dictionary: Mapping[str, set[str]],
     storable: Container[str],
 ) -> Conventions:
@@ -157,7 +157,7 @@ def _with_multiwords(
 
 
 def _with_corrections(
-    conventions: Conventions, gold: Evidence, dictionary: Iterable[str], common: list[str]
+    conventions: Conventions, gold: CorpusView, dictionary: Iterable[str], common: list[str]
 ) -> Conventions:
     """Try the rules so far on the corpus, and note where they fail."""
     split = WordSplitter(conventions, gold.counts, WholeWords()).split_plain
@@ -170,7 +170,7 @@ def _with_corrections(
     return replace(conventions, corrections=learn_corrections(texts, split))
 
 
-def _starters(source: Evidence) -> tuple[str, ...]:
+def _starters(source: CorpusView) -> tuple[str, ...]:
     counts, sentences = source.counts, source.sentences
     first = Counter(next((key for key in keys if key[:1].isalnum()), "") for keys in sentences)
     starters = [

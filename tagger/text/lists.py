@@ -29,9 +29,7 @@ class WordLists:
     before_ordinals: WordSet = frozenset()  # after these a number keeps its stop: "das 100. Spiel"
     labels: WordSet = frozenset()  # abbreviations before a number: "No. 5"
     units: WordSet = frozenset()  # abbreviations between a number and lower case: "3 in. wide"
-    also_words: WordSet = (
-        frozenset()
-    )  # labels and units that are words elsewhere, whatever the corpus
+    also_words: WordSet = frozenset()  # labels and units that are also words, whatever the corpus
     et_cetera: WordSet = frozenset()  # abbreviations that no name follows in the same sentence
     pronouns: WordSet = frozenset()  # with a capital these are no names: '"Why?" Nobody answered.'
     conjunctions: WordSet = frozenset()  # these may follow half a compound: "pre- and post-war"

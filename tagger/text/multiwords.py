@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 import regex
 
 from tagger.text.contractions import ENDING_AFTER, features_after, features_before
-from tagger.text.evidence import Evidence, Tag
+from tagger.text.corpus_view import CorpusView, Tag
 from tagger.text.fitting import Example, fit_named
 from tagger.text.keys import fold_case, is_raised, key_of
 
@@ -39,7 +39,7 @@ def junction(left: str, right: str) -> str | None:
     return f"{last}|{letters}{lead[-1:]}A"
 
 
-def learn_junctions(gold: Evidence) -> tuple[str, ...]:
+def learn_junctions(gold: CorpusView) -> tuple[str, ...]:
     """The kinds of junction that are more often inside a multiword token than between two."""
     votes: Counter[str | None] = Counter()
     for keys, written in gold.shown:
@@ -51,7 +51,7 @@ def learn_junctions(gold: Evidence) -> tuple[str, ...]:
 
 
 def learn_contractions(
-    gold: Evidence, silver: Evidence, storable: Container[str], listed: Iterable[str]
+    gold: CorpusView, silver: CorpusView, storable: Container[str], listed: Iterable[str]
 ) -> tuple[dict[str, tuple[str, ...]], dict[str, int]]:
     """Each contraction's words, and weights for the forms that are often one word instead."""
     expansions: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
@@ -111,7 +111,7 @@ def _share_whole(examples: Sequence[Example]) -> float:
 
 
 def _uses(
-    source: Evidence, forms: Container[str], storable: Container[str] | None = None
+    source: CorpusView, forms: Container[str], storable: Container[str] | None = None
 ) -> Iterator[tuple[str, list[str], Tags]]:
     """Each token of these forms whose neighbours may be stored, with its features and tags."""
     is_form = cache(lambda token: fold_case(key_of(token)) in forms and not is_raised(token))
@@ -129,7 +129,10 @@ def _uses(
 
 
 def _classes(
-    forms: Mapping[str, Sequence[str]], gold: Evidence, silver: Evidence, storable: Container[str]
+    forms: Mapping[str, Sequence[str]],
+    gold: CorpusView,
+    silver: CorpusView,
+    storable: Container[str],
 ) -> dict[str, str]:
     """For each word that often stands beside these forms, its feature's name and its tag's."""
     expansions = {tuple(words[:2]) for words in forms.values()}

@@ -25,7 +25,7 @@ _SPLIT_INSIDE = {"A,A", "A,9", "9,A", "A:A", "A:9", "9:A"}
 _KEPT_AT_EDGE = {"#A", "@A", "-9", "+9", "A++", "A#"}
 
 
-class Contexts(NamedTuple):
+class Surroundings(NamedTuple):
     """From the most particular to the most general; empty where one does not apply."""
 
     shape: str  # of a whole number: "000-0000"
@@ -39,7 +39,7 @@ class Contexts(NamedTuple):
 class SplitPoint(NamedTuple):
     start: int
     end: int
-    contexts: Contexts
+    contexts: Surroundings
     default: bool  # whether it is split when no rule applies
 
     def is_split(self, rules: Mapping[str, bool]) -> bool:
@@ -53,7 +53,7 @@ def hyphen_between(left: str, right: str) -> SplitPoint:
     """The split point between two runs of letters, which is by far the commonest."""
     first, second = fold_case(left)[-_LONGEST_RUN:], fold_case(right)[:_LONGEST_RUN]
     case = "-".join("Aa" if run[0].isupper() else "a" for run in (left, right))
-    contexts = Contexts("", f"{first}-A", f"A-{second}", f"…{first[-1]}-A", f"^{case}", "A-A")
+    contexts = Surroundings("", f"{first}-A", f"A-{second}", f"…{first[-1]}-A", f"^{case}", "A-A")
     return SplitPoint(len(left), len(left) + 1, contexts, False)
 
 
@@ -85,5 +85,5 @@ def split_points(word: str) -> Iterator[SplitPoint]:
             with_right = left + symbol + after[0]
         default = general in _SPLIT_INSIDE if left and right else general not in _KEPT_AT_EDGE
         yield SplitPoint(
-            start, end, Contexts(shape, with_left, with_right, "", "", general), default
+            start, end, Surroundings(shape, with_left, with_right, "", "", general), default
         )

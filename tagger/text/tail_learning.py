@@ -10,7 +10,7 @@ from itertools import product, takewhile
 from typing import NamedTuple
 
 from tagger.text.conventions import LARGEST_WEIGHT
-from tagger.text.evidence import Evidence, Tag
+from tagger.text.corpus_view import CorpusView, Tag
 from tagger.text.fitting import fit_named
 from tagger.text.keys import fold_case
 from tagger.text.lists import WordLists
@@ -49,8 +49,8 @@ class _Split(NamedTuple):
 
 
 def learn_tails(
-    gold: Evidence,
-    silver: Evidence,
+    gold: CorpusView,
+    silver: CorpusView,
     dictionary: Mapping[str, set[str]],
     storable: Container[str],
     lists: WordLists,
@@ -104,7 +104,7 @@ def _folded(words: Words) -> Words:
     return tuple(map(fold_case, words))
 
 
-def _splits(source: Evidence) -> Counter[_Split]:
+def _splits(source: CorpusView) -> Counter[_Split]:
     splits: Counter[_Split] = Counter()
     for (key, words, tags), count in Counter(source.multiwords()).items():
         key, words = fold_case(key), _folded(words)
@@ -118,7 +118,7 @@ def _splits(source: Evidence) -> Counter[_Split]:
     return splits
 
 
-def _is_a_habit(splits: Counter[_Split], gold: Evidence) -> bool:
+def _is_a_habit(splits: Counter[_Split], gold: CorpusView) -> bool:
     """Whether some tail is split off a good share of the words that end in it, unlike a typo."""
     return any(
         hosts >= _FEWEST_HOSTS and 3 * hosts >= sum(key.endswith(tail) for key in gold.tags_of)
@@ -126,7 +126,7 @@ def _is_a_habit(splits: Counter[_Split], gold: Evidence) -> bool:
     )
 
 
-def _host_tags(splits: Counter[_Split], source: Evidence, fewest: int) -> set[Tag]:
+def _host_tags(splits: Counter[_Split], source: CorpusView, fewest: int) -> set[Tag]:
     """The tags of which hosts are more than a stray few words."""
     words = Counter(tag for tags in source.tags_of.values() for tag in tags)
     hosts = Counter(split.host_tag for split in splits)
@@ -156,9 +156,9 @@ class _Judge:
 
     def __init__(
         self,
-        gold: Evidence,
+        gold: CorpusView,
         gold_splits: Counter[_Split],
-        silver: Evidence,
+        silver: CorpusView,
         silver_splits: Counter[_Split],
         dictionary: Mapping[str, set[str]],
         host_tags: set[Tag],

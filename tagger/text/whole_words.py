@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import regex
 
-from tagger.jit import Bools, Ints
+from tagger.jit import Ints
+from tagger.lattice.arrays import are_in_sorted
 from tagger.text.keys import fold_case, key_of
 from tagger.text.patterns import UNSPACED
 
@@ -59,11 +60,11 @@ class WholeWords:
         found: list[tuple[int, int]] = []
         for size, (prefixes, entries) in enumerate(self._hashes, 1):
             hashes = hashes * _BASE + codes[starts + size - 1]
-            is_prefix = _among(hashes, prefixes)
+            is_prefix = are_in_sorted(hashes, prefixes)
             starts, hashes = starts[is_prefix], hashes[is_prefix]
             if not len(starts):
                 break
-            found += [(start, -size) for start in starts[_among(hashes, entries)].tolist()]
+            found += [(start, -size) for start in starts[are_in_sorted(hashes, entries)].tolist()]
         done = 0
         for start, negative_size in sorted(found):
             end = start - negative_size
@@ -85,11 +86,6 @@ def _prefix_hashes(words: list[str]) -> Iterator[tuple[Ints, Ints]]:
 
 def _codes(text: str) -> Ints:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-
-
-def _among(hashes: Ints, table: Ints) -> Bools:
-    """Like `np.isin`, but it does not sort the table again for each short text."""
-    return table.searchsorted(hashes, "right") > table.searchsorted(hashes)
 
 
 def _is_inside_word(text: str, gap: int) -> bool:

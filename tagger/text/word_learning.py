@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 import regex
 
 from tagger.text.conventions import FIXED_SPACES, LONGEST_ENTRY
-from tagger.text.evidence import Evidence
+from tagger.text.corpus_view import CorpusView
 from tagger.text.keys import fold_case
 from tagger.text.lists import WordLists
 from tagger.text.patterns import DIGIT, PIECE
@@ -109,7 +109,7 @@ def unsplit(counts: Counter[str], pairs: Pairs, split: Callable[[str], list[str]
 
 
 def compounds(
-    known: Collection[str], gold: Evidence, split: Callable[[str], list[str]]
+    known: Collection[str], gold: CorpusView, split: Callable[[str], list[str]]
 ) -> set[str]:
     """The known words that `split` cuts at a hyphen, if the corpus mostly keeps such words whole.
 

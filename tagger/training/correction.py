@@ -48,7 +48,7 @@ _VERB_TAG = re.compile(r"^(V|AUX|MD)|(^|\+)(BE|HV|DO)(DZ|[DGMNRZ])?(?![A-Z])", r
 _LEAST_LEFT = 0.05  # of any count in A, so that no fold's model loses a sub-state
 
 
-class Examples(NamedTuple):
+class Stretches(NamedTuple):
     """The stretches of some sentences in which the HMM is in doubt, laid end to end."""
 
     lattice: Lattice
@@ -65,7 +65,7 @@ class Ascent:
         self._weights = start.weights.astype(np.float32)
         self._accumulators = np.full_like(self._weights, INITIAL_ACCUMULATOR)
 
-    def learn(self, batches: Sequence[Examples], chance: np.random.Generator) -> None:
+    def learn(self, batches: Sequence[Stretches], chance: np.random.Generator) -> None:
         """One pass over the batches, in random order."""
         for index in chance.permutation(len(batches)):
             lattice, steps, slots, states = batches[index]
@@ -96,7 +96,7 @@ def fit_correction(
     gold_folds, repeats = folds_of(mixture.gold), min(mixture.gold_weight, MOST_GOLD_REPEATS)
     for _ in range(rounds_for(mixture)):
         folds = np.append(gold_folds, chance.integers(FOLDS, size=np.count_nonzero(~is_gold)))
-        all_gold: list[Examples] = []
+        all_gold: list[Stretches] = []
         for fold in range(FOLDS):
             counted = np.flatnonzero((folds == fold).repeat(mixture.weights))
             decoder = _decoder_without(counted, parameters, mixture, learner)
@@ -165,7 +165,7 @@ def _decoder_without(
     return Decoder(held_out)
 
 
-def examples_of(decoder: Decoder, tokens: Tokens) -> Iterator[Examples]:
+def examples_of(decoder: Decoder, tokens: Tokens) -> Iterator[Stretches]:
     """The decoder's correction must be blank."""
     keys, boundary = np.array(tokens.keys, object), len(tokens.labels)
     for sentences, batch in batches_of(tokens.lengths, _BATCH_TOKENS):
@@ -184,7 +184,7 @@ def examples_of(decoder: Decoder, tokens: Tokens) -> Iterator[Examples]:
         slots = record.slots[rows[kept], : len(decoder.parameters.correction.features)]
         slots[~in_doubt[kept], 0] = NOT_IN_DOUBT
         states = lattice.states[kept.repeat(widths)]
-        yield Examples(
+        yield Stretches(
             make_lattice(offsets_of(widths[kept]), states, states),
             record.steps[kept[1:].repeat(np.diff(lattice.edges))],
             slots,

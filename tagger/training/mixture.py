@@ -10,8 +10,8 @@ import numpy as np
 
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.other_tagset import Reference, refuse_another_tagset
-from tagger.jit import Bools, Ints
-from tagger.lattice.arrays import offsets_of
+from tagger.jit import Ints
+from tagger.lattice.arrays import are_in, offsets_of
 from tagger.model.labels import TAG_COLUMNS
 from tagger.model.lexicon import Lexicon
 from tagger.model.pieces import cut_lengths
@@ -78,6 +78,11 @@ class Mixture:
         return int(self.weights[0])
 
     @property
+    def tagged_tokens(self) -> int:
+        """How many of the `counted` tokens have a tag."""
+        return int(self.weights.repeat(self.tokens.lengths)[self.tokens.states != UNTAGGED].sum())
+
+    @property
     def silver_tokens(self) -> int:
         return len(self.tokens.words) - len(self.gold.words)
 
@@ -92,12 +97,12 @@ class Mixture:
         weights, rare = None, smoothing.rare * self.gold_weight
         if self.silver_tokens:
             of_gold = GOLD_FACTOR_IN_GUESSER * self.gold_weight
-            weights = np.where(_among(lexicon, self._gold_words), of_gold, 1)
+            weights = np.where(are_in(lexicon.words, self._gold_words), of_gold, 1)
         return fit_guesser(lexicon, rare, word_weights=weights, quickly=True)
 
     def storable(self, lexicon: Lexicon) -> Lexicon:
         """With only the words that the privacy rule lets a model keep."""
-        is_kept = _among(lexicon, self._storable_words)
+        is_kept = are_in(lexicon.words, self._storable_words)
         if self.silver_tokens:  # A lexicon that lacks a fold has more words of one silver use.
             is_kept &= lexicon.frequencies != 1
         return lexicon.select(is_kept[lexicon.word_of])
@@ -113,10 +118,6 @@ class Mixture:
         words = np.array(self.tokens.keys, object)[self.tokens.words].tolist()
         bounds = pairwise(offsets_of(self.tokens.lengths).tolist())
         return storable_words((words[start:stop] for start, stop in bounds), self._gold_words)
-
-
-def _among(lexicon: Lexicon, words: set[str]) -> Bools:
-    return np.fromiter(map(words.__contains__, lexicon.words), bool)
 
 
 def _check_tags(gold: Corpus, silver: Corpus) -> None:

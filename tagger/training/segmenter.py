@@ -12,24 +12,16 @@ from tagger.model.labels import Labels
 from tagger.model.parameters import Parameters
 from tagger.model.segmenter import TAGS, Characters
 from tagger.model.settings import DecoderSettings, Pruning, Smoothing
-from tagger.text.patterns import UNSPACED
 from tagger.training.counts import Tokens
 from tagger.training.estimation import Plan, estimate
 from tagger.training.features import OF_CHARACTERS
 from tagger.training.mixture import Mixture
 from tagger.training.sources import Source
 
-LEAST_UNSPACED = 0.1  # the share of a corpus's words that makes it need a segmenter
 LEAST_CORRECTED = 5000  # characters; without its correction, the HMM sees only one at a time
 MOST_WEIGHT = 2  # Few characters are rare, so gold text needs less help to be heard.
 
 PLAN = Plan(Smoothing(), DecoderSettings(Pruning(beam=0.0005)), 1, OF_CHARACTERS)
-
-
-def needs_segmenter(corpus: Corpus) -> bool:
-    words = [word for sentence in corpus for word in sentence.words]
-    unspaced = sum(1 for word in words if not word.isascii() and UNSPACED.search(word))
-    return unspaced > LEAST_UNSPACED * len(words)
 
 
 def learn_segmenter(sources: Sequence[Source], seed: int, progress: bool) -> Parameters:

@@ -14,12 +14,11 @@ GOLD_WEIGHT = 4  # Beside silver text, a gold sentence counts this many times.
 
 
 class Teaches(Flag):
-    TAGS = auto()
-    FEATURES = auto()
+    TAGS = auto()  # with their features
     WORD_BOUNDARIES = auto()
 
 
-EVERYTHING = Teaches.TAGS | Teaches.FEATURES | Teaches.WORD_BOUNDARIES
+EVERYTHING = Teaches.TAGS | Teaches.WORD_BOUNDARIES
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ from tagger.training.features import OF_WORDS
 from tagger.training.mending import EVERY_WORD, mended
 from tagger.training.mixture import Mixture
 from tagger.training.partial import best_states
-from tagger.training.segmenter import learn_segmenter, needs_segmenter
+from tagger.training.segmenter import learn_segmenter
 from tagger.training.sources import Source, Teaches, joined, sources_of, teaching
 
 MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
@@ -46,7 +46,7 @@ SMOOTHINGS = ("spelling", "add-k", "none")
 
 
 @dataclass(frozen=True)
-class Options:
+class TrainingOptions:
     preset: str = "accurate"
     seed: int = 0
     smoothing: str = "spelling"
@@ -86,7 +86,7 @@ def train(
 
     The smoothings "add-k" and "none" give the textbook's model, which has no sub-states.
     """
-    options = Options(preset, seed, smoothing, k, progress)
+    options = TrainingOptions(preset, seed, smoothing, k, progress)
     corpus = as_corpus(sentences)
     sources = sources_of(corpus, None if silver is None else as_corpus(silver))
     return Tagger(train_on(sources, options, as_dictionary(dictionary, corpus)))
@@ -94,7 +94,7 @@ def train(
 
 def train_on(
     sources: Sequence[Source],
-    options: Options,
+    options: TrainingOptions,
     dictionary: Sequence[DictionaryRow] = (),
     lists: WordLists | None = None,
 ) -> Parameters:
@@ -106,7 +106,8 @@ def train_on(
         draft = _conventions(segmented, dictionary, lists, EVERY_WORD)
         others = [replace(each, corpus=mended(each.corpus, gold, draft)) for each in sources[1:]]
         sources = [sources[0], *others]
-    mixture = Mixture.of(teaching(sources, Teaches.TAGS))
+    tagged = teaching(sources, Teaches.TAGS)
+    mixture = Mixture.of(tagged)
     parameters = estimate(mixture, _plan(mixture, options), seed, options.progress)
     history, gold_tokens = _history(sources, mixture, options), mixture.gold
     del mixture  # With much silver text, the next stages need the room.
@@ -115,14 +116,13 @@ def train_on(
     storable = frozenset(parameters.lexicon.words)
     conventions = _conventions(segmented, dictionary, lists, storable)
     segmenter = None
-    if needs_segmenter(gold):
+    if conventions.is_unspaced:
         segmenter = learn_segmenter(segmented, seed, options.progress)
 
-    with_features = teaching(sources, Teaches.FEATURES)
     morphology = learn_morphology(
         gold,
         parameters.labels.columns,
-        joined(with_features[1:]),
+        joined(tagged[1:]),
         dictionary=dictionary,
         storable=storable,
         states=best_states(gold_tokens, parameters) if UNTAGGED in gold_tokens.states else None,
@@ -159,11 +159,11 @@ def _conventions(
     )
 
 
-def _plan(mixture: Mixture, options: Options) -> Plan:
+def _plan(mixture: Mixture, options: TrainingOptions) -> Plan:
     if options.smoothing != "spelling":
         k = float(options.k) if options.smoothing == "add-k" else VANISHING_K
         return Plan(Smoothing(add_k=k), TEXTBOOK, 0, ())
-    tagged = int(np.count_nonzero(mixture.counted.states != UNTAGGED))
+    tagged = mixture.tagged_tokens
     members = MEMBERS[options.preset]
     if mixture.silver_tokens:
         members = min(members, max(1, MEMBER_TOKENS // tagged))
@@ -175,7 +175,9 @@ def _plan(mixture: Mixture, options: Options) -> Plan:
     return Plan(Smoothing(), settings, min(members, CORRECTED_MEMBERS), OF_WORDS)
 
 
-def _history(sources: Sequence[Source], mixture: Mixture, options: Options) -> dict[str, Any]:
+def _history(
+    sources: Sequence[Source], mixture: Mixture, options: TrainingOptions
+) -> dict[str, Any]:
     gold, *silver = teaching(sources, Teaches.TAGS)
     smoothing = options.smoothing
     history = {

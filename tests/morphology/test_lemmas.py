@@ -10,7 +10,7 @@ import pytest
 import tagger
 from tagger import TaggerError
 from tagger.corpora.lexicon import read_user_lexicon
-from tagger.morphology import Morphology
+from tagger.modelfile.morphology import arrays_of, read_morphology
 from tests.morphology import inflected
 
 OLD_VERB = inflected.OLD[31]
@@ -171,19 +171,19 @@ def test_an_update_may_bring_a_new_tag(model):
 @pytest.mark.parametrize(
     ("name", "change", "problem"),
     [
-        ("dictionary_rewrites", lambda a: a + 1000, "has an index out of range"),
+        ("dictionary_rewrites", lambda a: a + 1000, "index out of range"),
         ("dictionary_rewrites", lambda a: a[1:], "has the wrong size"),
         ("dictionary_words", lambda a: a[:-1], "is not text"),
         ("dictionary_tags", lambda a: a[:, 1:], "has the wrong type or shape"),
-        ("dictionary_tags", lambda a: a[:0], "has an index out of range"),
-        ("rewrites", lambda a: a - 1, "has an index out of range"),
+        ("dictionary_tags", lambda a: a[:0], "index out of range"),
+        ("rewrites", lambda a: a - 1, "index out of range"),
         ("feature_sets", lambda a: np.append(a, np.uint8([122, 0])), "has z, which needs a later"),
     ],
 )
 def test_damaged_arrays_are_refused(model, name, change, problem):
-    arrays = model.parameters.morphology.to_arrays()
+    arrays, name = arrays_of(model.parameters.morphology), f"morphology.{name}"
     with pytest.raises(TaggerError, match=problem):
-        Morphology.from_arrays(arrays | {name: change(arrays[name])}, len(model.tags))
+        read_morphology(arrays | {name: change(arrays[name])}, len(model.tags))
 
 
 def test_any_word_and_any_row_give_a_lemma():

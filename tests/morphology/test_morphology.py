@@ -144,7 +144,7 @@ def test_a_file_with_an_index_out_of_range_is_refused(model, tmp_path, name):
 
     model.save(tmp_path / "model")
     rewrite(tmp_path / "model", change)
-    with pytest.raises(ModelFileError, match=f"{name} has an index out of range"):
+    with pytest.raises(ModelFileError, match=f"{name}: index out of range"):
         tagger.load(tmp_path / "model")
 
 

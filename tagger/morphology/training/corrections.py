@@ -35,7 +35,9 @@ def _only_lemmas(table: Ints) -> dict[tuple[int, int], int]:
     return {(word, state): lemma for word, state, lemma in table.T[firsts[lemmas == 1]].tolist()}
 
 
-def made_to_stick(morphology: Morphology, examples: Examples, entries: Ints) -> Morphology:
+def with_corrections_heeded(
+    morphology: Morphology, examples: Examples, entries: Ints
+) -> Morphology:
     """Where a rare word still comes out wrong in its own sentence, count that use more heavily."""
     strings, tokens = morphology.strings.strings, examples.tokens
     words = pack([strings[word] for word in tokens[WORD].tolist()])

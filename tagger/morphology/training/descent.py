@@ -16,7 +16,7 @@ from tagger.morphology.bundles import MOST_ANALYSES, choose_analyses, guess_bund
 from tagger.morphology.candidates import known_lemmas, propose_lemmas
 from tagger.morphology.chain import NODES, TOKENS, WINDOW, Chain, fill_lattice, has_rival_lemmas
 from tagger.morphology.context import MARGIN, blank, describe_context, describe_pair
-from tagger.morphology.forms import Struct, Structs, shape_of
+from tagger.morphology.forms import Struct, Structs, form_shape
 from tagger.morphology.lemmas import describe_fit, describe_lemma, rank_for_bundle, rank_lemmas
 from tagger.morphology.stored import NO_BUNDLE, NO_LEMMA
 from tagger.morphology.tables import Tables, read_string
@@ -94,7 +94,7 @@ def _read_entry(tables: Tables, e: int, work: Struct) -> None:
     entry = tables.entries[e]
     work.state, work.group = entry.state, tables.states[entry.state].group
     read_string(tables, int64(entry.word), work.word)
-    work.word.shape = shape_of(work.word)
+    work.word.shape = form_shape(work.word)
     read_string(tables, int64(entry.lemma), work.candidates[0].form)
 
 

@@ -121,10 +121,8 @@ def _descend(
     *examples: Any,
 ) -> Floats:
     """The mean of the weights after each pass, in which later ones count for more."""
-    mean, fixed = (
-        np.zeros_like(learner.weights),
-        (pinned(tables), pinned(learner), _scratch(tables)),
-    )
+    mean = np.zeros_like(learner.weights)
+    fixed = pinned(tables), pinned(learner), _scratch(tables)
     for number, order in enumerate(orders, 1):
         learner.weights[:] *= schedule.decay
         one_pass(*fixed, order, *examples)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tagger.jit import Bools, Ints
-from tagger.lattice.arrays import offsets_of, row_indices
+from tagger.lattice.arrays import are_in, offsets_of, row_indices
 from tagger.morphology.analyser import opens_sentence
 from tagger.morphology.stored import (
     BUNDLE,
@@ -23,7 +23,7 @@ from tagger.morphology.stored import (
 )
 from tagger.morphology.tables import PROPN, has_dotless_i, tables_of
 from tagger.morphology.training import fitting
-from tagger.morphology.training.corrections import made_to_stick, with_lemmas_replaced
+from tagger.morphology.training.corrections import with_corrections_heeded, with_lemmas_replaced
 from tagger.morphology.training.descent import NO_ENTRY
 from tagger.morphology.training.dictionary import Proofreader, Row, normalised, with_dictionary
 from tagger.morphology.training.edits import learn_edits
@@ -85,7 +85,7 @@ def learn_morphology(
     gold = len(copy_lengths) + len(corpus)
     chain_weights = fitting.fit_chain(tables, analysed, *sentences, gold, rng, old.chain_weights, 0)
     are_initial = _are_initial(morphology, examples, entries)
-    kept = _among(morphology.strings.strings, storable)[morphology.entries[WORD]]
+    kept = are_in(morphology.strings, storable)[morphology.entries[WORD]]
     morphology = replace(
         with_dictionary(morphology, rows),
         entries=morphology.entries[:, kept],
@@ -114,7 +114,7 @@ def update_morphology(
     examples = numbering.examples(corpus, states)
     is_typo = numbering.are_typos(examples)  # Its spelling may also be that of a real word.
     examples.tokens[BUNDLE, is_typo], examples.tokens[LEMMA, is_typo] = NO_BUNDLE, NO_LEMMA
-    is_private = ~_among(list(numbering.strings), storable)[examples.tokens[WORD]]
+    is_private = ~are_in(numbering.strings, storable)[examples.tokens[WORD]]
     examples.tokens[STATE, is_private] = NO_STATE  # so that it gets no entry
     new, entries = _counted(with_lemmas_replaced(old, examples), numbering, examples)
 
@@ -131,7 +131,7 @@ def update_morphology(
         new = replace(new, bundle_weights=fitting.fit_bundles(tables, rng)[0])
         new.fitted[0] = len(new.counts)
         new = _with_lemma_weights(new, _are_initial(new, examples, entries), rng)
-    return _compact(made_to_stick(new, examples, entries))
+    return _compact(with_corrections_heeded(new, examples, entries))
 
 
 def _columns_of(corpus: Corpus, state_columns: StateColumns) -> list[str]:
@@ -193,9 +193,8 @@ def _with_homographs_put_in(
     replaced = np.append(stand_ins[analyses], NO_ENTRY)[entries]
     sentences = row_indices(offsets_of(lengths))
     is_copied = np.bincount(sentences[replaced != NO_ENTRY], minlength=len(lengths)) > 0
-    return np.where(replaced != NO_ENTRY, replaced, entries)[is_copied[sentences]], lengths[
-        is_copied
-    ]
+    copies = np.where(replaced != NO_ENTRY, replaced, entries)
+    return copies[is_copied[sentences]], lengths[is_copied]
 
 
 def _are_initial(morphology: Morphology, examples: Examples, entries: Ints) -> Bools:
@@ -208,10 +207,6 @@ def _are_initial(morphology: Morphology, examples: Examples, entries: Ints) -> B
     uses = np.bincount(entries - NO_ENTRY, is_initial, len(morphology.counts) + 1)[1:]
     are_initial: Bools = 2 * uses > morphology.counts
     return are_initial
-
-
-def _among(strings: list[str], container: Container[str]) -> Bools:
-    return np.fromiter(map(container.__contains__, strings), np.bool_, len(strings))
 
 
 def _with_lemma_weights(

@@ -10,7 +10,7 @@ from tagger.api import Tagger
 from tagger.files.workers import Workers
 from tagger.jit import Bools, Ints
 from tagger.lattice.arrays import add_boundaries
-from tagger.training.refine.selection import Selection, decode, fit_to_learn_from
+from tagger.training.refine.selection import Selection, best_paths, fit_to_learn_from
 from tagger.training.refine.vocabulary import Vocabulary
 
 SparseMatrix = Any
@@ -71,7 +71,7 @@ def _count_in(
     size, states = len(vocabulary.words), len(model.parameters.labels)
     total, verdicts, fit_tokens = Neighbours.empty(size, states), [np.empty(0, bool)], 0
     for text in selection.texts(model):
-        decoding, record = decode(model, text)
+        decoding, record = best_paths(model, text)
         verdicts.append(fit_to_learn_from(model, decoding, record))
         is_fit = verdicts[-1].repeat(text.lengths)
         fit_tokens += int(is_fit.sum())

@@ -13,7 +13,7 @@ from tagger.lattice.arrays import row_indices, spans_of
 from tagger.lattice.baum_welch import expected_counts
 from tagger.model.parameters import Parameters
 from tagger.model.substates import add_rows
-from tagger.training.refine.selection import Selection, decode
+from tagger.training.refine.selection import Selection, best_paths
 
 # The anchor: what the text is worth, in labelled tokens.
 TOKEN_WEIGHT = 0.35  # one token, at most
@@ -72,7 +72,7 @@ def _by_batch(model: Tagger, selection: Selection, prune: bool) -> Iterator[Stat
     parameters = model.parameters
     A = parameters.transitions.estimate(parameters.smoothing, parameters.forbidden_steps)
     for text in selection.texts(model):
-        _, record = decode(model, text)
+        _, record = best_paths(model, text)
         likely = None
         if prune:  # Each member learns its sub-states from the states that all think likely.
             best = np.maximum.reduceat(record.gamma, record.nodes[:-1])[row_indices(record.nodes)]

@@ -22,7 +22,7 @@ _STRETCH = 400  # tokens that are judged together
 _LEAST_KNOWN = 0.6  # of the share of known words that the model expects
 
 
-class Text(NamedTuple):
+class JoinedText(NamedTuple):
     """Sentences laid end to end, none of them empty."""
 
     keys: Packed
@@ -43,7 +43,7 @@ class Selection(NamedTuple):
         chosen[self.chosen] = kept
         return Selection(self.shard, chosen)
 
-    def texts(self, model: Tagger) -> Iterator[Text]:
+    def texts(self, model: Tagger) -> Iterator[JoinedText]:
         """Without markup, and in batches and sentences of a bounded length."""
         done = 0
         for sentences in self.shard.sentences(model.tokenizer):
@@ -53,10 +53,10 @@ class Selection(NamedTuple):
                 chosen, done = self.chosen[done : done + len(lengths)], done + len(lengths)
                 keys, lengths = keys.take(np.flatnonzero(chosen.repeat(lengths))), lengths[chosen]
             for some, tokens in batches_of(lengths, _BATCH):
-                yield Text(keys[tokens], lengths[some])
+                yield JoinedText(keys[tokens], lengths[some])
 
 
-def decode(model: Tagger, text: Text) -> tuple[Decoding, LatticeRecord]:
+def best_paths(model: Tagger, text: JoinedText) -> tuple[Decoding, LatticeRecord]:
     """The best states, and the lattice with its posteriors γ and its emissions."""
     decoding = model.decoder.decode(*text, None, model.user_lexicon, Detail.EMISSIONS)
     assert decoding.record is not None
@@ -96,9 +96,9 @@ def _has_new_pattern(decoding: Decoding, record: LatticeRecord) -> Bools:
     return np.array([first_use.setdefault(each, k) == k for k, each in enumerate(patterns)])
 
 
-def _without_markup(keys: Packed, lengths: Ints) -> Text:
+def _without_markup(keys: Packed, lengths: Ints) -> JoinedText:
     if encoded(MARKUP) not in keys.data.tobytes():
-        return Text(keys, lengths)
+        return JoinedText(keys, lengths)
     are_words = np.array([key != MARKUP for key in keys])
     lengths = np.diff(offsets_of(are_words)[offsets_of(lengths)])
-    return Text(keys.take(np.flatnonzero(are_words)), lengths)
+    return JoinedText(keys.take(np.flatnonzero(are_words)), lengths)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tagger.api import Tagger
 from tagger.corpora.corpus import Corpus, TaggedSentence, as_corpus
 from tagger.corpora.held_out import without_seen
-from tagger.evaluation.predictions import predict, refuse_another_tagset
+from tagger.evaluation.predictions import predict, refuse_unscorable
 from tagger.files.shards import Shard, spooled_shards
 from tagger.files.workers import LocalWorkers, Workers
 from tagger.lattice.arrays import spans_of
@@ -20,7 +20,7 @@ from tagger.text.learning import with_abbreviations
 from tagger.training.refine.census import take_census
 from tagger.training.refine.methods import anchored, textbook
 from tagger.training.refine.progress import ShowingProgress
-from tagger.training.refine.selection import Selection, Text, decode
+from tagger.training.refine.selection import JoinedText, Selection, best_paths
 
 STEPS = {"anchored": 3, "textbook": 5}  # by default; the anchored method has no more
 _SAMPLED_SHARDS = 4
@@ -91,7 +91,7 @@ def refine_shards(
 ) -> Refinement:
     check_method(method, steps)
     if dev is not None:
-        refuse_another_tagset(model, dev)
+        refuse_unscorable(model, dev)
         dev = without_seen(dev, model.has_seen(sentence.words for sentence in dev).labeled)
     census = take_census(model, shards, workers)
     if not census.tokens:
@@ -124,13 +124,13 @@ def refine_shards(
     return Refinement(replace(model, parameters=best, name="unsaved"), trace, kept, census.tokens)
 
 
-def _sample_of(model: Tagger, shards: Sequence[Shard]) -> list[Text]:
+def _sample_of(model: Tagger, shards: Sequence[Shard]) -> list[JoinedText]:
     """A batch from each of a few shards, spread over the text."""
     chosen = shards[:: max(1, -(-len(shards) // _SAMPLED_SHARDS))]
     return [text for shard in chosen for text in islice(Selection(shard).texts(model), 1)]
 
 
-def _score(name: str, model: Tagger, dev: Corpus | None, sample: list[Text]) -> Step:
+def _score(name: str, model: Tagger, dev: Corpus | None, sample: list[JoinedText]) -> Step:
     accuracy = None
     if dev is not None:
         predictions = predict(model, dev)
@@ -138,11 +138,11 @@ def _score(name: str, model: Tagger, dev: Corpus | None, sample: list[Text]) -> 
     return Step(name, _log_likelihood(model, sample), accuracy)
 
 
-def _log_likelihood(model: Tagger, sample: list[Text]) -> float:
+def _log_likelihood(model: Tagger, sample: list[JoinedText]) -> float:
     parameters, total = model.parameters, 0.0
     A = parameters.transitions.estimate(parameters.smoothing, parameters.forbidden_steps)
     for text in sample:
-        _, record = decode(model, text)
+        _, record = best_paths(model, text)
         lattice = record.lattice(len(parameters.labels))
         scores = log_likelihoods(lattice, spans_of(text.lengths), A, record.emissions)
         total += float(scores.mean(axis=1).sum())

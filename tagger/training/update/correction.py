@@ -13,7 +13,7 @@ from tagger.training.copies import with_copies
 from tagger.training.correction import (
     LEAST_TOKENS,
     Ascent,
-    Examples,
+    Stretches,
     blank_correction,
     examples_of,
     folds_of,
@@ -39,7 +39,7 @@ def with_correction_fitted(
         parameters = replace(parameters, settings=CORRECTED)
     uncorrected = replace(parameters, correction=blank, guesser=before.guesser)
 
-    examples: list[Examples] = []
+    examples: list[Stretches] = []
     folds, chance = folds_of(gold), np.random.default_rng(0)
     for fold in np.unique(folds):
         some_gold, counted = (each.take(np.flatnonzero(folds == fold)) for each in (gold, tokens))

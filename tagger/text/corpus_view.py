@@ -13,7 +13,7 @@ Tag = str | None
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CorpusView:
     """Sentences as keys, with each one's tags and its running text, if it has that."""
 
     sentences: Sequence[Sequence[str]]
@@ -25,9 +25,9 @@ class Evidence:
         sentences: Sequence[Sequence[str]],
         tags: Sequence[Sequence[Tag]] | None,
         written: Sequence[WrittenSentence | None] | None,
-    ) -> "Evidence":
+    ) -> "CorpusView":
         key = {word: key_of(word) for word in set(chain.from_iterable(sentences))}
-        return Evidence(
+        return CorpusView(
             [list(map(key.__getitem__, words)) for words in sentences],
             tags or [[None] * len(words) for words in sentences],
             written or [None] * len(sentences),
