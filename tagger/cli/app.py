@@ -1,24 +1,13 @@
 """The `tagger` command and its subcommands."""
 
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from tagger.cli import evaluate, explain, find, info, models, refine, tag, train, update
-from tagger.cli.command import Command
 from tagger.cli.compile import compile_kernels
 from tagger.system.errors import TaggerError
 
-_PRINT_THEIR_RESULTS = ("compile", "evaluate", "explain", "info", "models")
-
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
 _COMMANDS = (
     tag.tag,
     find.find,
@@ -29,27 +18,22 @@ _COMMANDS = (
     explain.explain,
     info.info,
     models.models,
+    compile_kernels,
 )
-for command in _COMMANDS:
-    app.command(cls=Command)(command)
-app.command("compile", cls=Command)(compile_kernels)
+_PRINT_THEIR_RESULTS = ("compile", "evaluate", "explain", "info", "models")
+_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100, "show_default": True}
 
 
-def _show_version(is_asked: bool) -> None:
-    if is_asked:
-        from importlib.metadata import version
-
-        print(f"tagger {version('hmm-tagger')}")
-        raise typer.Exit
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """The commonest first. Click would sort them."""
+        return list(self.commands)
 
 
-@app.callback()
-def _before_each_command(
-    context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
+@click.group(cls=_Group, commands=_COMMANDS, context_settings=_SETTINGS)
+@click.version_option(package_name="hmm-tagger", message="tagger %(version)s")
+@click.pass_context
+def app(context: click.Context) -> None:
     """Tag words with their parts of speech, using hidden Markov models.
 
     \b

@@ -4,14 +4,14 @@ import logging
 import os
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
 
-import typer
+import click
 
 import tagger
+from tagger.cli.command import Command
 from tagger.cli.tag import tag
 from tagger.system.errors import TaggerError
 
@@ -21,12 +21,11 @@ _LENGTH = 20  # of a sentence
 _FEW = 200  # sentences
 
 
-def compile_kernels(
-    models: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="MODEL", help="Bundled models to unpack too, besides English."),
-    ] = None,
-) -> None:
+@click.command("compile", cls=Command)
+@click.argument(
+    "models", nargs=-1, metavar="[MODEL]...", help="Bundled models to unpack too, besides English."
+)
+def compile_kernels(models: Sequence[str]) -> None:
     """Compile all that any job needs, so that none has to wait for that.
 
     It takes about a minute. Run it when you build a container, or install for other users.
@@ -41,7 +40,7 @@ def compile_kernels(
     from tagger.jit.cache import writable_folder
     from tagger.system.processes import process_pool
 
-    if unknown := [name for name in models or () if name not in BUNDLED]:
+    if unknown := [name for name in models if name not in BUNDLED]:
         raise TaggerError(f"{unknown[0]} is not a bundled model; choose from {', '.join(BUNDLED)}")
     folder = writable_folder()
     if folder is None:
@@ -49,8 +48,8 @@ def compile_kernels(
     with process_pool(min(2, os.cpu_count() or 1), _run_quietly) as submit:
         for call in [submit(job) for job in JOBS]:
             call.result()
-    for name in models or ():
-        tagger.load(name).tag([])
+    for name in models:
+        tagger.load(name).tag_text(_TEXT)
     print(f"The compiled code is in {folder}")
 
 
@@ -70,7 +69,7 @@ def _tag(folder: Path) -> None:
     tagger.load().find("NOUN", _TEXT)
     (source := folder / "text.txt").write_text(_TEXT)
     for name in ("slash", "conllu", "tsv", "csv", "jsonl", "vertical", "html"):
-        tag([str(source)], output=str(folder / name), format_=name)
+        tag([str(source), "--format", name, "-o", str(folder / name)], standalone_mode=False)
 
 
 def _use_an_hmm(_: Path) -> None:

@@ -5,19 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
+from tagger.cli.command import Command
 from tagger.cli.options import (
-    EncodingOption,
-    LexiconOption,
-    OverwriteOption,
-    TagColumnOption,
-    WordColumnOption,
+    encoding_option,
     files_read,
+    lexicon_option,
     load_model,
+    overwrite_option,
+    tag_column_option,
     tagset_of,
+    word_column_option,
 )
 from tagger.system.errors import TaggerError
 
@@ -27,62 +28,68 @@ if TYPE_CHECKING:
     from tagger.evaluation.report import Report
 
 
+@click.command(cls=Command)
+@click.argument(
+    "source",
+    metavar="CORPUS",
+    help="A tagged file or folder, or a corpus name, which alone means its :test part.",
+)
+@click.option(
+    "--model",
+    "-m",
+    "names",
+    multiple=True,
+    metavar="MODEL",
+    help="A model file, or a bundled one such as en-penn or de. Repeat it to compare.",
+)
+@click.option(
+    "--folds",
+    type=click.IntRange(2),
+    metavar="N",
+    help="Cross-validate on the whole corpus, with no MODEL.",
+)
+@click.option("--preset", metavar="NAME", help="What --folds trains: counts, fast or accurate.")
+@click.option("--smoothing", metavar="NAME", help="How --folds smooths: spelling, add-k or none.")
+@click.option("--k", "-k", type=float, metavar="K", help="The k of add-k; by default 1.")
+@click.option("--tagset", metavar="NAME", help="upos, xpos or universal. By default, the model's.")
+@word_column_option
+@tag_column_option
+@click.option(
+    "--from-text", is_flag=True, help="Also score the whole pipeline on CoNLL-U's running text."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option(
+    "--html",
+    type=Path,
+    metavar="FILE",
+    help="Also write a page with the errors in their sentences.",
+)
+@click.option(
+    "--errors",
+    type=Path,
+    metavar="FILE.csv",
+    help="Also write every error, with its file and line.",
+)
+@lexicon_option
+@encoding_option
+@overwrite_option
 def evaluate(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="CORPUS",
-            help="A tagged file or folder, or a corpus name, which alone means its :test part.",
-        ),
-    ],
-    names: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="MODEL",
-            help="A model file, or a bundled one such as en-penn or de. Repeat it to compare.",
-        ),
-    ] = None,
-    folds: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=2, help="Cross-validate on the whole corpus, with no MODEL."),
-    ] = None,
-    preset: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="What --folds trains: counts, fast or accurate."),
-    ] = None,
-    smoothing: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="How --folds smooths: spelling, add-k or none."),
-    ] = None,
-    k: Annotated[
-        float | None, typer.Option("--k", "-k", metavar="K", help="The k of add-k; by default 1.")
-    ] = None,
-    tagset: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="upos, xpos or universal. By default, the model's."),
-    ] = None,
-    word_column: WordColumnOption = None,
-    tag_column: TagColumnOption = None,
-    from_text: Annotated[
-        bool,
-        typer.Option(
-            "--from-text", help="Also score the whole pipeline on CoNLL-U's running text."
-        ),
-    ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    html: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Also write a page with the errors in their sentences."),
-    ] = None,
-    errors: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE.csv", help="Also write every error, with its file and line."),
-    ] = None,
-    lexicon: LexiconOption = None,
-    encoding: EncodingOption = "utf-8",
-    overwrite: OverwriteOption = False,
+    source: str,
+    names: Sequence[str],
+    folds: int | None,
+    preset: str | None,
+    smoothing: str | None,
+    k: float | None,
+    tagset: str | None,
+    word_column: str | None,
+    tag_column: str | None,
+    from_text: bool,
+    as_json: bool,
+    html: Path | None,
+    errors: Path | None,
+    lexicon: Path | None,
+    encoding: str,
+    overwrite: bool,
 ) -> None:
     """Score models against a tagged corpus.
 
@@ -95,7 +102,7 @@ def evaluate(
     from tagger.corpora.corpus import read_corpus
     from tagger.system.atomic import atomic_write
 
-    _check_outputs(html, errors, list(files_read([source, lexicon, *(names or [])])), overwrite)
+    _check_outputs(html, errors, list(files_read([source, lexicon, *names])), overwrite)
     read = partial(
         read_corpus, source, encoding=encoding, word_column=word_column, tag_column=tag_column
     )

@@ -1,34 +1,45 @@
 """`tagger explain`"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from tagger.cli.command import Command
 from tagger.cli.options import (
-    EncodingOption,
-    LexiconOption,
-    ModelOption,
-    OverwriteOption,
+    encoding_option,
+    lexicon_option,
     load_model,
+    model_option,
+    overwrite_option,
 )
 from tagger.system.errors import TaggerError
 
 
+@click.command(cls=Command)
+@click.argument(
+    "text", nargs=-1, required=True, metavar="TEXT...", help="A sentence or a few, in quotes."
+)
+@model_option
+@click.option(
+    "--n-best",
+    type=click.IntRange(1, 1000),
+    default=3,
+    metavar="K",
+    help="How many of the best paths to show.",
+)
+@click.option("--html", type=Path, metavar="FILE", help="Also write a page that draws the trellis.")
+@lexicon_option
+@encoding_option
+@overwrite_option
 def explain(
-    text: Annotated[
-        list[str], typer.Argument(metavar="TEXT", help="A sentence or a few, in quotes.")
-    ],
-    model: ModelOption = "en-penn",
-    n_best: Annotated[
-        int, typer.Option(metavar="K", min=1, max=1000, help="How many of the best paths to show.")
-    ] = 3,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write a page that draws the trellis.")
-    ] = None,
-    lexicon: LexiconOption = None,
-    encoding: EncodingOption = "utf-8",
-    overwrite: OverwriteOption = False,
+    text: Sequence[str],
+    name: str,
+    n_best: int,
+    html: Path | None,
+    lexicon: Path | None,
+    encoding: str,
+    overwrite: bool,
 ) -> None:
     """Show each word's candidate tags, the evidence for them, and the best paths.
 
@@ -41,8 +52,8 @@ def explain(
     from tagger.system.atomic import atomic_write
     from tagger.system.replacing import check_report_output
 
-    check_report_output(html, [model, lexicon], overwrite=overwrite)
-    tagger = load_model(model, lexicon, encoding)
+    check_report_output(html, [name, lexicon], overwrite=overwrite)
+    tagger = load_model(name, lexicon, encoding)
     explanations = explanation.explain(tagger, " ".join(text), n_best)
     if not explanations:
         raise TaggerError('no words to explain; give a sentence, such as "They can fish."')

@@ -2,22 +2,24 @@
 
 import shutil
 import sys
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
+from tagger.cli.command import Command
 from tagger.cli.options import (
-    EncodingOption,
-    InputOption,
-    JobsOption,
-    LexiconOption,
-    OverwriteOption,
-    SchedulerOption,
-    TagColumnOption,
-    TagModelOption,
-    TextColumnOption,
-    WordColumnOption,
     choose_model,
+    encoding_option,
+    input_option,
+    jobs_option,
+    lexicon_option,
+    overwrite_option,
+    scheduler_option,
+    tag_column_option,
+    tag_model_option,
+    text_column_option,
+    word_column_option,
 )
 from tagger.cli.tag import run_job
 from tagger.system.errors import TaggerError
@@ -25,56 +27,64 @@ from tagger.system.errors import TaggerError
 _MOST_CONTEXT = 1000
 
 
+@click.command(cls=Command)
+@click.argument(
+    "pattern",
+    metavar="PATTERN",
+    help='Tags, "words", [lemma="run" & upos!="NOUN"], [] for any word, and noun_phrase, '
+    "with | ( ) ? * + and counted repeats. A value is a regular expression, and %c after "
+    "it ignores case.",
+)
+@click.argument(
+    "files",
+    nargs=-1,
+    metavar="[FILE]...",
+    help="Whatever `tagger tag` takes. A file that is tagged already keeps its tags.",
+)
+@tag_model_option
+@click.option("--count", metavar="NAME", help="word or lemma: count the matches by that.")
+@click.option(
+    "--context",
+    type=click.IntRange(0, _MOST_CONTEXT),
+    default=5,
+    metavar="N",
+    help="Words to show on each side.",
+)
+@click.option(
+    "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
+)
+@click.option(
+    "--format",
+    "format_",
+    metavar="FORMAT",
+    help="text, csv, tsv, jsonl or html. By default it follows OUT.",
+)
+@input_option
+@text_column_option
+@word_column_option
+@tag_column_option
+@lexicon_option
+@encoding_option
+@jobs_option
+@scheduler_option
+@overwrite_option
 def find(
-    pattern: Annotated[
-        str,
-        typer.Argument(
-            metavar="PATTERN",
-            help='Tags, "words", [lemma="run" & upos!="NOUN"], [] for any word, and noun_phrase, '
-            "with | ( ) ? * + and counted repeats. A value is a regular expression, and %c after "
-            "it ignores case.",
-        ),
-    ],
-    files: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="FILE",
-            help="Whatever `tagger tag` takes. A file that is tagged already keeps its tags.",
-            show_default=False,
-        ),
-    ] = None,
-    model: TagModelOption = None,
-    count: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="word or lemma: count the matches by that."),
-    ] = None,
-    context: Annotated[
-        int,
-        typer.Option(metavar="N", min=0, max=_MOST_CONTEXT, help="Words to show on each side."),
-    ] = 5,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
-        ),
-    ] = None,
-    format_: Annotated[
-        str | None,
-        typer.Option(
-            "--format",
-            metavar="FORMAT",
-            help="text, csv, tsv, jsonl or html. By default it follows OUT.",
-        ),
-    ] = None,
-    kind: InputOption = None,
-    text_column: TextColumnOption = None,
-    word_column: WordColumnOption = None,
-    tag_column: TagColumnOption = None,
-    lexicon: LexiconOption = None,
-    encoding: EncodingOption = "utf-8",
-    jobs: JobsOption = 1,
-    scheduler: SchedulerOption = None,
-    overwrite: OverwriteOption = False,
+    pattern: str,
+    files: Sequence[str],
+    model: str | None,
+    count: str | None,
+    context: int,
+    output: str | None,
+    format_: str | None,
+    kind: str | None,
+    text_column: str | None,
+    word_column: str | None,
+    tag_column: str | None,
+    lexicon: Path | None,
+    encoding: str,
+    jobs: int,
+    scheduler: str | None,
+    overwrite: bool,
 ) -> None:
     """Show a pattern's matches in context, or count them.
 
@@ -100,7 +110,7 @@ def find(
             f"matches cannot be written as {format_}; choose from {', '.join(LISTING_FORMATS)}"
         )
     inputs = find_inputs(
-        files or [],
+        files,
         kind=kind,
         encoding=encoding,
         word_column=word_column,

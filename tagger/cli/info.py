@@ -5,11 +5,12 @@ import json
 import logging
 import sys
 import textwrap
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from tagger.cli.options import ModelOption, load_model
+from tagger.cli.command import Command
+from tagger.cli.options import load_model, model_option
 from tagger.system.errors import TaggerError
 
 if TYPE_CHECKING:
@@ -26,16 +27,13 @@ _LABELS = {
 }
 
 
-def info(
-    model: ModelOption = "en-penn",
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    matrix: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="Print A, B or pi of the plain HMM over the tags, as CSV."
-        ),
-    ] = None,
-) -> None:
+@click.command(cls=Command)
+@model_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option(
+    "--matrix", metavar="NAME", help="Print A, B or pi of the plain HMM over the tags, as CSV."
+)
+def info(name: str, as_json: bool, matrix: str | None) -> None:
     """Show what a model is, what it was trained on, and its size.
 
     \b
@@ -49,10 +47,10 @@ def info(
     if matrix:
         if matrix not in MATRICES or as_json:
             raise TaggerError(f"--matrix takes one of {', '.join(MATRICES)}, and no --json")
-        _print_matrix(load_model(model), matrix)
+        _print_matrix(load_model(name), matrix)
         return
-    facts = load_model(model).describe()
-    facts["file_bytes"] = model_path(model).stat().st_size
+    facts = load_model(name).describe()
+    facts["file_bytes"] = model_path(name).stat().st_size
     if as_json:
         print(json.dumps(facts, indent=2))
         return

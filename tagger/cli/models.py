@@ -1,6 +1,11 @@
 """`tagger models`"""
 
+import click
 
+from tagger.cli.command import Command
+
+
+@click.command(cls=Command)
 def models() -> None:
     """List the bundled models, which -m takes by name.
 

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import typer
+import click
 
 from tagger.files.workers import LocalWorkers, Workers
 from tagger.system.errors import TaggerError
@@ -18,80 +18,62 @@ if TYPE_CHECKING:
 AUTO = "auto"
 _MODEL_HELP = "A model file, or a bundled model such as en-upos or de (see `tagger models`)."
 
-ModelOption = Annotated[
-    str,
-    typer.Option("--model", "-m", metavar="MODEL", help=_MODEL_HELP),
-]
-TagModelOption = Annotated[
-    str | None,
-    typer.Option(
-        "--model",
-        "-m",
-        metavar="MODEL",
-        help=f"{_MODEL_HELP} auto chooses one for each file or record. By default en-penn, and "
-        "text that is plainly in another language is refused.",
-    ),
-]
-OverwriteOption = Annotated[
-    bool, typer.Option("--overwrite", help="Replace files that would otherwise be kept safe.")
-]
-WordColumnOption = Annotated[
-    str | None,
-    typer.Option(
-        "--word-column", metavar="C", help="A table's words: a heading, or a number from 1."
-    ),
-]
-TagColumnOption = Annotated[
-    str | None,
-    typer.Option(
-        "--tag-column", metavar="C", help="A table's tags: a heading, or a number from 1."
-    ),
-]
-TextColumnOption = Annotated[
-    str | None,
-    typer.Option(
-        "--text-column",
-        metavar="NAME",
-        help="The text of CSV, TSV or JSON Lines records. A column called text needs no option.",
-    ),
-]
-EncodingOption = Annotated[
-    str, typer.Option("--encoding", metavar="NAME", help="The encoding of the files to be read.")
-]
-InputOption = Annotated[
-    str | None,
-    typer.Option(
-        "--input",
-        metavar="KIND",
-        help="What the input is: text (running text, the default), lines (a sentence a "
-        "line), tokens (a tokenised sentence a line), tsv, csv, jsonl, conllu, vertical, slash, "
-        "underscore or trees. A file's suffix mostly says so.",
-    ),
-]
-TagsetOption = Annotated[
-    str | None,
-    typer.Option(
-        "--tagset",
-        metavar="NAME",
-        help="upos (the default) or xpos for CoNLL-U; universal for Penn or Brown tags.",
-    ),
-]
-JobsOption = Annotated[
-    int, typer.Option("--jobs", "-j", metavar="N", min=1, help="How many processes to use.")
-]
-SchedulerOption = Annotated[
-    str | None,
-    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-]
-LexiconOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--lexicon",
-        metavar="FILE",
-        help="Your own words, each kept whole: a word and its allowed tags on each line, a "
-        "table of words and lemmas, or a jieba dictionary.",
-    ),
-]
+model_option = click.option(
+    "--model", "-m", "name", default="en-penn", metavar="MODEL", help=_MODEL_HELP
+)
+tag_model_option = click.option(
+    "--model",
+    "-m",
+    metavar="MODEL",
+    help=f"{_MODEL_HELP} auto chooses one for each file or record. By default en-penn, and "
+    "text that is plainly in another language is refused.",
+)
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Replace files that would otherwise be kept safe."
+)
+word_column_option = click.option(
+    "--word-column", metavar="C", help="A table's words: a heading, or a number from 1."
+)
+tag_column_option = click.option(
+    "--tag-column", metavar="C", help="A table's tags: a heading, or a number from 1."
+)
+text_column_option = click.option(
+    "--text-column",
+    metavar="NAME",
+    help="The text of CSV, TSV or JSON Lines records. A column called text needs no option.",
+)
+encoding_option = click.option(
+    "--encoding", default="utf-8", metavar="NAME", help="The encoding of the files to be read."
+)
+input_option = click.option(
+    "--input",
+    "kind",
+    metavar="KIND",
+    help="What the input is: text (running text, the default), lines (a sentence a "
+    "line), tokens (a tokenised sentence a line), tsv, csv, jsonl, conllu, vertical, slash, "
+    "underscore or trees. A file's suffix mostly says so.",
+)
+tagset_option = click.option(
+    "--tagset",
+    metavar="NAME",
+    help="upos (the default) or xpos for CoNLL-U; universal for Penn or Brown tags.",
+)
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    help="How many processes to use.",
+)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+lexicon_option = click.option(
+    "--lexicon",
+    type=Path,
+    metavar="FILE",
+    help="Your own words, each kept whole: a word and its allowed tags on each line, a "
+    "table of words and lemmas, or a jieba dictionary.",
+)
 
 
 @contextmanager

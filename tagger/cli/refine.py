@@ -1,64 +1,78 @@
 """`tagger refine`"""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
+from tagger.cli.command import Command
 from tagger.cli.options import (
-    EncodingOption,
-    InputOption,
-    JobsOption,
-    ModelOption,
-    OverwriteOption,
-    SchedulerOption,
-    TagColumnOption,
-    TextColumnOption,
-    WordColumnOption,
+    encoding_option,
+    input_option,
+    jobs_option,
     load_model,
+    model_option,
     open_workers,
+    overwrite_option,
+    scheduler_option,
+    tag_column_option,
     tagset_of,
+    text_column_option,
+    word_column_option,
 )
 from tagger.cli.steps import (
-    DevOption,
-    OutputOption,
-    ReportOption,
     StepPrinter,
     check_outputs,
     conclude,
+    dev_option,
+    output_option,
+    report_option,
     warn_of_unused_tags,
 )
 
 
+@click.command(cls=Command)
+@output_option
+@click.argument(
+    "sources",
+    nargs=-1,
+    metavar="[FILE]...",
+    help="Untagged files or folders, or a corpus name. None, or -, is standard input.",
+)
+@model_option
+@input_option
+@text_column_option
+@word_column_option
+@tag_column_option
+@dev_option
+@click.option(
+    "--method",
+    default="anchored",
+    metavar="NAME",
+    help="anchored, or textbook: plain Baum-Welch, which harms a tagger and is for study.",
+)
+@click.option("--steps", type=int, metavar="N", help="By default 3, or 5 of the textbook's.")
+@report_option
+@jobs_option
+@scheduler_option
+@encoding_option
+@overwrite_option
 def refine(
-    output: OutputOption,
-    sources: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="FILE",
-            help="Untagged files or folders, or a corpus name. None, or -, is standard input.",
-        ),
-    ] = None,
-    name: ModelOption = "en-penn",
-    kind: InputOption = None,
-    text_column: TextColumnOption = None,
-    word_column: WordColumnOption = None,
-    tag_column: TagColumnOption = None,
-    dev: DevOption = None,
-    method: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME",
-            help="anchored, or textbook: plain Baum-Welch, which harms a tagger and is for study.",
-        ),
-    ] = "anchored",
-    steps: Annotated[
-        int | None, typer.Option(metavar="N", help="By default 3, or 5 of the textbook's.")
-    ] = None,
-    report: ReportOption = None,
-    jobs: JobsOption = 1,
-    scheduler: SchedulerOption = None,
-    encoding: EncodingOption = "utf-8",
-    overwrite: OverwriteOption = False,
+    output: Path,
+    sources: Sequence[str],
+    name: str,
+    kind: str | None,
+    text_column: str | None,
+    word_column: str | None,
+    tag_column: str | None,
+    dev: str | None,
+    method: str,
+    steps: int | None,
+    report: Path | None,
+    jobs: int,
+    scheduler: str | None,
+    encoding: str,
+    overwrite: bool,
 ) -> None:
     """Improve a model with untagged text.
 

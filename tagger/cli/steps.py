@@ -4,9 +4,9 @@ import json
 import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from tagger.cli.options import files_read
 from tagger.system.atomic import atomic_write
@@ -19,23 +19,20 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-DevOption = Annotated[
-    str | None,
-    typer.Option(
-        "--dev",
-        metavar="CORPUS",
-        help="Held-out tagged sentences to score on. A bare corpus name means its :dev part.",
-    ),
-]
-ReportOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--report", metavar="FILE", help="Save each step's scores as JSON, or plot them in .html."
-    ),
-]
-OutputOption = Annotated[
-    Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
-]
+dev_option = click.option(
+    "--dev",
+    metavar="CORPUS",
+    help="Held-out tagged sentences to score on. A bare corpus name means its :dev part.",
+)
+report_option = click.option(
+    "--report",
+    type=Path,
+    metavar="FILE",
+    help="Save each step's scores as JSON, or plot them in .html.",
+)
+output_option = click.option(
+    "--output", "-o", type=Path, required=True, metavar="MODEL", help="The model file to write."
+)
 
 LIKELIHOOD = (
     "the members' mean per token, in nats, on a sample of the text, relative to a model that "

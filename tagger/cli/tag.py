@@ -6,24 +6,25 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from tagger.cli.command import Command
 from tagger.cli.options import (
-    EncodingOption,
-    InputOption,
-    JobsOption,
-    LexiconOption,
     ModelChoice,
-    OverwriteOption,
-    SchedulerOption,
-    TagColumnOption,
-    TagModelOption,
-    TextColumnOption,
-    WordColumnOption,
     choose_model,
+    encoding_option,
+    input_option,
+    jobs_option,
+    lexicon_option,
     open_workers,
+    overwrite_option,
+    scheduler_option,
+    tag_column_option,
+    tag_model_option,
+    text_column_option,
+    word_column_option,
 )
 from tagger.system.errors import TaggerError
 from tagger.system.replacing import check_name
@@ -38,55 +39,62 @@ logger = logging.getLogger(__name__)
 _PROGRESS_FROM_BYTES = 4_000_000
 
 
+@click.command(cls=Command)
+@click.argument(
+    "files",
+    nargs=-1,
+    metavar="[FILE]...",
+    help="Files, folders or corpus names. None, or -, is standard input.",
+)
+@tag_model_option
+@click.option(
+    "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
+)
+@input_option
+@text_column_option
+@word_column_option
+@tag_column_option
+@click.option(
+    "--format",
+    "format_",
+    metavar="FORMAT",
+    help="slash, underscore, tsv, csv, conllu, vertical, jsonl, html, or tokens (the words "
+    "alone). By default it follows OUT, or the input.",
+)
+@click.option("--fields", metavar="NAMES", help="Add any of lemma,upos,xpos,feats.")
+@click.option("--confidence", is_flag=True, help="Add each tag's probability.")
+@lexicon_option
+@click.option(
+    "--keep-tags", is_flag=True, help="Keep the input's tags and fill only those that are _."
+)
+@click.option(
+    "--least-sure",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Write only the N sentences most worth correcting.",
+)
+@encoding_option
+@jobs_option
+@scheduler_option
+@overwrite_option
 def tag(
-    files: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="FILE",
-            help="Files, folders or corpus names. None, or -, is standard input.",
-            show_default=False,
-        ),
-    ] = None,
-    model: TagModelOption = None,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
-        ),
-    ] = None,
-    kind: InputOption = None,
-    text_column: TextColumnOption = None,
-    word_column: WordColumnOption = None,
-    tag_column: TagColumnOption = None,
-    format_: Annotated[
-        str | None,
-        typer.Option(
-            "--format",
-            metavar="FORMAT",
-            help="slash, underscore, tsv, csv, conllu, vertical, jsonl, html, or tokens (the words "
-            "alone). By default it follows OUT, or the input.",
-        ),
-    ] = None,
-    fields: Annotated[
-        str | None,
-        typer.Option("--fields", metavar="NAMES", help="Add any of lemma,upos,xpos,feats."),
-    ] = None,
-    confidence: Annotated[
-        bool, typer.Option("--confidence", help="Add each tag's probability.")
-    ] = False,
-    lexicon: LexiconOption = None,
-    keep_tags: Annotated[
-        bool,
-        typer.Option("--keep-tags", help="Keep the input's tags and fill only those that are _."),
-    ] = False,
-    least_sure: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Write only the N sentences most worth correcting."),
-    ] = None,
-    encoding: EncodingOption = "utf-8",
-    jobs: JobsOption = 1,
-    scheduler: SchedulerOption = None,
-    overwrite: OverwriteOption = False,
+    files: Sequence[str],
+    model: str | None,
+    output: str | None,
+    kind: str | None,
+    text_column: str | None,
+    word_column: str | None,
+    tag_column: str | None,
+    format_: str | None,
+    fields: str | None,
+    confidence: bool,
+    lexicon: Path | None,
+    keep_tags: bool,
+    least_sure: int | None,
+    encoding: str,
+    jobs: int,
+    scheduler: str | None,
+    overwrite: bool,
 ) -> None:
     """Tag text, files or folders.
 
@@ -105,7 +113,7 @@ def tag(
     from tagger.formats.kinds import format_by_suffix
 
     inputs = find_inputs(
-        files or [],
+        files,
         kind=kind,
         encoding=encoding,
         word_column=word_column,

@@ -1,27 +1,29 @@
 """`tagger train`"""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from tagger.cli.command import Command
 from tagger.cli.options import (
-    EncodingOption,
-    InputOption,
-    OverwriteOption,
-    TagColumnOption,
-    TagsetOption,
-    TextColumnOption,
-    WordColumnOption,
+    encoding_option,
+    input_option,
+    overwrite_option,
+    tag_column_option,
+    tagset_option,
+    text_column_option,
+    word_column_option,
 )
 from tagger.cli.steps import (
-    DevOption,
-    OutputOption,
-    ReportOption,
     StepPrinter,
     check_outputs,
     conclude,
+    dev_option,
+    output_option,
+    report_option,
     warn_of_unused_tags,
 )
 from tagger.files.workers import LocalWorkers
@@ -31,55 +33,71 @@ if TYPE_CHECKING:
     from tagger.api import Tagger
 
 
+@click.command(cls=Command)
+@click.argument(
+    "sources",
+    nargs=-1,
+    required=True,
+    metavar="CORPUS...",
+    help="Tagged files or folders, or corpus names, which alone mean their :train part.",
+)
+@output_option
+@tagset_option
+@word_column_option
+@tag_column_option
+@click.option(
+    "--silver",
+    multiple=True,
+    metavar="CORPUS",
+    help="Also learn from this text, which another tagger labelled. May be repeated.",
+)
+@click.option(
+    "--dictionary",
+    type=Path,
+    multiple=True,
+    metavar="FILE",
+    help="Lemmas, in a table headed word, lemma, and upos, xpos or tag. May be repeated.",
+)
+@click.option("--preset", default="accurate", metavar="NAME", help="counts, fast or accurate.")
+@click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same file.")
+@click.option(
+    "--smoothing",
+    default="spelling",
+    metavar="NAME",
+    help="spelling, or add-k or none for the textbook's plain estimates.",
+)
+@click.option("--k", "-k", type=float, metavar="K", help="The k of add-k; by default 1.")
+@click.option(
+    "--unlabeled",
+    multiple=True,
+    metavar="FILE",
+    help="Then refine on this untagged text. May be repeated.",
+)
+@input_option
+@text_column_option
+@dev_option
+@report_option
+@encoding_option
+@overwrite_option
 def train(
-    sources: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="CORPUS",
-            help="Tagged files or folders, or corpus names, which alone mean their :train part.",
-        ),
-    ],
-    output: OutputOption,
-    tagset: TagsetOption = None,
-    word_column: WordColumnOption = None,
-    tag_column: TagColumnOption = None,
-    silver: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="CORPUS",
-            help="Also learn from this text, which another tagger labelled. May be repeated.",
-        ),
-    ] = None,
-    dictionary: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="FILE",
-            help="Lemmas, in a table headed word, lemma, and upos, xpos or tag. May be repeated.",
-        ),
-    ] = None,
-    preset: Annotated[
-        str, typer.Option(metavar="NAME", help="counts, fast or accurate.")
-    ] = "accurate",
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same file.")] = 0,
-    smoothing: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME", help="spelling, or add-k or none for the textbook's plain estimates."
-        ),
-    ] = "spelling",
-    k: Annotated[
-        float | None, typer.Option("--k", "-k", metavar="K", help="The k of add-k; by default 1.")
-    ] = None,
-    unlabeled: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FILE", help="Then refine on this untagged text. May be repeated."),
-    ] = None,
-    kind: InputOption = None,
-    text_column: TextColumnOption = None,
-    dev: DevOption = None,
-    report: ReportOption = None,
-    encoding: EncodingOption = "utf-8",
-    overwrite: OverwriteOption = False,
+    sources: Sequence[str],
+    output: Path,
+    tagset: str | None,
+    word_column: str | None,
+    tag_column: str | None,
+    silver: Sequence[str],
+    dictionary: Sequence[Path],
+    preset: str,
+    seed: int,
+    smoothing: str,
+    k: float | None,
+    unlabeled: Sequence[str],
+    kind: str | None,
+    text_column: str | None,
+    dev: str | None,
+    report: Path | None,
+    encoding: str,
+    overwrite: bool,
 ) -> None:
     """Train a model on tagged corpora.
 
@@ -107,10 +125,10 @@ def train(
         )
     k = 1.0 if k is None else k
     supervised.TrainingOptions(preset, seed, smoothing, k)  # a check, before the corpora are read
-    inputs = [*sources, *(silver or []), *(dictionary or []), *(unlabeled or []), dev]
+    inputs = [*sources, *silver, *dictionary, *unlabeled, dev]
     check_outputs(output, report, inputs, overwrite=overwrite)
 
-    def read(names: list[str], part: str) -> Corpus:
+    def read(names: Sequence[str], part: str) -> Corpus:
         return Corpus.join(
             read_corpus(
                 name,

@@ -1,35 +1,48 @@
 """`tagger update`"""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
+from tagger.cli.command import Command
 from tagger.cli.options import (
-    EncodingOption,
-    ModelOption,
-    OverwriteOption,
-    TagColumnOption,
-    WordColumnOption,
+    encoding_option,
     files_read,
     load_model,
+    model_option,
+    overwrite_option,
+    tag_column_option,
     tagset_of,
+    word_column_option,
 )
-from tagger.cli.steps import OutputOption
+from tagger.cli.steps import output_option
 from tagger.system.errors import counted
 from tagger.system.replacing import check_model_output
 
 
+@click.command(cls=Command)
+@click.argument(
+    "sources",
+    nargs=-1,
+    required=True,
+    metavar="CORPUS...",
+    help="Tagged or partly tagged files or folders.",
+)
+@output_option
+@model_option
+@word_column_option
+@tag_column_option
+@encoding_option
+@overwrite_option
 def update(
-    sources: Annotated[
-        list[str],
-        typer.Argument(metavar="CORPUS", help="Tagged or partly tagged files or folders."),
-    ],
-    output: OutputOption,
-    name: ModelOption = "en-penn",
-    word_column: WordColumnOption = None,
-    tag_column: TagColumnOption = None,
-    encoding: EncodingOption = "utf-8",
-    overwrite: OverwriteOption = False,
+    sources: Sequence[str],
+    output: Path,
+    name: str,
+    word_column: str | None,
+    tag_column: str | None,
+    encoding: str,
+    overwrite: bool,
 ) -> None:
     """Add corrected sentences to a model, without its corpus.
 

@@ -4,7 +4,6 @@ import gzip
 from pathlib import Path
 
 import pytest
-import typer
 
 from tagger.cli.app import app
 from tagger.formats.kinds import WRITERS
@@ -55,7 +54,7 @@ def files(toy, tmp_path, monkeypatch):
 def test_every_option_that_may_write_is_tested_here():
     options = {
         (name, max(option.opts, key=len))
-        for name, command in typer.main.get_command(app).commands.items()
+        for name, command in app.commands.items()
         for option in command.params
         if option.opts[0].startswith("-") and not option.is_flag and option.metavar not in NO_FILES
     }
