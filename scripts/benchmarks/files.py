@@ -14,8 +14,9 @@ FORMATS = ("slash", "conllu")  # tags alone, and all four columns
 
 def rows(quick: bool) -> Iterator[list[str]]:
     """CRFsuite and the commands take turns, and the medians count."""
-    measure_tagging(silver_text("en", 1000).path, "--format", "conllu")  # Compiles.
     for model in MODELS:
+        # The first run compiles, and unpacks the model.
+        measure_tagging(silver_text(model[:2], 1000).path, "-m", model, "--format", "conllu")
         text = silver_text(model[:2], 50_000 if quick else 2_000_000)
         peer_rates, laps = [], []
         for _ in range(1 if quick else 3):

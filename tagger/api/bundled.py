@@ -1,13 +1,18 @@
 """The models that come with the package: their names and their files."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from tagger.jit.table_cache import cached_tables
 from tagger.model.parameters import Parameters
 from tagger.model.tables import Derived, derive
 from tagger.modelfile import archive
+from tagger.text.packed import pack
+from tagger.text.tokenizer import Tokenizer, TokenizerTables
 
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt", "ru", "zh")
@@ -40,6 +45,15 @@ def parameters_of(model: Bundled) -> Parameters:
 
 def derived_of(model: Bundled) -> Derived:
     return _derived(model.path)
+
+
+def tokenizer_tables_of(model: Bundled, tokenizer: Callable[[], Tokenizer]) -> TokenizerTables:
+    def make() -> TokenizerTables:
+        lexicon = _unpacked(model.path).lexicon
+        by_frequency = np.argsort(-lexicon.frequencies, kind="stable")
+        return tokenizer().tables_for(pack(lexicon.words).take(by_frequency))
+
+    return cached_tables(f"{model.language}-{checksum_of(model)}-tokenizer", make)
 
 
 def checksum_of(model: Bundled) -> str:

@@ -6,11 +6,20 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from tagger.api.bundled import BUNDLED, DEFAULT, Bundled, checksum_of, derived_of, parameters_of
+from tagger.api.bundled import (
+    BUNDLED,
+    DEFAULT,
+    Bundled,
+    checksum_of,
+    derived_of,
+    parameters_of,
+    tokenizer_tables_of,
+)
 from tagger.api.tagger import Tagger
 from tagger.model.decode import Decoder
 from tagger.modelfile import archive
 from tagger.system.errors import ModelFileError
+from tagger.text.tokenizer import Tokenizer
 
 
 def load(model: str | os.PathLike[str] = DEFAULT) -> Tagger:
@@ -37,6 +46,11 @@ class _BundledTagger(Tagger):
     def decoder(self) -> Decoder:
         bundled = self._unchanged
         return Decoder(self.parameters, self.pruning, bundled and derived_of(bundled))
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        bundled = None if self.whole_words else self._unchanged
+        return self._tokenizer(bundled and tokenizer_tables_of(bundled, self._tokenizer))
 
     @property
     def _unchanged(self) -> Bundled | None:

@@ -30,7 +30,7 @@ from tagger.system.replacing import check_model_output
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, key_of
 from tagger.text.packed import Packed, pack
 from tagger.text.sentences import Sentences
-from tagger.text.tokenizer import Tokenizer
+from tagger.text.tokenizer import Tokenizer, TokenizerTables
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -254,8 +254,16 @@ class Tagger:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        conventions, words = self.parameters.conventions, self.whole_words
-        return Tokenizer(conventions, self.vocabulary, segment=self._segmenter, whole_words=words)
+        return self._tokenizer()
+
+    def _tokenizer(self, tables: TokenizerTables | None = None) -> Tokenizer:
+        return Tokenizer(
+            self.parameters.conventions,
+            self.vocabulary,
+            segment=self._segmenter,
+            whole_words=self.whole_words,
+            tables=tables,
+        )
 
     @cached_property
     def decoder(self) -> Decoder:

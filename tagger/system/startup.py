@@ -18,6 +18,9 @@ def tune_own_process() -> None:
     # Kernels get room for the worst case and use a little of it. NumPy would ask Linux for that in
     # pages of 2 MB, each of which has to be cleared.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    # Each block of text needs the same few megabytes, which glibc would return to the system and
+    # ask for again. It keeps twice as much as the largest piece that it has freed: see mallopt(3).
+    bytes(2**23)
 
 
 def with_room_for_calls(function: Function) -> Function:

@@ -38,6 +38,9 @@ class Boundaries(NamedTuple):
     whole: Ints  # rows of (start, end), inside which neither whitespace nor a cut parts two chunks
 
 
+NO_BOUNDARIES = Boundaries(_NO_OFFSETS, _NO_SPANS)
+
+
 def find_boundaries(
     text: str,
     segment: Segment | None,

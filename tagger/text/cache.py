@@ -1,18 +1,19 @@
 """Find a text's chunks, and look each up in a table of those that were analysed before.
 
 This is where the speed comes from: Python sees a chunk only the first time that it is met, and a
-plain word not even then (see plain_words.py).
+plain word not even then (see plain_words.py). A bundled model's table starts with its own words.
 """
 
 import random
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagger.jit import Ints, kernel, uint32
 from tagger.jit.hashing import empty_table, find, insert, mix, prefetch_slot
-from tagger.text.boundaries import Boundaries
+from tagger.text.boundaries import NO_BOUNDARIES, Boundaries
 from tagger.text.chunks import HEADER
 from tagger.text.plain_words import LONGEST_PLAIN_ENTRY, PlainWords, has_marks, peel, write_plain
 from tagger.text.shortcuts import QuickAnalyser
@@ -44,23 +45,37 @@ _CR, _LF = b"\r\n"
 _BEFORE, _WORD, _AFTER = range(3)  # the parts of a chunk: its word, and any marks peeled off that
 
 
+class Entries(NamedTuple):
+    """What a `ChunkCache` starts with, and goes back to when it is full."""
+
+    # Chunks are told apart by their hashes. With a secret seed, no text can make two collide.
+    seed: int
+    table: Ints
+    spans: Ints
+    data: Ints
+
+    @staticmethod
+    def none() -> "Entries":
+        seed, spans = random.SystemRandom().getrandbits(62), np.empty((0, 2), np.int64)
+        return Entries(seed, empty_table(MOST_ENTRIES), spans, np.empty(0, np.uint8))
+
+
 class ChunkCache:
     """Entry e is data[spans[e, 0]:spans[e, 1]], as chunks.py lays it out. Not for two threads."""
 
-    def __init__(self, analyser: QuickAnalyser, plain: PlainWords) -> None:
+    def __init__(self, analyser: QuickAnalyser, plain: PlainWords, first: Entries) -> None:
         self._analysers = analyser.before_word, analyser.analyse, analyser.after_word  # by part
-        self._plain = plain
-        # Chunks are told apart by their hashes. With a secret seed, no text can make two collide.
-        self._seed = random.SystemRandom().getrandbits(62)
+        self._plain, self._first = plain, first
         self._clear()
 
     def _clear(self) -> None:
-        self._table = empty_table(MOST_ENTRIES)
-        self._entries = self._bytes = 0
+        self._seed, table, spans, data = self._first
+        self._table = table.copy()
+        self._entries, self._bytes = len(spans), len(data)
         self._is_whole = True
         # What is not touched takes no memory.
-        self.spans: Ints = np.empty((MOST_ENTRIES, 2), np.int64)
-        self._use(np.empty(MOST_BYTES, np.uint8))
+        self.spans: Ints = _grown(spans, MOST_ENTRIES)
+        self._use(_grown(data, MOST_BYTES))
 
     def _use(self, data: Ints) -> None:
         self.data = data
@@ -74,10 +89,31 @@ class ChunkCache:
 
         Their entries hold until the next call. `misses` is room for a row for each character.
         """
+        count, breaks, missed = self._find(text, boundaries, chunks, misses)
+        if missed:
+            self._analyse(text, misses[:missed].tolist())
+        self._is_whole = True
+        return count, breaks
+
+    def entries_for(self, words: Iterable[str]) -> Entries:
+        """With each of these words that needs Python. Give the commonest first."""
+        text = " ".join(words)
+        chunks, misses = np.empty(len(text), CHUNK), np.empty((len(text), 4), np.int64)
+        _, _, missed = self._find(text, NO_BOUNDARIES, chunks, misses)
+        chosen = misses[: min(missed, MOST_ENTRIES // 4)].tolist()
+        text = " ".join(text[start:end] for _, _, start, end in chosen)
+        self.look_up(text, NO_BOUNDARIES, chunks, misses)  # which first drops the unfilled entries
+        spans, data = self.spans[: self._entries], self.data[: self._bytes]
+        return Entries(self._seed, self._table.copy(), spans, data)
+
+    def _find(
+        self, text: str, boundaries: Boundaries, chunks: Any, misses: Ints
+    ) -> tuple[int, int, int]:
+        """Like `look_up`, but it leaves the misses unfilled, and also returns their number."""
         if not self._is_whole or self._entries >= MOST_ENTRIES or self._bytes > MOST_BYTES:
             self._clear()
         if self._entries + len(text) > len(self.spans):
-            self.spans = _grown(self.spans[: self._entries], self._entries + len(text))
+            self.spans = _grown(self.spans[: self._entries], 2 * (self._entries + len(text)))
         codes = np.frombuffer(bytearray(text + " ", "utf-32", "surrogatepass"), np.uint32, -1, 4)
         characters, flags, _ = self._plain
         count, breaks = _find_chunks(codes, *boundaries, characters, flags, self._seed, chunks)
@@ -86,23 +122,20 @@ class ChunkCache:
             chunks, count, codes, *self._plain, self._table, MOST_ENTRIES, self._entries,
             self.spans, self.headers, self.data, self._bytes, misses,
         )  # fmt: skip
-        if missed:
-            self._analyse(text, misses[:missed].tolist())
-        self._is_whole = True
-        return count, breaks
+        return count, breaks, missed
 
     def _analyse(self, text: str, misses: list[list[int]]) -> None:
         entries = [self._analysers[part](text[start:end]) for _, part, start, end in misses]
         bounds = list(accumulate(map(len, entries), initial=self._bytes))
         if bounds[-1] + HEADER.itemsize > len(self.data):
-            self._use(_grown(self.data[: self._bytes], bounds[-1]))
+            self._use(_grown(self.data[: self._bytes], 2 * bounds[-1]))
         self.spans[[miss[0] for miss in misses]] = list(pairwise(bounds))
         self.data.data[self._bytes : bounds[-1]] = b"".join(entries)
         self._bytes = bounds[-1]
 
 
-def _grown(used: Ints, needed: int) -> Ints:
-    grown = np.empty((2 * needed, *used.shape[1:]), used.dtype)
+def _grown(used: Ints, size: int) -> Ints:
+    grown = np.empty((size, *used.shape[1:]), used.dtype)
     grown[: len(used)] = used
     return grown
 

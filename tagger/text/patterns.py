@@ -10,6 +10,7 @@ from tagger.text.keys import INVISIBLE
 INNER_SPACE = "\u202f"  # how any whitespace inside a word is read, as in "25 000"
 # Punctuation that touches a word and is never part of it, but for the stop of an abbreviation
 OPENING_MARKS, CLOSING_MARKS = '("“„«»¿¡', '.,;:?!)"”“»«'
+CONSONANTS = "bcdfghjklmnpqrstvwxz"  # A short word of these alone is an abbreviation: "Mfg."
 
 _LETTER = r"[\p{L}\p{N}\p{M}\u200c\u200d]"
 _RAISED = "[¹²³⁰⁴-⁹]"  # after a stop, the mark of a footnote

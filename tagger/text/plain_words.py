@@ -15,7 +15,7 @@ from tagger.jit import Ints, helper, stage, uint32
 from tagger.text.chunks import HEADER
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.keys import fold_case, key_of
-from tagger.text.patterns import CLOSING_MARKS, OPENING_MARKS
+from tagger.text.patterns import CLOSING_MARKS, CONSONANTS, OPENING_MARKS
 from tagger.text.shapes import Shape, any_of, shape_of_word
 
 LONGEST_PLAIN_ENTRY = HEADER.itemsize + 2 * (2 * LONGEST_ENTRY + 1)  # bytes
@@ -30,6 +30,7 @@ _TRAILING = _CLOSING | _POINT | _APOSTROPHE
 _LETTERS_END = 0x530  # of Latin, Greek and Cyrillic, which take at most two bytes
 _MARKS_END = 0x2030
 _STOP, _BRACKET, _COMMA, _SEMICOLON = b".),;"
+_IS_CONSONANT = np.array([chr(code) in CONSONANTS for code in range(0x80)])
 _KIND, _FOLDED = 0, 1  # the columns of `PlainWords.characters`
 
 # What may be true of a word, by its hash. A collision only sends another word to Python.
@@ -157,7 +158,12 @@ def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tu
         ending = _read(codes, max(last - 2, part), last, characters, flags)[1]
         stays |= ending & _MAY_END_A_COMPOUND != 0
         is_capital = (codes[part] < 0x80) & (characters[_row(codes[part]), _KIND] == _UPPER)
-        stays |= last - part <= (4 if is_capital else 1)  # "Mfg.", "J.-C."
+        stays |= last - part == 1  # "J.-C."
+        if is_capital and last - part <= 4:  # "Mfg.", but not "Town." or "NASA."
+            is_consonants = True
+            for i in range(part + 1, last):
+                is_consonants &= codes[i] < 0x80 and _IS_CONSONANT[codes[i]]
+            stays |= is_consonants
     return (start, end) if stays else (first, last)
 
 

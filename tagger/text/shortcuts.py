@@ -1,6 +1,7 @@
 """A quick way to what chunks.py gives, for common kinds of new chunk. It changes no result.
 
-They are a word, a number, or words with marks between them: "well-known", "Ann's", "l'eau".
+They are a word, a number, a code such as "B12", or words with marks between them: "well-known",
+"Ann's", "l'eau".
 """
 
 import re
@@ -17,6 +18,7 @@ from tagger.text.split_points import hyphen_between
 from tagger.text.whole_words import WholeWords
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+_CODE = re.compile(r"(?:[A-Za-z]+[0-9]+)+")
 _MARK = re.compile(r"(--?|[—'’])")
 # Marks and clitics are analysed beside this word, which is too long for any list to have it.
 _WORD = "q" * (LONGEST_ENTRY + 1)
@@ -52,6 +54,8 @@ class QuickAnalyser(ChunkAnalyser):
             return None
         if _NUMBER.fullmatch(chunk):
             return self._token(chunk, Shape.NUMBER)
+        if _CODE.fullmatch(chunk) and not self._splitter.host_and_tail(key):
+            return self._token(chunk)
         parts = _MARK.split(chunk)
         words, marks = parts[::2], parts[1::2]
         if not (marks and all(word.isalpha() and self._is_plain(word) for word in words)):

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakSet
 
 import numpy as np
@@ -22,11 +22,11 @@ import numpy as np
 from tagger.jit import Ints, kernel
 from tagger.text.assembly import assemble
 from tagger.text.boundaries import Segment, find_boundaries
-from tagger.text.cache import CHUNK, ChunkCache
+from tagger.text.cache import CHUNK, ChunkCache, Entries
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
 from tagger.text.packed import Packed, pack
-from tagger.text.plain_words import plain_words
+from tagger.text.plain_words import PlainWords, plain_words
 from tagger.text.sentence_ends import (
     TEMPLATES,
     apply_classifier,
@@ -60,6 +60,13 @@ class _Buffers:
         self.rows = np.empty(2 * (size + PADDING) + 1, ROW)  # at worst, a letter on every line
 
 
+class TokenizerTables(NamedTuple):
+    """What takes time to work out. It holds for one model, without `whole_words`."""
+
+    plain: PlainWords
+    entries: Entries
+
+
 class Tokenizer:
     """Cuts text as a corpus does. No paragraph affects another. Threads can share it."""
 
@@ -70,6 +77,7 @@ class Tokenizer:
         *,
         segment: Segment | None = None,
         whole_words: Iterable[str] = (),
+        tables: TokenizerTables | None = None,
     ) -> None:
         """`segment` finds words in a script without spaces. Each of `whole_words` is one token."""
         if segment:
@@ -80,10 +88,13 @@ class Tokenizer:
         self._whole_words = WholeWords(whole_words)
         self._weights = weight_table(conventions)
         analyser = QuickAnalyser(conventions, vocabulary, self._whole_words)
-        plain = plain_words(conventions, vocabulary, self._whole_words.marks)
+        marks = self._whole_words.marks
+        self._tables = tables or TokenizerTables(
+            plain_words(conventions, vocabulary, marks), Entries.none()
+        )
         self._contractions = analyser.contractions
         self._lock = threading.Lock()  # for the two below
-        self._cache = ChunkCache(analyser, plain)
+        self._cache = ChunkCache(analyser, *self._tables)
         self._buffers = _Buffers(0)
         _tokenizers.add(self)
 
@@ -91,6 +102,11 @@ class Tokenizer:
         """A copy starts with an empty cache."""
         make = partial(Tokenizer, segment=self._segment, whole_words=self._whole_words.words)
         return make, (self.conventions, dict(self.vocabulary))
+
+    def tables_for(self, words: Iterable[str]) -> TokenizerTables:
+        """With these, a tokeniser like this one needs no Python for any of the words."""
+        with self._lock:
+            return self._tables._replace(entries=self._cache.entries_for(words))
 
     def split(self, text: str) -> Sentences:
         """A line break is a space, and a blank line ends a sentence."""

@@ -10,7 +10,7 @@ import regex
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.gaps import Corrections
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
-from tagger.text.patterns import CHARACTER, DIGIT, DOTTED, PIECE, UNSPACED
+from tagger.text.patterns import CHARACTER, CONSONANTS, DIGIT, DOTTED, PIECE, UNSPACED
 from tagger.text.split_points import split_points
 from tagger.text.tails import best_analysis
 from tagger.text.unspaced import word_ends
@@ -24,7 +24,7 @@ _STAND_INS = {"[": "(", "{": "(", "]": ")", "}": ")", "–": "--", "«": QUOTE, 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _BY_CURVE = dict.fromkeys("“‘", OPENING_QUOTE) | dict.fromkeys("”’", CLOSING_QUOTE)
 _QUOTES = frozenset([QUOTE, CLOSING_QUOTE, "'"])
-_CONSONANTS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")  # "Mfg."
+_CONSONANTS = regex.compile(f"[{CONSONANTS.upper()}][{CONSONANTS}]{{1,3}}")
 _SHORT_WORD = regex.compile(r"\p{L}{1,5}")
 _ELIDED = regex.compile(r"\p{L}+'(\p{L})")
 _TWO_STOPS = regex.compile(r"\.\.(?!\.)")

@@ -110,7 +110,8 @@ def test_paragraphs_do_not_affect_each_other(any_tokenizer):
 
 
 WORDS = """cat Cannot etc Dr b e l s il mail du Zorb ZORB zorbing zOrb Mfg temp xiv 小猫 Işık ﬁx aʼs
-    ёжик Ёж жук comprarlo dámelo la se dell anch io nº US km 3 19 1990 1.2 4,000 goin""".split()  # noqa: SIM905
+    ёжик Ёж жук comprarlo dámelo la se dell anch io nº US km 3 19 1990 1.2 4,000 goin
+    Town NASA Bzy Mfß B12 x2y3 eb9 E5""".split()  # noqa: SIM905
 
 
 def test_shortcuts_change_nothing(any_tokenizer, monkeypatch):
@@ -136,6 +137,19 @@ def test_shortcuts_change_nothing(any_tokenizer, monkeypatch):
     assert quick[0].multiwords.tolist() == full.split(text).multiwords.tolist()
     assert list(quick[0].lengths) == list(full.split(text).lengths)
     assert quick[1] == full.end_examples(text)[0].tolist()
+
+
+def test_a_table_of_known_words_changes_nothing_and_spares_python(any_tokenizer, monkeypatch):
+    tables = pickle.loads(pickle.dumps(any_tokenizer.tables_for(WORDS)))
+    primed = Tokenizer(any_tokenizer.conventions, any_tokenizer.vocabulary, tables=tables)
+    bare = Tokenizer(any_tokenizer.conventions, any_tokenizer.vocabulary)
+    monkeypatch.setattr(cache, "MOST_ENTRIES", 200)  # so that it often goes back to that table
+    rng, known = random.Random(8), " ".join(WORDS)
+    for text in (f"{random_text(rng)} {known}" for _ in range(40)):
+        assert flat(primed.split(text)) == flat(bare.split(text))
+    expected = flat(bare.split(known))
+    monkeypatch.delattr(cache.ChunkCache, "_analyse")
+    assert flat(primed.split(known)) == expected
 
 
 def test_markup_changes_no_word_or_sentence(any_tokenizer):
