@@ -43,24 +43,33 @@ def test_a_released_model_can_be_refined(path, tmp_path):
     assert history[-1]["tokens"] == sum(map(len, text))
 
 
-def test_the_fixtures_of_version_2_use_all_of_it():
+@pytest.mark.parametrize("version", [2, 3])
+def test_the_fixtures_of_a_version_use_all_of_it(version):
     used = {}
-    for path in RELEASED[0].parent.glob("2-*.tagger"):
+    for path in RELEASED[0].parent.glob(f"{version}-*.tagger"):
         with np.load(path) as arrays:
             metadata = json.loads(arrays["metadata"].tobytes())
             values = metadata | metadata["conventions"] | metadata["smoothing"]
             values |= {name: np.any(each) for name, each in arrays.items()}
         for name, value in values.items():
+            name = name.removeprefix("segmenter.")  # which is a model within the model
             used[name] = used.get(name) or bool(value)
     assert len(used) > 60
     assert [name for name in used if not used[name]] == []
 
 
-def test_a_released_update_can_be_taken_back():
-    path = RELEASED[0].with_name("2-silver-corrected-refined-updated.tagger")
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("2-silver-corrected-refined-updated", "O", "N"),
+        ("3-silver-dictionary-corrected-refined-updated", "ADV", "NOUN"),
+    ],
+)
+def test_a_released_update_can_be_taken_back(name, old, new):
+    path = RELEASED[0].with_name(f"{name}.tagger")
     earlier = json.loads(path.with_suffix(".json").read_text("utf-8"))["update"]
     model = tagger.load(path)
-    later = [(word, "N" if tag == "O" else tag) for word, tag in earlier]
+    later = [(word, new if tag == old else tag) for word, tag in earlier]
     corrected = tagger.update(model, [later])
     assert corrected.vocabulary == model.vocabulary
-    assert [each.evidence("hoho").prior[0][0] for each in (model, corrected)] == ["O", "N"]
+    assert [each.evidence("hoho").prior[0][0] for each in (model, corrected)] == [old, new]
