@@ -10,32 +10,34 @@ from scripts.build.fact_sheets import fact_sheet
 from scripts.build.languages import LICENCE, LISTS, Language, read_languages
 from scripts.build.masking import masked
 from scripts.build.posts import with_posts
-from scripts.build.treebanks import following
+from scripts.build.treebanks import MainTreebank
 from tagger.api.bundled import PRETRAINED
 from tagger.corpora.corpus import Corpus
 from tagger.corpora.dictionary import as_dictionary
 from tagger.system.startup import tune_own_process
 from tagger.text.lists import read_lists
 from tagger.training.sources import sources_of
-from tagger.training.train import Options, train_on
+from tagger.training.train import TrainingOptions, train_on
 
 
 def build(language: Language, data: Path) -> tagger.Tagger:
     gold = masked(tagger.read_corpus(language.gold_path(data)))
-    if language.main_ids:
-        gold = following(language.main_ids, gold)
     # Where each sentence stood is of no use here, and takes much memory.
     parts = (
         replace(tagger.read_corpus(path), origins=None) for path in language.silver_paths(data)
     )
     silver = Corpus.join(parts)
+    if language.main_ids:
+        main = MainTreebank(language.main_ids, gold)
+        gold = main.gold(language.converts_features)
+        silver = main.silver(silver) if language.converts_features else silver
     if language.made_up_posts:
         silver = with_posts(silver, language.made_up_posts)
     dictionary = as_dictionary(language.dictionary_path(data), gold)
     lists = read_lists(path) if (path := LISTS / f"{language.code}.toml").exists() else None
 
     sources = sources_of(gold, silver, language.gold_weight)
-    parameters = train_on(sources, Options(progress=True), dictionary, lists)
+    parameters = train_on(sources, TrainingOptions(progress=True), dictionary, lists)
     noun_phrases = tomllib.loads((LISTS / "noun_phrases.toml").read_text("utf-8"))
     patterns = {"noun_phrase": noun_phrases[language.code]}
     return tagger.Tagger(

@@ -20,8 +20,11 @@ def fact_sheet(language: Language, model: Tagger, data: Path) -> str:
     ]
     precedence = ""
     if language.main_ids:
+        features = (
+            "follow the first one's" if language.converts_features else "are the first one's alone"
+        )
         precedence = (
-            " The treebanks' conventions differ, so the features are the first one's alone, and "
+            f" The treebanks' conventions differ, so the features {features}, and "
             "its lemmas overrule the others'."
         )
     parts = [

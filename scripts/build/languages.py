@@ -19,6 +19,7 @@ class Language:
     treebanks: list[list[str]]
     gold: str = ""
     main_ids: str = ""
+    converts_features: bool = False
     changes: str = ""
     dictionary: str = ""
     teacher: float | None = None

@@ -7,7 +7,7 @@ import pytest
 import tagger
 from scripts.build.masking import could_be_code, masked
 from scripts.build.posts import with_posts
-from scripts.build.treebanks import following
+from scripts.build.treebanks import MISFIT, MainTreebank
 
 EVERYDAY = Path(__file__).parents[2] / "data" / "everyday.conllu"
 
@@ -53,9 +53,29 @@ def test_the_main_treebank_overrules_the_others(tmp_path):
         ("flew", "fly", "VERB", "Tense=Past"),
         ("hone", "home", "ADV", "Typo=Yes"),
     ]
-    corpus = following("main", corpus_of(tmp_path, {"main-1": main, "other-1": other}))
+    gold = corpus_of(tmp_path, {"main-1": main, "other-1": other})
+    corpus = MainTreebank("main", gold).gold(converts_features=False)
     assert list(map(list, corpus.column("lemma"))) == [["goose"], [None, "fly", None]]
     assert list(map(list, corpus.column("feats"))) == [["Number=Plur"], [None] * 3]
+
+
+def test_features_are_converted_to_those_of_the_main_treebank(tmp_path):
+    sentences = {
+        "main-1": [("I", "I", "PRON", "Number=Sing|Person=1"), ("so", "so", "ADV", "Degree=Pos")],
+        "other-1": [
+            ("thou", "thou", "PRON", "Number=Sing|Person=2|PronType=Prs"),  # one attribute too many
+            ("so", "so", "ADV", "_"),  # one too few, on a word that the main treebank has
+        ],
+        "other-2": [("we", "we", "PRON", "Number=Plur|Person=1"), ("ye", "ye", "PRON", "Person=2")],
+    }
+    corpus = corpus_of(tmp_path, sentences)
+    main, converted = MainTreebank("main", corpus), ["Number=Sing|Person=2", "Degree=Pos"]
+    gold, silver = main.gold(converts_features=True), main.silver(corpus)
+    assert list(map(list, gold.column("feats")[1:])) == [converted, [None, None]]
+    assert list(map(list, silver.column("feats")[1:])) == [
+        converted,
+        ["Number=Plur|Person=1", MISFIT],
+    ]
 
 
 def test_made_up_posts_label_every_mention_and_hashtag_alike():

@@ -86,6 +86,20 @@ def test_accuracy_from_running_text(language, data):
     assert all(np.greater_equal(found, FLOORS[language])), found
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "word", "features"),
+    [
+        ("ru", "Когда ты вернёшься?", "ты", "Case=Nom|Number=Sing|Person=2"),
+        ("ru", "Он позвонил мне утром.", "мне", "Case=Dat|Number=Sing|Person=1"),
+        ("ru", "Я пришлю вам письмо.", "вам", "Case=Dat|Number=Plur|Person=2"),
+        ("it", "Questo regalo è per voi.", "voi", "Number=Plur|Person=2|PronType=Prs"),
+    ],
+)
+def test_pronouns_that_the_main_treebank_lacks_have_their_features(language, text, word, features):
+    [tokens] = tagger.load(language).tag_text(text)
+    assert {token.text: token.feats for token in tokens}[word] == features
+
+
 @pytest.mark.parametrize("words", ["我 爱 北京", "明天 下雨"])
 def test_everyday_chinese_is_cut_into_its_words(words):
     [tokens] = tagger.load("zh").tag_text(words.replace(" ", ""))
