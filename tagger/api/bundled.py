@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tagger.jit.table_cache import cached_tables
+from tagger.jit.table_cache import cached_tables, optional_tables
 from tagger.model.parameters import Parameters
 from tagger.model.tables import Derived, derive
 from tagger.modelfile import archive
 from tagger.text.packed import pack
 from tagger.text.tokenizer import Tokenizer, TokenizerTables
+
+if TYPE_CHECKING:
+    from tagger.morphology.analyser import AnalyserTables
 
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt", "ru", "zh")
@@ -47,13 +50,23 @@ def derived_of(model: Bundled) -> Derived:
     return _derived(model.path)
 
 
-def tokenizer_tables_of(model: Bundled, tokenizer: Callable[[], Tokenizer]) -> TokenizerTables:
+def tokenizer_tables_of(
+    model: Bundled, tokenizer: Callable[[], Tokenizer]
+) -> TokenizerTables | None:
     def make() -> TokenizerTables:
         lexicon = _unpacked(model.path).lexicon
         by_frequency = np.argsort(-lexicon.frequencies, kind="stable")
         return tokenizer().tables_for(pack(lexicon.words).take(by_frequency))
 
-    return cached_tables(f"{model.language}-{checksum_of(model)}-tokenizer", make)
+    return optional_tables(_name(model.path, "tokenizer"), make)
+
+
+def analyser_tables_of(model: Bundled) -> "AnalyserTables | None":
+    from tagger.morphology.analyser import analyse_in_advance
+
+    morphology = _unpacked(model.path).morphology
+    assert morphology
+    return optional_tables(_name(model.path, "analyser"), partial(analyse_in_advance, morphology))
 
 
 def checksum_of(model: Bundled) -> str:
@@ -65,14 +78,18 @@ def checksum_of(model: Bundled) -> str:
 # own model is not, since it may be private.
 
 
+def _name(path: Path, part: str) -> str:
+    return f"{path.stem}-{_checksum(path)}-{part}"
+
+
 @cache
 def _unpacked(path: Path) -> Parameters:
-    return cached_tables(f"{path.stem}-{_checksum(path)}", partial(archive.read, path))
+    return cached_tables(_name(path, "parameters"), partial(archive.read, path))
 
 
 @cache
 def _derived(path: Path) -> Derived:
-    return cached_tables(f"{path.stem}-{_checksum(path)}-derived", lambda: derive(_unpacked(path)))
+    return cached_tables(_name(path, "decoder"), lambda: derive(_unpacked(path)))
 
 
 _checksum = cache(archive.checksum)

@@ -1,6 +1,6 @@
 """Fill CoNLL-U's columns for decoded words: from their states, and from the second stage."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,15 +13,20 @@ from tagger.text.packed import Chosen, Packed, pack
 from tagger.text.sentences import Sentences
 
 if TYPE_CHECKING:
-    from tagger.morphology.analyser import Analyser
+    from tagger.morphology.analyser import Analyser, AnalyserTables
 
 
 class Annotator:
     """It builds and compiles nothing until a column of the second stage is asked for."""
 
-    def __init__(self, state_columns: Mapping[str, Sequence[str]], morphology: Morphology | None):
+    def __init__(
+        self,
+        state_columns: Mapping[str, Sequence[str]],
+        morphology: Morphology | None,
+        tables: "Callable[[], AnalyserTables | None] | None" = None,
+    ) -> None:
         self._by_state = {name: pack(values) for name, values in state_columns.items()}
-        self._morphology = morphology
+        self._morphology, self._tables = morphology, tables
         self.user_lemmas: Mapping[tuple[str, int], str] = {}  # by look-up key and state
         added = morphology.columns if morphology else ()
         self.columns = tuple(name for name in COLUMNS if name in state_columns or name in added)
@@ -60,7 +65,7 @@ class Annotator:
         from tagger.morphology.analyser import Analyser
 
         assert self._morphology
-        return Analyser(self._morphology)
+        return Analyser(self._morphology, self._tables() if self._tables else None)
 
     @cached_property
     def _by_bundle(self) -> dict[str, Packed]:

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,13 @@ from tagger.api.bundled import (
     BUNDLED,
     DEFAULT,
     Bundled,
+    analyser_tables_of,
     checksum_of,
     derived_of,
     parameters_of,
     tokenizer_tables_of,
 )
+from tagger.api.columns import Annotator
 from tagger.api.tagger import Tagger
 from tagger.model.decode import Decoder
 from tagger.modelfile import archive
@@ -51,6 +53,13 @@ class _BundledTagger(Tagger):
     def tokenizer(self) -> Tokenizer:
         bundled = None if self.whole_words else self._unchanged
         return self._tokenizer(bundled and tokenizer_tables_of(bundled, self._tokenizer))
+
+    @cached_property
+    def _annotator(self) -> Annotator:
+        bundled, parameters = self._unchanged, self.parameters
+        tables = bundled and partial(analyser_tables_of, bundled)
+        annotator = Annotator(parameters.labels.columns, parameters.morphology, tables)
+        return annotator.with_lemmas(self.user_lemmas)
 
     @property
     def _unchanged(self) -> Bundled | None:

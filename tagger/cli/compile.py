@@ -49,7 +49,7 @@ def compile_kernels(models: Sequence[str]) -> None:
         for call in [submit(job) for job in JOBS]:
             call.result()
     for name in models:
-        tagger.load(name).tag_text(_TEXT)
+        tagger.load(name).find('[lemma="wolf"]', _TEXT)  # which needs all of its tables
     print(f"The compiled code is in {folder}")
 
 

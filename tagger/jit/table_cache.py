@@ -8,10 +8,11 @@ import mmap
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
-from tagger.jit.cache import folders, release, save
+from tagger.jit.cache import folders, release, save, writable_folder
 
 Value = TypeVar("Value")
 
@@ -20,14 +21,27 @@ _ALIGNMENT = 64  # bytes: a line of the processor's cache
 
 def cached_tables(name: str, make: Callable[[], Value]) -> Value:
     """What `make` gave under this name in this release. A file that is cut short is made again."""
-    name = f"{release()}-{name}.tables"
+    value: Value | None = _find(name)
+    if value is None:
+        value = make()
+        save(_file_name(name), partial(_write, value))
+    return value
+
+
+def optional_tables(name: str, make: Callable[[], Value]) -> Value | None:
+    """For tables that only pay if they are kept. None if they are missing and cannot be."""
+    return cached_tables(name, make) if writable_folder() else _find(name)
+
+
+def _file_name(name: str) -> str:
+    return f"{release()}-{name}.tables"
+
+
+def _find(name: str) -> Any:
     for folder in folders():
         with suppress(Exception):  # Unpickling a damaged file can raise anything.
-            value: Value = _read(folder / name)
-            return value
-    value = make()
-    save(name, lambda file: _write(value, file))
-    return value
+            return _read(folder / _file_name(name))
+    return None
 
 
 def _write(value: object, file: BinaryIO) -> None:

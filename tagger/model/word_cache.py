@@ -19,7 +19,7 @@ UNKNOWN, OTHER_CASING = -1, -2  # in place of a word's index in the lexicon
 
 _MOST_WORDS = 2**18 - 1
 _MOST_CANDIDATES = 3 * _MOST_WORDS
-_MOST_ROWS, _MOST_VECTORS = 300_000, 700_000  # A row has a vector of 64 bytes for each member.
+_MOST_ROWS, _MOST_VECTORS = 200_000, 700_000  # A row has a vector of 64 bytes for each member.
 WORDS_IN_USE, _ROWS_IN_USE = range(2)  # in `WordCache.sizes`
 
 # Fields that are read together lie side by side, so that a rare word costs few cache misses.

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints, helper, inlined, int64, kernel, stage, unchecked
-from tagger.jit.hashing import EMPTY, empty_table, find, hash_bytes, insert, mix, prefetch_slot
+from tagger.jit.hashing import find, hash_bytes, insert, mix, prefetch_slot
 from tagger.jit.instructions import prefetch
 from tagger.lattice.viterbi import viterbi
-from tagger.morphology.bundles import MOST_ANALYSES, TOKEN, choose_analyses
+from tagger.morphology.bundles import choose_analyses
+from tagger.morphology.cache import BYTES, WORDS, AnalysisCache, make_room, prefetch_word
 from tagger.morphology.chain import NODES, TOKENS, WINDOW, Chain, fill_lattice
 from tagger.morphology.context import MARGIN
 from tagger.morphology.forms import (
-    LONGEST_FORM,
     NUMBER,
     SYMBOL,
     Struct,
@@ -25,23 +25,22 @@ from tagger.morphology.forms import (
     write_form,
 )
 from tagger.morphology.lemmas import find_lemmas, rank_for_bundle
-from tagger.morphology.stored import NO_BUNDLE, Morphology
+from tagger.morphology.stored import NO_BUNDLE, STATE, WORD, Morphology
 from tagger.morphology.tables import END, PROPN, Tables, pinned, prefetch_form, tables_of
 from tagger.morphology.work import OWN_LEMMA, WORK
 from tagger.system.errors import TaggerError
 from tagger.text.keys import MARKUP
 from tagger.text.packed import Packed, pack
 
-CACHED_WORDS = 250_000  # of 144 bytes each, which take no memory until they are used
+_MOST_WORDS = 250_000  # in both caches together
+_MOST_COMMON_WORDS = 100_000
 _CACHED_PAIRS = 1 << 15
-_BYTES_FOR_A_WORD = MOST_ANALYSES * (4 * LONGEST_FORM + 1)  # at most, for its lemmas
 # In place of a lemma's offset: copy the user's own characters, or the word's look-up key.
 _AS_WRITTEN, _AS_KEY = -1, -2
-_WORDS, _BYTES = range(2)  # in `used`
 _BLANK, _SPACE = map(ord, "_ ")
 _MARKUP = pack([MARKUP]).data
-# A word of the window: its place among all tokens, and its hash and index in the cache.
-_WORD = struct(token="i8", is_initial="i8", hash="i8", index="i8")
+# A word of the window: its place among all tokens, its hash, and its index in one of the caches.
+_WORD = struct(token="i8", is_initial="i8", hash="i8", is_common="i8", index="i8")
 
 
 class _Weights(NamedTuple):
@@ -50,13 +49,17 @@ class _Weights(NamedTuple):
     chain: Ints
 
 
-class _Memory(NamedTuple):
-    """One thread's cache of analysed words, and its scratch."""
+class AnalyserTables(NamedTuple):
+    """What takes time to work out."""
 
-    table: Ints  # from a word with its state to an index into `cached`
-    cached: Structs
-    lemmas: Ints  # UTF-8, each with a NUL
-    used: Ints  # how much of `cached`, and of `lemmas`
+    tables: Tables
+    common: AnalysisCache  # of words that were analysed in advance; nothing is added to it
+
+
+class _Memory(NamedTuple):
+    """One thread's cache of the other words, and its scratch."""
+
+    cache: AnalysisCache
     work: Structs
     window: Structs
     ids: Ints
@@ -70,13 +73,19 @@ class _Memory(NamedTuple):
 class Analyser:
     """Threads can share it: each call takes memory that no other is using."""
 
-    def __init__(self, morphology: Morphology, cached_words: int = CACHED_WORDS) -> None:
+    def __init__(
+        self,
+        morphology: Morphology,
+        tables: AnalyserTables | None = None,
+        cached_words: int | None = None,
+    ) -> None:
+        self._tables = tables or AnalyserTables(tables_of(morphology), AnalysisCache.empty(0))
         weights = morphology.lemma_weights, morphology.bundle_weights, morphology.chain_weights
-        self._model = pinned(tables_of(morphology)), pinned(_Weights(*weights))
+        self._model = *map(pinned, self._tables), pinned(_Weights(*weights))
         self._bundles = morphology.bundles.shape[1]
-        self._cached_words = cached_words
+        self._cached_words = cached_words or _MOST_WORDS - len(self._tables.common.words)
         self._kernel: Callable[..., int] | None = None
-        self._idle: list[_Memory] = []
+        self._idle: list[Any] = []
 
     def analyse(
         self, words: Packed, keys: Packed, states: Ints, lengths: Sequence[int] | Ints
@@ -103,12 +112,13 @@ class Analyser:
                 return Packed(data[:size], offsets), bundles
             room = size
 
+    def tables_so_far(self) -> AnalyserTables:
+        """With the words that one thread has met as the common ones."""
+        return self._tables._replace(common=self._idle.pop().value.cache.trimmed())
+
     def _new_memory(self) -> _Memory:
         return _Memory(
-            table=empty_table(self._cached_words),
-            cached=np.empty(self._cached_words, TOKEN),
-            lemmas=np.empty(32 * self._cached_words + WINDOW * _BYTES_FOR_A_WORD, np.uint8),
-            used=np.zeros(2, np.int64),
+            cache=AnalysisCache.empty(self._cached_words),
             work=np.zeros(1, WORK),
             window=np.empty(TOKENS, _WORD),
             ids=np.empty(self._bundles, np.int32),
@@ -120,9 +130,24 @@ class Analyser:
         )
 
 
+def analyse_in_advance(morphology: Morphology) -> AnalyserTables:
+    """With the lexicon's commonest pairs of a word and a state."""
+    pairs, ids = np.unique(morphology.entries[[WORD, STATE]], axis=1, return_inverse=True)
+    uses = np.bincount(ids, morphology.counts)
+    words, states = pairs[:, np.argsort(-uses, kind="stable")[:_MOST_COMMON_WORDS]]
+    # They make one long sentence. Those with a capital are then each the first word of another.
+    capitalised = np.flatnonzero([word[:1].isupper() for word in morphology.strings.take(words)])
+    tokens = np.append(np.arange(len(words)), capitalised)
+    text = morphology.strings.take(words[tokens])
+    analyser = Analyser(morphology, cached_words=len(tokens) + WINDOW)
+    analyser.analyse(text, text, states[tokens], [len(words)] + [1] * len(capitalised))
+    return analyser.tables_so_far()
+
+
 @kernel
 def _analyse(
     tables: Tables,
+    common: AnalysisCache,
     weights: _Weights,
     memory: _Memory,
     words: Ints,
@@ -139,12 +164,12 @@ def _analyse(
     tokens = len(states)
     if not (len(word_offsets) == len(key_offsets) == tokens + 1 and _fit(tables, states, lengths)):
         return -1
-    chain, work, window = memory.chain, memory.work[0], memory.window
+    cache, chain, work, window = memory.cache, memory.chain, memory.work[0], memory.window
     first = size = lemma_offsets[0] = 0
     for length in lengths:
         for start in range(first, first + length, WINDOW):
             stop = min(start + WINDOW, first + length)
-            _make_room(memory)
+            make_room(cache)
             # Each loop starts to load what the next will read, so that the waits overlap.
             end, has_begun = MARGIN, start > first
             for t in range(start, stop):
@@ -155,25 +180,35 @@ def _analyse(
                     word.is_initial = not has_begun and _may_be_capital(keys[key_start])
                     spelling = hash_bytes(keys, key_start, key_stop)
                     word.hash = mix(spelling, 2 * states[t] + word.is_initial)
-                    prefetch_slot(memory.table, word.hash)
+                    prefetch_slot(common.table, word.hash)
                     end, has_begun = end + 1, has_begun or opens_sentence(keys[key_start])
             for word in window[MARGIN:end]:
-                word.index, t = find(memory.table, word.hash), word.token
-                prefetch(memory.cached, word.index)
-                prefetch(memory.cached, word.index + 1)  # Its end shares a line with the next one.
+                word.index = find(common.table, word.hash)
+                word.is_common = word.index >= 0
+                if word.is_common:
+                    prefetch_word(common.words, word.index)
+                else:
+                    prefetch_slot(cache.table, word.hash)
+            for word in window[MARGIN:end]:
+                if not word.is_common:
+                    word.index, t = find(cache.table, word.hash), word.token
+                    prefetch_word(cache.words, word.index)
                 if word.index < 0:
                     read_form(keys, key_offsets[t], key_offsets[t + 1] - 1, tables.lower, work.word)
                     prefetch_form(tables, work.word)
             for word in window[MARGIN:end]:
                 if word.index < 0:  # A new word may be in the window twice.
-                    word.index, t = find(memory.table, word.hash), word.token
+                    word.index, t = find(cache.table, word.hash), word.token
                 if word.index < 0:
                     work.state, work.is_initial = states[t], word.is_initial
                     read_form(keys, key_offsets[t], key_offsets[t + 1] - 1, tables.lower, work.word)
                     word.index = _add_word(tables, weights, memory)
-                    insert(memory.table, word.hash, word.index)
+                    insert(cache.table, word.hash, word.index)
             for i in range(MARGIN, end):
-                chain.tokens[i] = memory.cached[window[i].index]
+                analysed = common.words if window[i].is_common else cache.words
+                its_lemmas = common.lemmas if window[i].is_common else cache.lemmas
+                chain.tokens[i] = analysed[window[i].index]
+                prefetch(its_lemmas, chain.tokens[i].lemmas[0])
 
             fill_lattice(tables, weights.chain, chain, end, work.features)
             viterbi(chain.lattice, end, chain.steps, memory.delta, memory.psi, memory.path)
@@ -183,11 +218,13 @@ def _analyse(
                 source, offset, bundles[t] = words, word_offsets[t], NO_BUNDLE
                 if i < end and window[i].token == t:
                     token, k = chain.tokens[i], memory.path[i] - int64(chain.lattice.nodes[i])
-                    bundles[t], i = token.bundles[k], i + 1
+                    bundles[t] = token.bundles[k]
                     if token.lemmas[k] >= 0:
-                        source, offset = memory.lemmas, token.lemmas[k]
+                        source = common.lemmas if window[i].is_common else cache.lemmas
+                        offset = token.lemmas[k]
                     elif token.lemmas[k] == _AS_KEY or _runs_over_line_end(words, offset):
                         source, offset = keys, key_offsets[t]
+                    i += 1
                 size = lemma_offsets[t + 1] = _copy(source, offset, lemmas, size)
         first += length
     return size
@@ -248,23 +285,12 @@ def _copy(source: Ints, i: int, target: Ints, size: int) -> int:
         i, size = i + 1, size + 1
 
 
-@stage
-def _make_room(memory: _Memory) -> None:
-    """Empty the cache if the next window might not fit."""
-    words_left = len(memory.cached) - memory.used[_WORDS]
-    bytes_left = len(memory.lemmas) - memory.used[_BYTES]
-    if words_left < WINDOW or bytes_left < WINDOW * _BYTES_FOR_A_WORD:
-        for slot in range(len(memory.table)):
-            memory.table[slot] = EMPTY
-        memory.used[_WORDS] = memory.used[_BYTES] = 0
-
-
 @inlined
 def _add_word(tables: Tables, weights: _Weights, memory: _Memory) -> Any:
     """Put the best analyses of the `work`'s word in the cache, and give their index there."""
-    work, used = memory.work[0], memory.used
-    index, used[_WORDS] = used[_WORDS], used[_WORDS] + 1
-    token, work.group = memory.cached[index], tables.states[work.state].group
+    work, (_, words, lemmas, used) = memory.work[0], memory.cache
+    index, used[WORDS] = used[WORDS], used[WORDS] + 1
+    token, work.group = words[index], tables.states[work.state].group
     work.word.shape = form_shape(work.word)
     find_lemmas(tables, weights.lemmas, work)
     choose_analyses(tables, weights.bundles, work, END, memory.ids, memory.probabilities, token)
@@ -280,8 +306,8 @@ def _add_word(tables: Tables, weights: _Weights, memory: _Memory) -> Any:
             elif lemma.form.exact == work.word.exact:
                 offset = _AS_KEY
             else:
-                offset = used[_BYTES]
-                used[_BYTES] = write_form(lemma.form, memory.lemmas, offset)
+                offset = used[BYTES]
+                used[BYTES] = write_form(lemma.form, lemmas, offset)
         token.lemmas[k], last_choice = offset, choice
     return index
 

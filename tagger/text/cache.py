@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Ints, kernel, uint32
-from tagger.jit.hashing import empty_table, find, insert, mix, prefetch_slot
+from tagger.jit.hashing import EMPTY, empty_table, find, insert, mix, prefetch_slot
 from tagger.text.boundaries import NO_BOUNDARIES, Boundaries
 from tagger.text.chunks import HEADER
 from tagger.text.plain_words import LONGEST_PLAIN_ENTRY, PlainWords, has_marks, peel, write_plain
@@ -50,14 +50,15 @@ class Entries(NamedTuple):
 
     # Chunks are told apart by their hashes. With a secret seed, no text can make two collide.
     seed: int
-    table: Ints
+    slots: Ints  # those of the table that are in use
+    contents: Ints  # of each of those
     spans: Ints
     data: Ints
 
     @staticmethod
     def none() -> "Entries":
-        seed, spans = random.SystemRandom().getrandbits(62), np.empty((0, 2), np.int64)
-        return Entries(seed, empty_table(MOST_ENTRIES), spans, np.empty(0, np.uint8))
+        seed, none = random.SystemRandom().getrandbits(62), np.empty(0, np.int64)
+        return Entries(seed, none, none, none.reshape(0, 2), np.empty(0, np.uint8))
 
 
 class ChunkCache:
@@ -69,8 +70,9 @@ class ChunkCache:
         self._clear()
 
     def _clear(self) -> None:
-        self._seed, table, spans, data = self._first
-        self._table = table.copy()
+        self._seed, slots, contents, spans, data = self._first
+        self._table = empty_table(MOST_ENTRIES)
+        self._table[slots] = contents
         self._entries, self._bytes = len(spans), len(data)
         self._is_whole = True
         # What is not touched takes no memory.
@@ -104,7 +106,8 @@ class ChunkCache:
         text = " ".join(text[start:end] for _, _, start, end in chosen)
         self.look_up(text, NO_BOUNDARIES, chunks, misses)  # which first drops the unfilled entries
         spans, data = self.spans[: self._entries], self.data[: self._bytes]
-        return Entries(self._seed, self._table.copy(), spans, data)
+        slots = np.flatnonzero(self._table != EMPTY)
+        return Entries(self._seed, slots, self._table[slots], spans, data)
 
     def _find(
         self, text: str, boundaries: Boundaries, chunks: Any, misses: Ints

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger.api import bundled
+from tagger.api import bundled, model_path
 from tagger.jit import cache
-from tagger.jit.table_cache import cached_tables
+from tagger.jit.table_cache import cached_tables, optional_tables
 from tagger.model.decode import Decoder
 from tagger.modelfile import archive
 
@@ -59,6 +59,13 @@ def test_a_full_disk_leaves_nothing_behind(folder, monkeypatch):
     assert not list(folder.iterdir())
 
 
+def test_optional_tables_are_read_but_not_made_where_they_cannot_be_kept(folder, monkeypatch):
+    optional_tables("t", tables)
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    np.testing.assert_equal(optional_tables("t", never), tables())
+    assert optional_tables("other", never) is None
+
+
 def test_the_tables_of_another_release_are_deleted(folder):
     (folder / "0123-0.1-t.tables").touch()
     cached_tables("t", tables)
@@ -80,7 +87,18 @@ def test_a_bundled_model_from_the_cache_decodes_as_its_file_does(name, monkeypat
     assert (first.tags, first.confidence.tolist()) == (second.tags, second.confidence.tolist())
 
 
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_bundled_model_with_its_tables_tags_text_as_its_file_does(language):
+    text = "The wolves weren't there. Wolves ate B12, O'Hara's figs. Волки ели её пирог в 9-м доме."
+    models = tagger.load(language), tagger.load(model_path(language))
+    first, second = (
+        [(t.text, t.lemma, t.upos, t.feats) for each in model.tag_text(text) for t in each]
+        for model in models
+    )
+    assert first == second
+
+
 def test_a_users_own_model_is_not_copied_to_the_cache(toy, tmp_path, monkeypatch):
     monkeypatch.setattr("tagger.jit.table_cache.save", lambda *_: never())
     toy.save(tmp_path / "en.tagger")
-    assert tagger.load(tmp_path / "en.tagger").tag(["cat"]) == [("cat", "NN")]
+    assert tagger.load(tmp_path / "en.tagger").tag_text("cat")[0][0].tag == "NN"

@@ -8,7 +8,7 @@ import pytest
 
 import tagger
 from tagger import TaggerError
-from tagger.morphology.analyser import Analyser
+from tagger.morphology.analyser import Analyser, analyse_in_advance
 from tagger.morphology.chain import WINDOW
 from tagger.system.errors import ModelFileError
 from tagger.text.packed import pack
@@ -115,13 +115,15 @@ def test_any_word_in_a_sentence_of_any_length_gets_a_lemma(model):
     assert all(token.lemma and token.feats for token in tokens)
 
 
-def test_a_full_cache_changes_nothing(model):
+@pytest.mark.parametrize("is_in_advance", [False, True])
+def test_neither_a_full_cache_nor_analysing_in_advance_changes_anything(model, is_in_advance):
     words = [word for rows in with_new_stems(2000) for word in words_of(rows)]
     lengths = [len(rows) for rows in with_new_stems(2000)]
     arguments = pack(words), pack(words), model.decode(words, lengths).states, lengths
     morphology = model.parameters.morphology
     lemmas, bundles = Analyser(morphology).analyse(*arguments)
-    again = Analyser(morphology, cached_words=2 * WINDOW).analyse(*arguments)
+    tables = analyse_in_advance(morphology) if is_in_advance else None
+    again = Analyser(morphology, tables, cached_words=2 * WINDOW).analyse(*arguments)
     assert (again[0].strings, again[1].tolist()) == (lemmas.strings, bundles.tolist())
 
 

@@ -6,6 +6,7 @@ import re
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -140,14 +141,14 @@ def test_shortcuts_change_nothing(any_tokenizer, monkeypatch):
 
 
 def test_a_table_of_known_words_changes_nothing_and_spares_python(any_tokenizer, monkeypatch):
-    tables = pickle.loads(pickle.dumps(any_tokenizer.tables_for(WORDS)))
-    primed = Tokenizer(any_tokenizer.conventions, any_tokenizer.vocabulary, tables=tables)
-    bare = Tokenizer(any_tokenizer.conventions, any_tokenizer.vocabulary)
-    monkeypatch.setattr(cache, "MOST_ENTRIES", 200)  # so that it often goes back to that table
+    monkeypatch.setattr(cache, "MOST_ENTRIES", 300)  # so that it often goes back to that table
+    make = partial(Tokenizer, any_tokenizer.conventions, any_tokenizer.vocabulary)
+    primed, bare = make(tables=pickle.loads(pickle.dumps(make().tables_for(WORDS)))), make()
     rng, known = random.Random(8), " ".join(WORDS)
     for text in (f"{random_text(rng)} {known}" for _ in range(40)):
         assert flat(primed.split(text)) == flat(bare.split(text))
     expected = flat(bare.split(known))
+    primed.split(" ".join(map(str, range(300))))
     monkeypatch.delattr(cache.ChunkCache, "_analyse")
     assert flat(primed.split(known)) == expected
 
