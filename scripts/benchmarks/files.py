@@ -19,7 +19,7 @@ def rows(quick: bool) -> Iterator[list[str]]:
         measure_tagging(silver_text(model[:2], 1000).path, "-m", model, "--format", "conllu")
         text = silver_text(model[:2], 50_000 if quick else 2_000_000)
         peer_rates, laps = [], []
-        for _ in range(1 if quick else 3):
+        for _ in range(1 if quick else 7):
             peer_rates.append(yardstick_rate(quick))
             laps.append([measure_tagging(text.path, "-m", model, "--format", f) for f in FORMATS])
         row = [f"`{model}`", f"{text.size:,}", f"{round(median(peer_rates), -3):,.0f}"]

@@ -15,7 +15,7 @@ def rows(quick: bool) -> Iterator[list[str]]:
     for preset in ("accurate", "fast"):
         parameters = tagger.train(split("ewt_xpos", "train", quick), preset=preset).parameters
         rates, peer_rates = [], []
-        for _ in range(1 if quick else 7):
+        for _ in range(1 if quick else 21):
             model = tagger.Tagger(parameters)
             model.tag(["."])  # Derives the decoder's tables, which is part of starting.
             rates.append(sum(map(len, text)) / seconds(partial(model.tag_sents, text)))
