@@ -3,7 +3,7 @@
 Training chooses them and the model file keeps them, so a new default changes no saved model.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # Relative frequencies give most sentences probability zero, and then no path is best. In the limit
 # of add-k the best one has the fewest unseen events, and this k is as good as that limit.
@@ -82,16 +82,17 @@ class DecoderSettings:
 # The textbook's P(t | w) says too little to rule a state out.
 TEXTBOOK = DecoderSettings(Pruning(threshold=1e-6, most=64, beam=0.001))
 
+# A correction has learnt to read text in any casing, so it gets doubtful headlines as they are.
+CORRECTED = DecoderSettings(headline_chance=0.003, any_casing=0.02)
+
 # The rest are for models that have counted enough to take short cuts. On development data, each
 # costs at most a few hundredths of a point.
 QUICK = DecoderSettings(
     Pruning(threshold=0.002, most=8, beam=0.015), well_known=3, companion_counts=0.1
 )
-# A correction has learnt to read text in any casing, so it gets doubtful headlines as they are.
-CORRECTED = DecoderSettings(
-    Pruning(threshold=0.002, most=8, beam=0.008),
-    headline_chance=0.003,
-    any_casing=0.02,
+QUICK_CORRECTED = replace(
+    CORRECTED,
+    pruning=Pruning(threshold=0.002, most=8, beam=0.008),
     well_known=3,
     companion_counts=0.1,
 )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tagger.api import Tagger
+from tagger.api.spans import marks_spans
 from tagger.corpora.corpus import as_corpus
 from tagger.corpora.dictionary import DictionaryRow, as_dictionary
 from tagger.model.parameters import Parameters
@@ -16,6 +17,7 @@ from tagger.model.settings import (
     CORRECTED,
     LARGE,
     QUICK,
+    QUICK_CORRECTED,
     TEXTBOOK,
     VANISHING_K,
     DecoderSettings,
@@ -41,7 +43,8 @@ MEMBERS = {"counts": 0, "fast": 1, "accurate": 8}  # with sub-states
 CORRECTED_MEMBERS = 6  # Beside a correction, more add nothing on development data.
 # With silver text, members × tokens stays under this. Past it, a member adds little but its cost.
 MEMBER_TOKENS = 4_000_000
-MANY_TOKENS = 2_000_000  # from which the decoder takes short cuts
+MANY_TOKENS = 2_000_000  # from which the decoder takes its boldest short cuts
+MANY_TAGS = 100  # from which it takes none
 SMOOTHINGS = ("spelling", "add-k", "none")
 
 
@@ -169,9 +172,15 @@ def _plan(mixture: Mixture, options: TrainingOptions) -> Plan:
         members = min(members, max(1, MEMBER_TOKENS // tagged))
     if options.preset == "counts" or tagged < LEAST_TOKENS:
         return Plan(Smoothing(), DecoderSettings(), members, ())
+    # A word says little about its chunk, and its counts are spread thin over a large tagset. In
+    # both cases, short cuts would rule out the right tag too often.
+    tags = mixture.tokens.labels.tags
+    is_hard = marks_spans(tags) or len(tags) >= MANY_TAGS
     if options.preset == "fast":
-        return Plan(Smoothing(), QUICK, members, ())
-    settings = LARGE if tagged >= MANY_TOKENS else CORRECTED
+        return Plan(Smoothing(), DecoderSettings() if is_hard else QUICK, members, ())
+    if is_hard:
+        return Plan(Smoothing(), CORRECTED, members, OF_WORDS)
+    settings = LARGE if tagged >= MANY_TOKENS else QUICK_CORRECTED
     return Plan(Smoothing(), settings, min(members, CORRECTED_MEMBERS), OF_WORDS)
 
 

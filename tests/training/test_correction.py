@@ -9,6 +9,7 @@ import pytest
 import tagger
 from tagger.corpora.corpus import as_corpus
 from tagger.model.correction import NO_CORRECTION
+from tagger.model.settings import NEVER, Pruning
 from tagger.modelfile.checks import check
 from tagger.training.copies import with_copies
 from tagger.training.counts import Tokens
@@ -22,10 +23,10 @@ def sentence(chance):
     return [("fish", tag), *chance.choices(MIDDLE, k=chance.randint(6, 9)), (mark, "MARK")]
 
 
-def train(sentences):
+def train(sentences, **options):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys.modules[tagger.train.__module__], "LEAST_TOKENS", 1000)
-        return tagger.train(sentences)
+        return tagger.train(sentences, **options)
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +80,19 @@ def test_weights_that_a_slot_could_run_past_are_refused(model):
 def test_a_small_corpus_gets_no_correction():
     chance = random.Random(0)
     assert tagger.train([sentence(chance) for _ in range(30)]).describe()["correction_weights"] == 0
+
+
+@pytest.mark.parametrize("preset", ["fast", "accurate"])
+@pytest.mark.parametrize(
+    ("tags", "takes_short_cuts"),
+    [(["N", "V"], True), (["B-NP", "I-NP", "O"], False), ([f"T{n}" for n in range(100)], False)],
+)
+def test_spans_and_large_tagsets_get_no_short_cuts(preset, tags, takes_short_cuts):
+    chance = random.Random(0)
+    corpus = [[(tag.lower(), tag) for tag in chance.choices(tags, k=10)] for _ in range(110)]
+    settings = train(corpus, preset=preset).parameters.settings
+    assert (settings.pruning != Pruning()) == takes_short_cuts
+    assert (settings.well_known != NEVER) == takes_short_cuts
 
 
 def test_a_corpus_of_one_long_partly_tagged_sentence_is_corrected_too():
