@@ -13,6 +13,7 @@ from tagger.jit.instructions import prefetch
 
 SEED = 0x2545F4914F6CDD1D
 EMPTY = -1  # what an unused slot holds
+_FEW_SLOTS = 2**19 - 1  # 4 MB
 
 
 @helper
@@ -27,9 +28,13 @@ def empty_table(size: int) -> Ints:
     """A table that maps up to `size` hashes to indices below `size`, by linear probing.
 
     A hash's low bits choose its first slot, so the slot need not store them. It stores the hash's
-    high bits, and the index in place of the low ones. A third of the slots or more stay empty.
+    high bits, and the index in place of the low ones.
+
+    A search that must try a second slot is slow, since the processor cannot foresee it. So four
+    slots in five stay empty, or at least one in three where the table would be large.
     """
-    return np.full(1 << (3 * size // 2).bit_length(), EMPTY, np.int64)
+    slots = max(3 * size // 2, min(5 * size, _FEW_SLOTS))
+    return np.full(1 << slots.bit_length(), EMPTY, np.int64)
 
 
 def hash_table(hashes: Ints, indices: Ints | None = None) -> Ints:
