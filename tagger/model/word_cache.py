@@ -6,6 +6,7 @@ import numpy as np
 
 from tagger.jit import Bools, Floats, Ints, helper, uint32
 from tagger.jit.hashing import EMPTY, empty_table
+from tagger.jit.instructions import prefetch
 from tagger.jit.vectors import LANES, aligned_empty, load, store
 from tagger.lattice.arrays import Candidates
 from tagger.model.emissions import Emissions
@@ -105,6 +106,14 @@ def make_room(cache: WordCache, tokens: int, nodes: int) -> None:
 def forget_rows(cache: WordCache, word: int) -> None:
     for c in range(cache.candidates.offsets[word], cache.candidates.offsets[word + 1]):
         cache.rows[c] = ~word
+
+
+@helper
+def prefetch_rows(cache: WordCache, word: int) -> None:
+    """Start loading the rows of the word's two likeliest candidates, for after the pruning."""
+    first = cache.candidates.offsets[word]
+    prefetch(cache.vectors, cache.rows[first])
+    prefetch(cache.vectors, cache.rows[uint32(first + 1)])
 
 
 @helper

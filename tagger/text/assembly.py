@@ -3,7 +3,7 @@
 from typing import Any
 
 from tagger.jit import Ints, kernel
-from tagger.jit.instructions import copy_bytes
+from tagger.jit.instructions import copy_bytes, prefetch
 from tagger.text.chunks import (
     CLOSES_QUOTE,
     CLOSING_MARKUP,
@@ -14,7 +14,7 @@ from tagger.text.chunks import (
     OPENS_QUOTE,
 )
 from tagger.text.shapes import STOPS, Shape
-from tagger.text.tokens import JOINED_STOP
+from tagger.text.tokens import AHEAD, JOINED_STOP
 
 _HEADER_BYTES = HEADER.itemsize
 _LONE_QUOTE = int(Shape.LONE_QUOTE)
@@ -48,6 +48,8 @@ def assemble(
     cut = 0  # where it ends, once a word follows; markup such as "</i>" moves this on
     quote = last_shape = 0
     for t in range(count):
+        if t + AHEAD < count:
+            prefetch(headers, tokens[t + AHEAD].header)
         token = tokens[t]
         header = headers[token.header]
         flags, r, at = header.flags, token.row, token.header + _HEADER_BYTES

@@ -43,7 +43,7 @@ ROW = np.dtype(
 )
 
 _HEADER_BYTES = HEADER.itemsize
-_AHEAD = 8  # chunks: so much sooner than it is read, an entry starts to load
+AHEAD = 8  # chunks or tokens: so much sooner than it is read, an entry starts to load
 _LABEL, _UNIT, _BULLET = map(int, [Role.LABEL, Role.UNIT, Role.BULLET])
 _BEFORE_ORDINAL, _STOP = int(Role.BEFORE_ORDINAL), int(Role.STOP)
 _WITH_STOP = any_of(Shape.INITIAL, Shape.ABBREVIATION, Shape.TITLE)
@@ -61,9 +61,9 @@ def lay_out(
     t = r = size = 0
     breaks, spaced = paragraph, False  # since the last row
     for c in range(count):
-        if c + 2 * _AHEAD < count:
-            prefetch(spans, chunks[c + 2 * _AHEAD].entry)
-            prefetch(headers, spans[chunks[c + _AHEAD].entry, 0])
+        if c + 2 * AHEAD < count:
+            prefetch(spans, chunks[c + 2 * AHEAD].entry)
+            prefetch(headers, spans[chunks[c + AHEAD].entry, 0])
         chunk = chunks[c]
         start, at, stop = chunk.start, spans[chunk.entry, 0], spans[chunk.entry, 1]
         size += stop - at
