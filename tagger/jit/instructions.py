@@ -27,6 +27,13 @@ def mix(_: Any, state: Any, value: Any) -> Any:
     return types.int64(types.int64, types.int64), generate
 
 
+def emit_prefetch(builder: Any, address: Any) -> None:
+    number = ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [ir.PointerType(), number, number, number])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
+
+
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Ask the processor to start loading array[index] into its cache. Any index is safe."""
@@ -34,11 +41,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         fields = context.make_array(array)(context, builder, values[0])
         offset = builder.mul(values[1], builder.extract_value(fields.strides, 0))
-        address = builder.gep(fields.data, [offset], source_etype=ir.IntType(8))
-        number = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [ir.PointerType(), number, number, number])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
+        emit_prefetch(builder, builder.gep(fields.data, [offset], source_etype=ir.IntType(8)))
 
     return types.void(array, types.int64), generate
 

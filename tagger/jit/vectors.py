@@ -17,7 +17,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numpy.typing import DTypeLike, NDArray
 
-from tagger.jit.instructions import intrinsic
+from tagger.jit.instructions import emit_prefetch, intrinsic
 
 LANES = 16
 _CACHE_LINE = 64  # bytes
@@ -199,6 +199,17 @@ def total(_: Any, vector: Any) -> Any:
         return emit.builder.extract_element(sums, _INT32(0))
 
     return _emits(vector.dtype, (vector,), body)
+
+
+@intrinsic
+def prefetch_block(_: Any, blocks: Any, index: Any) -> Any:
+    """Start loading all of blocks[index] into the processor's cache."""
+
+    def body(emit: _Emitter) -> None:
+        for row in emit.addresses(0, emit.type):
+            emit_prefetch(emit.builder, row)
+
+    return _emits(types.void, (blocks, index), body)
 
 
 @intrinsic

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, helper
+from tagger.jit import Floats, Ints, helper, uint32
 from tagger.jit.vectors import (
     LANES,
     aligned_empty,
     load,
     mix_columns,
     mix_rows,
+    prefetch_block,
     splat,
     store,
     total,
@@ -24,6 +25,7 @@ from tagger.jit.vectors import (
 from tagger.lattice.arrays import Lattice, Transitions
 
 _RULED_OUT = 1e-12  # A step so unlikely becomes impossible, so that no later stage brings it back.
+_AHEAD = 4  # edges: so much sooner than it is read, a block of A starts to load
 
 
 class Trellis(NamedTuple):
@@ -81,6 +83,10 @@ def forward(
         for m in range(members):
             c, mass = scale[i - 1 - first, m], splat(0)
             for edge in range(edges[i - 1], edges[i]):
+                later = uint32(edge + _AHEAD)
+                if later < edges[last]:
+                    pair = states[sources[later]], states[targets[later]]
+                    prefetch_block(blocks, (block_of[pair], m))
                 source, target = sources[edge], targets[edge]
                 pair = states[source], states[target]
                 arriving = mix_rows(blocks, (block_of[pair], m), alpha, (source - base, m))
