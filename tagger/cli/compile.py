@@ -26,7 +26,7 @@ _FEW = 200  # sentences
     "models", nargs=-1, metavar="[MODEL]...", help="Bundled models to unpack too, besides English."
 )
 def compile_kernels(models: Sequence[str]) -> None:
-    """Compile all that any job needs, so that none has to wait for that.
+    """Compile in advance, so that no job has to wait for it.
 
     It takes about a minute. Run it when you build a container, or install for other users.
 

@@ -41,7 +41,7 @@ def explain(
     encoding: str,
     overwrite: bool,
 ) -> None:
-    """Show each word's candidate tags, the evidence for them, and the best paths.
+    """Show each word's candidates, their evidence, and the best paths.
 
     \b
     Examples:
