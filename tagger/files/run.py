@@ -46,17 +46,17 @@ class Run:
         """The one file that the results of these inputs make, piece by piece."""
         title = "Tagged text" if self.job.names_files or not inputs[0].is_file else inputs[0].name
         joiner = self.job.options.writer_for(inputs).joiner(title)
-        first = current = None
+        first = current = headings = None
         for result in results:
             written = result.written
             if not (written.header or written.body):  # An empty file fits with any columns.
                 continue
             if first is None:
-                first = result
+                first, headings = result.input, list(written.headings)
                 yield joiner.start() + written.header.encode()
-            elif list(written.headings) != list(first.written.headings):
+            elif list(written.headings) != headings:
                 self.problems[result.input.source] = (
-                    f"{result.input.name}: its columns are not those of {first.input.name}; "
+                    f"{result.input.name}: its columns are not those of {first.name}; "
                     "give each its own file with -o FOLDER/"
                 )
                 continue

@@ -13,7 +13,7 @@ from tagger.jit.instructions import prefetch
 
 SEED = 0x2545F4914F6CDD1D
 EMPTY = -1  # what an unused slot holds
-_FEW_SLOTS = 2**19 - 1  # 4 MB
+_FEW_SLOTS = 2**18 - 1  # 2 MB
 
 
 @helper
