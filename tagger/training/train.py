@@ -173,7 +173,7 @@ def _plan(mixture: Mixture, options: TrainingOptions) -> Plan:
     if options.preset == "counts" or tagged < LEAST_TOKENS:
         return Plan(Smoothing(), DecoderSettings(), members, ())
     # A word says little about its chunk, and its counts are spread thin over a large tagset. In
-    # both cases, short cuts would rule out the right tag too often.
+    # both cases, short cuts cost more accuracy than they usually do.
     tags = mixture.tokens.labels.tags
     is_hard = marks_spans(tags) or len(tags) >= MANY_TAGS
     if options.preset == "fast":
