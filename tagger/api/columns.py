@@ -15,6 +15,8 @@ from tagger.text.sentences import Sentences
 if TYPE_CHECKING:
     from tagger.morphology.analyser import Analyser, AnalyserTables
 
+FindTables = Callable[[], "AnalyserTables | None"]
+
 
 class Annotator:
     """It builds and compiles nothing until a column of the second stage is asked for."""
@@ -23,7 +25,7 @@ class Annotator:
         self,
         state_columns: Mapping[str, Sequence[str]],
         morphology: Morphology | None,
-        tables: "Callable[[], AnalyserTables | None] | None" = None,
+        tables: FindTables | None = None,
     ) -> None:
         self._by_state = {name: pack(values) for name, values in state_columns.items()}
         self._morphology, self._tables = morphology, tables

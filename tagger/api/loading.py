@@ -52,14 +52,12 @@ class _BundledTagger(Tagger):
     @cached_property
     def tokenizer(self) -> Tokenizer:
         bundled = None if self.whole_words else self._unchanged
-        return self._tokenizer(bundled and tokenizer_tables_of(bundled, self._tokenizer))
+        return self._new_tokenizer(bundled and tokenizer_tables_of(bundled, self._new_tokenizer))
 
     @cached_property
     def _annotator(self) -> Annotator:
-        bundled, parameters = self._unchanged, self.parameters
-        tables = bundled and partial(analyser_tables_of, bundled)
-        annotator = Annotator(parameters.labels.columns, parameters.morphology, tables)
-        return annotator.with_lemmas(self.user_lemmas)
+        bundled = self._unchanged
+        return self._new_annotator(bundled and partial(analyser_tables_of, bundled))
 
     @property
     def _unchanged(self) -> Bundled | None:

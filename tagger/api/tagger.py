@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from tagger.api import texts
 from tagger.api.batches import as_sentence, in_batches
-from tagger.api.columns import Annotator
+from tagger.api.columns import Annotator, FindTables
 from tagger.api.description import commonest_tags, describe, evidence
 from tagger.api.results import Evidence, TaggedText, Token, tokens_of
 from tagger.jit import Ints
@@ -254,9 +254,9 @@ class Tagger:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return self._tokenizer()
+        return self._new_tokenizer()
 
-    def _tokenizer(self, tables: TokenizerTables | None = None) -> Tokenizer:
+    def _new_tokenizer(self, tables: TokenizerTables | None = None) -> Tokenizer:
         return Tokenizer(
             self.parameters.conventions,
             self.vocabulary,
@@ -281,7 +281,10 @@ class Tagger:
 
     @cached_property
     def _annotator(self) -> Annotator:
-        annotator = Annotator(self.parameters.labels.columns, self.parameters.morphology)
+        return self._new_annotator()
+
+    def _new_annotator(self, tables: FindTables | None = None) -> Annotator:
+        annotator = Annotator(self.parameters.labels.columns, self.parameters.morphology, tables)
         return annotator.with_lemmas(self.user_lemmas)
 
     @cached_property

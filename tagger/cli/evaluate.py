@@ -13,6 +13,7 @@ from tagger.cli.command import Command
 from tagger.cli.options import (
     encoding_option,
     files_read,
+    k_option,
     lexicon_option,
     load_model,
     overwrite_option,
@@ -50,7 +51,7 @@ if TYPE_CHECKING:
 )
 @click.option("--preset", metavar="NAME", help="What --folds trains: counts, fast or accurate.")
 @click.option("--smoothing", metavar="NAME", help="How --folds smooths: spelling, add-k or none.")
-@click.option("--k", "-k", type=float, metavar="K", help="The k of add-k; by default 1.")
+@k_option
 @click.option("--tagset", metavar="NAME", help="upos, xpos or universal. By default, the model's.")
 @word_column_option
 @tag_column_option

@@ -10,6 +10,7 @@ import click
 from tagger.cli.command import Command
 from tagger.cli.options import (
     choose_model,
+    destination_option,
     encoding_option,
     input_option,
     jobs_option,
@@ -50,9 +51,7 @@ _MOST_CONTEXT = 1000
     metavar="N",
     help="Words to show on each side.",
 )
-@click.option(
-    "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
-)
+@destination_option
 @click.option(
     "--format",
     "format_",

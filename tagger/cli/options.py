@@ -28,6 +28,9 @@ tag_model_option = click.option(
     help=f"{_MODEL_HELP} auto chooses one for each file or record. By default en-penn, and "
     "text that is plainly in another language is refused.",
 )
+destination_option = click.option(
+    "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
+)
 overwrite_option = click.option(
     "--overwrite", is_flag=True, help="Replace files that would otherwise be kept safe."
 )
@@ -58,6 +61,7 @@ tagset_option = click.option(
     metavar="NAME",
     help="upos (the default) or xpos for CoNLL-U; universal for Penn or Brown tags.",
 )
+k_option = click.option("--k", "-k", type=float, metavar="K", help="The k of add-k; by default 1.")
 jobs_option = click.option(
     "--jobs",
     "-j",

@@ -14,6 +14,7 @@ from tagger.cli.command import Command
 from tagger.cli.options import (
     ModelChoice,
     choose_model,
+    destination_option,
     encoding_option,
     input_option,
     jobs_option,
@@ -47,9 +48,7 @@ _PROGRESS_FROM_BYTES = 4_000_000
     help="Files, folders or corpus names. None, or -, is standard input.",
 )
 @tag_model_option
-@click.option(
-    "--output", "-o", metavar="OUT", help="A file, or FOLDER/ for a result per input file."
-)
+@destination_option
 @input_option
 @text_column_option
 @word_column_option

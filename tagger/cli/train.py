@@ -11,6 +11,7 @@ from tagger.cli.command import Command
 from tagger.cli.options import (
     encoding_option,
     input_option,
+    k_option,
     overwrite_option,
     tag_column_option,
     tagset_option,
@@ -66,7 +67,7 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="spelling, or add-k or none for the textbook's plain estimates.",
 )
-@click.option("--k", "-k", type=float, metavar="K", help="The k of add-k; by default 1.")
+@k_option
 @click.option(
     "--unlabeled",
     multiple=True,

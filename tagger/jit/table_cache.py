@@ -13,10 +13,9 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 from tagger.jit.cache import folders, release, save, writable_folder
+from tagger.jit.vectors import CACHE_LINE
 
 Value = TypeVar("Value")
-
-_ALIGNMENT = 64  # bytes: a line of the processor's cache
 
 
 def cached_tables(name: str, make: Callable[[], Value]) -> Value:
@@ -49,7 +48,7 @@ def _write(value: object, file: BinaryIO) -> None:
     pickled = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
     pickle.dump((pickled, [array.raw().nbytes for array in arrays]), file)
     for array in arrays:
-        file.write(bytes(-file.tell() % _ALIGNMENT))
+        file.write(bytes(-file.tell() % CACHE_LINE))
         file.write(array.raw())
 
 
@@ -59,6 +58,6 @@ def _read(path: Path) -> Any:
         mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
     arrays = []
     for size in sizes:
-        start = end + -end % _ALIGNMENT
+        start = end + -end % CACHE_LINE
         arrays.append(mapped[start : (end := start + size)])
     return pickle.loads(pickled, buffers=arrays)

@@ -20,7 +20,7 @@ from numpy.typing import DTypeLike, NDArray
 from tagger.jit.instructions import emit_prefetch, intrinsic
 
 LANES = 16
-_CACHE_LINE = 64  # bytes
+CACHE_LINE = 64  # bytes
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _FUSABLE = ("contract",)  # a * b + c may become one instruction
 _numba: Any = extending
@@ -29,8 +29,8 @@ _numba: Any = extending
 def aligned_empty(*shape: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
     """Room for vectors that starts on a line of the processor's cache, so that loads are quick."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    spare = np.empty(size + _CACHE_LINE, np.uint8)
-    skip = -spare.ctypes.data % _CACHE_LINE
+    spare = np.empty(size + CACHE_LINE, np.uint8)
+    skip = -spare.ctypes.data % CACHE_LINE
     return spare[skip : skip + size].view(dtype).reshape(shape)
 
 

@@ -17,7 +17,7 @@ from tagger.model.word_cache import (
     WordTables,
     forget_rows,
 )
-from tagger.words.features import COLUMNS, Features, describe
+from tagger.words.features import GROUP_COLUMNS, Features, describe
 from tagger.words.guesser import find_weights, guess
 from tagger.words.relatives import find_group, prefetch_entries
 from tagger.words.spellings import EXACT, FOLDED, LEVELS, LONGEST_SPELLING, Spellings, spell
@@ -48,7 +48,7 @@ class NewWords(NamedTuple):
             known,
             casings,
             np.empty(size, bool),
-            np.empty((size * LONGEST_SPELLING, COLUMNS), np.int64),
+            np.empty((size * LONGEST_SPELLING, GROUP_COLUMNS), np.int64),
             Features.empty(size),
             np.empty_like(tables.guesser.bias),
             np.empty(len(tables.openers)),

@@ -52,8 +52,8 @@ _MOST_FEATURES = 320
 # The columns of `groups`, which has a row for each character. The first three are the groups of the
 # word's beginning up to there, in `by_folded`, `by_beginning` and `endings`. The last is the group
 # in `by_folded` of the word's rest, from there on.
-COLUMNS = 4
-_AS_WORD, _AS_BEGINNING, _AS_STEM, _REST_AS_WORD = range(COLUMNS)
+GROUP_COLUMNS = 4
+_AS_WORD, _AS_BEGINNING, _AS_STEM, _REST_AS_WORD = range(GROUP_COLUMNS)
 
 
 class Features(NamedTuple):
@@ -71,7 +71,7 @@ class Features(NamedTuple):
 
 def features_of(spellings: Spellings, relatives: Relatives) -> Features:
     count = len(spellings.classes)
-    out, groups = Features.empty(count), np.empty((len(spellings.folded), COLUMNS), np.int64)
+    out, groups = Features.empty(count), np.empty((len(spellings.folded), GROUP_COLUMNS), np.int64)
     _describe_all(out, np.ones(count, bool), spellings, relatives, groups)
     return Features(out.offsets, out.hashes[: out.offsets[-1]], out.values[: out.offsets[-1]])
 

@@ -26,6 +26,7 @@ from tagger.words.loglinear import adagrad_rate
 
 NO_ENTRY = -1  # of a token whose state is not known
 _NEGLIGIBLE = 0.01  # A gradient under this is skipped, which saves time and leaves weights at 0.
+_NEGLIGIBLE_IN_A_SUM = _NEGLIGIBLE / 20  # Many small errors can add up in one attribute.
 
 
 class Learner(NamedTuple):
@@ -74,7 +75,7 @@ def _step_bundles(tables: Tables, learner: Learner, scratch: Scratch, count: int
     sums = scratch.sums  # The errors of each attribute; 0 between calls.
     for k in range(count):
         bundle = tables.bundles[ids[k]]
-        if abs(errors[k]) > _NEGLIGIBLE / 20:  # Many small errors can add up in one attribute.
+        if abs(errors[k]) > _NEGLIGIBLE_IN_A_SUM:
             for j in range(bundle.size):
                 sums[bundle.attributes[j]] += errors[k]
         if abs(errors[k]) > _NEGLIGIBLE:
@@ -82,7 +83,7 @@ def _step_bundles(tables: Tables, learner: Learner, scratch: Scratch, count: int
                 _step(learner, mix(features.hashes[f], ids[k]), float(errors[k]))
     for k in range(count):
         bundle = tables.bundles[ids[k]]
-        for j in range(bundle.size if abs(errors[k]) > _NEGLIGIBLE / 20 else 0):
+        for j in range(bundle.size if abs(errors[k]) > _NEGLIGIBLE_IN_A_SUM else 0):
             attribute = int64(bundle.attributes[j])
             _step_all(learner, features, attribute, float(sums[attribute]))
             sums[attribute] = 0
