@@ -128,11 +128,18 @@ def _call(path: Path) -> None:
     global _function
     try:
         _function = _function or pickle.loads(path.with_name("function").read_bytes())
-        _save((_function(pickle.loads(path.read_bytes())), None), path)
+        _overwrite((_function(pickle.loads(path.read_bytes())), None), path)
     except Exception as error:
         error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-        _save((None, error), path)
+        _overwrite((None, error), path)
 
 
 def _save(value: object, path: Path) -> None:
     path.write_bytes(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+
+
+def _overwrite(value: object, path: Path) -> None:
+    """A worker never creates a file: one made while the folder is being removed would stay."""
+    with path.open("r+b") as file:
+        file.write(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+        file.truncate()

@@ -49,6 +49,36 @@ def test_a_script_needs_no_main_guard_and_its_workers_end_with_it(tmp_path, name
     assert not list(tmp_path.glob("tagger-*"))
 
 
+LATE_RESULT = """
+import os, signal, threading, time
+from tagger.system.processes import process_pool
+emptied, remove_folder = threading.Event(), os.rmdir
+
+def remove_folder_late(path, **options):
+    emptied.set()
+    time.sleep(0.5)
+    remove_folder(path, **options)
+
+def outlive(parent):
+    os.kill(parent, signal.SIGKILL)
+    emptied.wait()
+    return "the user's text"
+
+os.rmdir = remove_folder_late
+with process_pool(1, outlive, forks=True) as submit:
+    submit(os.getpid()).result()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the worker must inherit the patch")
+def test_a_result_that_comes_during_the_clean_up_is_not_left_behind(tmp_path):
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    command = [sys.executable, "-c", LATE_RESULT]
+    script = subprocess.run(command, env=environment, capture_output=True, timeout=60)
+    assert (script.returncode, script.stderr) == (-signal.SIGKILL, b"")
+    assert not list(tmp_path.glob("tagger-*"))
+
+
 @pytest.mark.skipif(os.name != "posix", reason="it is about signal masks")
 def test_even_the_first_worker_starts_with_ctrl_c_blocked():
     script = """if True:
