@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.jit import Ints, kernel, uint32
-from tagger.jit.hashing import EMPTY, empty_table, find, insert, mix, prefetch_slot
+from tagger.jit.hashing import empty_table, find, insert, mix, prefetch_slot
 from tagger.text.boundaries import NO_BOUNDARIES, Boundaries
 from tagger.text.chunks import HEADER
 from tagger.text.plain_words import LONGEST_PLAIN_ENTRY, PlainWords, has_marks, peel, write_plain
@@ -46,19 +46,18 @@ _BEFORE, _WORD, _AFTER = range(3)  # the parts of a chunk: its word, and any mar
 
 
 class Entries(NamedTuple):
-    """What a `ChunkCache` starts with, and goes back to when it is full."""
+    """What a `ChunkCache` starts with, and goes back to when it is full.
 
-    # Chunks are told apart by their hashes. With a secret seed, no text can make two collide.
-    seed: int
-    slots: Ints  # those of the table that are in use
-    contents: Ints  # of each of those
+    It has no hashes, since it is kept on disk and their seed must stay secret.
+    """
+
+    text: str  # its chunks are the entries, in the order in which they first come
     spans: Ints
     data: Ints
 
     @staticmethod
     def none() -> "Entries":
-        seed, none = random.SystemRandom().getrandbits(62), np.empty(0, np.int64)
-        return Entries(seed, none, none, none.reshape(0, 2), np.empty(0, np.uint8))
+        return Entries("", np.empty((0, 2), np.int64), np.empty(0, np.uint8))
 
 
 class ChunkCache:
@@ -70,14 +69,19 @@ class ChunkCache:
         self._clear()
 
     def _clear(self) -> None:
-        self._seed, slots, contents, spans, data = self._first
+        # Chunks are told apart by their hashes. With a secret seed, no text can make two collide.
+        self._seed = random.SystemRandom().getrandbits(62)
         self._table = empty_table(MOST_ENTRIES)
-        self._table[slots] = contents
-        self._entries, self._bytes = len(spans), len(data)
+        self._entries = self._bytes = 0
         self._is_whole = True
         # What is not touched takes no memory.
-        self.spans: Ints = _grown(spans, MOST_ENTRIES)
-        self._use(_grown(data, MOST_BYTES))
+        self.spans: Ints = np.empty((MOST_ENTRIES, 2), np.int64)
+        self._use(np.empty(MOST_BYTES, np.uint8))
+        text, spans, data = self._first
+        if text:  # Finding its chunks numbers them as before, so the entries made then fit them.
+            self._find(text, NO_BOUNDARIES, *room_for_chunks(len(text)))
+            self.spans[: len(spans)], self.data[: len(data)] = spans, data
+            self._bytes, self._is_whole = len(data), True
 
     def _use(self, data: Ints) -> None:
         self.data = data
@@ -89,7 +93,7 @@ class ChunkCache:
     ) -> tuple[int, int]:
         """Fill `chunks`. Returns how many there are, and the line breaks after the last.
 
-        Their entries hold until the next call. `misses` is room for a row for each character.
+        Their entries hold until the next call.
         """
         count, breaks, missed = self._find(text, boundaries, chunks, misses)
         if missed:
@@ -98,16 +102,16 @@ class ChunkCache:
         return count, breaks
 
     def entries_for(self, words: Iterable[str]) -> Entries:
-        """With each of these words that needs Python. Give the commonest first."""
+        """With each of these words that needs Python, and no others. Give the commonest first."""
+        self._first = Entries.none()
+        self._clear()
         text = " ".join(words)
-        chunks, misses = np.empty(len(text), CHUNK), np.empty((len(text), 4), np.int64)
+        chunks, misses = room_for_chunks(len(text))
         _, _, missed = self._find(text, NO_BOUNDARIES, chunks, misses)
         chosen = misses[: min(missed, MOST_ENTRIES // 4)].tolist()
         text = " ".join(text[start:end] for _, _, start, end in chosen)
         self.look_up(text, NO_BOUNDARIES, chunks, misses)  # which first drops the unfilled entries
-        spans, data = self.spans[: self._entries], self.data[: self._bytes]
-        slots = np.flatnonzero(self._table != EMPTY)
-        return Entries(self._seed, slots, self._table[slots], spans, data)
+        return Entries(text, self.spans[: self._entries], self.data[: self._bytes])
 
     def _find(
         self, text: str, boundaries: Boundaries, chunks: Any, misses: Ints
@@ -135,6 +139,11 @@ class ChunkCache:
         self.spans[[miss[0] for miss in misses]] = list(pairwise(bounds))
         self.data.data[self._bytes : bounds[-1]] = b"".join(entries)
         self._bytes = bounds[-1]
+
+
+def room_for_chunks(characters: int) -> tuple[Any, Ints]:
+    """The `chunks` and `misses` that `look_up` needs for any text of this length."""
+    return np.empty(characters, CHUNK), np.empty((characters, 4), np.int64)
 
 
 def _grown(used: Ints, size: int) -> Ints:

@@ -22,7 +22,7 @@ import numpy as np
 from tagger.jit import Ints, kernel
 from tagger.text.assembly import assemble
 from tagger.text.boundaries import Segment, find_boundaries
-from tagger.text.cache import CHUNK, ChunkCache, Entries
+from tagger.text.cache import ChunkCache, Entries, room_for_chunks
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
 from tagger.text.packed import Packed, pack
@@ -55,7 +55,7 @@ class _Buffers:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self.chunks, self.misses = np.empty(size, CHUNK), np.empty((size, 4), np.int64)
+        self.chunks, self.misses = room_for_chunks(size)
         self.tokens, self.features = np.empty(size, TOKEN), np.empty(TEMPLATES, np.uint32)
         self.rows = np.empty(2 * (size + PADDING) + 1, ROW)  # at worst, a letter on every line
 

@@ -153,6 +153,14 @@ def test_a_table_of_known_words_changes_nothing_and_spares_python(any_tokenizer,
     assert flat(primed.split(known)) == expected
 
 
+def test_a_table_of_known_words_gives_away_no_hash_seed(plain):
+    """Whoever knew the seed could write a chunk that takes the place of another's word."""
+    make = partial(Tokenizer, plain.conventions, plain.vocabulary)
+    tables = make().tables_for(WORDS)
+    assert pickle.dumps(tables) == pickle.dumps(make().tables_for(WORDS))
+    assert make(tables=tables)._cache._seed != make(tables=tables)._cache._seed
+
+
 def test_markup_changes_no_word_or_sentence(any_tokenizer):
     rng = random.Random(6)
     for _ in range(60):
