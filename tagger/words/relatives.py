@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints, helper, kernel
-from tagger.jit.hashing import empty_table, find, insert
+from tagger.jit.hashing import find, find_all, hash_table
 from tagger.jit.instructions import prefetch
+from tagger.lattice.arrays import offsets_of, sum_by
 from tagger.text.packed import Packed
 from tagger.words.spellings import LONGEST_SPELLING, Spellings, alphabet, spell
 
@@ -40,54 +41,19 @@ class StateCounts(NamedTuple):
 
     @staticmethod
     def add_up(tallies: Tallies) -> "StateCounts":
-        """Groups are numbered in the order in which their hashes first come."""
-        hashes, size = np.sort(tallies.hashes), len(tallies.hashes)
-        groups = int(np.count_nonzero(hashes[1:] != hashes[:-1])) + (size > 0)
-        offsets, totals = np.zeros(groups + 1, np.int64), np.zeros(groups)
-        sums = StateCounts(empty_table(groups), offsets, *Tallies.empty(size)[1:], totals)
-        _add_up(tallies, hashes, np.empty(groups, np.int32), sums)
-        return sums._replace(states=sums.states[: offsets[-1]], counts=sums.counts[: offsets[-1]])
-
-
-@kernel
-def _add_up(tallies: Tallies, group_of: Ints, stops: Ints, sums: StateCounts) -> None:
-    """`group_of`, for each tally, and `stops`, for each group, are room to work in."""
-    table, offsets, states, counts, totals = sums
-
-    # Number the groups, and give each room for all of its tallies.
-    groups = 0
-    for i in range(len(group_of)):
-        group_of[i] = find(table, tallies.hashes[i])
-        if group_of[i] < 0:
-            insert(table, tallies.hashes[i], groups)
-            group_of[i], groups = groups, groups + 1
-        offsets[group_of[i] + 1] += 1
-        totals[group_of[i]] += tallies.counts[i]
-    for g in range(groups):
-        stops[g] = offsets[g]
-        offsets[g + 1] += offsets[g]
-
-    # An insertion sort within each group, in which a state that comes again adds to its entry.
-    for i in range(len(group_of)):
-        g, state = group_of[i], tallies.states[i]
-        at = offsets[g]
-        while at < stops[g] and states[at] < state:
-            at += 1
-        if at == stops[g] or states[at] != state:
-            for e in range(stops[g], at, -1):
-                states[e], counts[e] = states[e - 1], counts[e - 1]
-            states[at], counts[at] = state, 0
-            stops[g] += 1
-        counts[at] += tallies.counts[i]
-
-    # Close the gaps that are left.
-    end = 0
-    for g in range(groups):
-        start, offsets[g] = offsets[g], end
-        for e in range(start, stops[g]):
-            states[end], counts[end] = states[e], counts[e]
-            end += 1
-    offsets[groups] = end
+        """Sum the counts that have the same hash and state."""
+        hashes, states, counts = tallies
+        ordered = np.sort(hashes)  # With the table, this is much quicker than `np.unique`.
+        table = hash_table(np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
+        groups, width = find_all(table, hashes), int(states.max(initial=0)) + 1
+        pairs, pair_of = np.unique(groups * width + states, return_inverse=True)
+        return StateCounts(
+            table,
+            offsets_of(np.bincount(pairs // width)),
+            (pairs % width).astype(np.int32),
+            sum_by(pair_of, counts),
+            sum_by(groups, counts),
+        )
 
 
 @helper
