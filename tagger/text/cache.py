@@ -173,7 +173,7 @@ def _find_chunks(
         is_space = code <= _LAST_SPACE and _IS_SPACE[uint32(code)]
         if i > start and (is_space or is_cut or i - start == LONGEST_CHUNK):
             first, last = start, i
-            if has_marks(codes[uint32(start)], codes[uint32(i - 1)], characters):
+            if has_marks(codes, start, i, characters):
                 first, last = peel(codes, start, i, characters, flags)
             is_peeled = last - first < i - start
             last_part = _AFTER if last < i else _WORD

@@ -1,12 +1,13 @@
 """The commonest new chunks, cut with no Python: a plain word or number, with any marks round it.
 
 `peel` parts the marks from the word, so that "cat," needs nothing that "cat" and "dog," did not.
+It does the same with a clitic of one letter, as in "cat's".
 `write_plain` makes the entry of a word whose letters tell all that an entry holds.
 Neither changes a result: where a convention might apply, the chunk is left to chunks.py.
 """
 
 from collections.abc import Iterable, Mapping
-from itertools import product
+from itertools import compress, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,11 +32,12 @@ _LETTERS_END = 0x530  # of Latin, Greek and Cyrillic, which take at most two byt
 _MARKS_END = 0x2030
 _STOP, _BRACKET, _COMMA, _SEMICOLON = b".),;"
 _IS_CONSONANT = np.array([chr(code) in CONSONANTS for code in range(0x80)])
-_KIND, _FOLDED = 0, 1  # the columns of `PlainWords.characters`
+_KIND, _FOLDED, _IS_CLITIC = range(3)  # the columns of `PlainWords.characters`
 
 # What may be true of a word, by its hash. A collision only sends another word to Python.
 _IS_IN_CORPUS, _IS_LISTED, _MAY_TAKE_STOP, _IS_TAIL, _ENDS_A_TAIL = (1 << bit for bit in range(5))
 _MAY_END_A_COMPOUND = 1 << 5
+_MAY_BE_ONE_WORD = _IS_IN_CORPUS | _IS_LISTED
 _HASHES = 2**20
 _WEIGHTS = np.array([pow(48271, place + 1, 2**31 - 1) for place in range(LONGEST_ENTRY)])
 
@@ -64,6 +66,7 @@ def plain_words(
     mark(vocabulary, _IS_IN_CORPUS)
     mark([*conventions.starters, *conventions.cues], _IS_LISTED)
     mark([*conventions.fused, *conventions.contractions], _IS_LISTED)
+    mark((word for word in (*conventions.unsplit, *lists.elided) if "'" in word), _IS_LISTED)
     mark(lists.labels | lists.units | lists.pronouns | lists.before_ordinals, _IS_LISTED)
     numerals = ("".join(each) for size in (3, 4) for each in product("ivx", repeat=size))
     mark([*numerals, *(word[:-1] for word in conventions.abbreviations)], _MAY_TAKE_STOP)
@@ -92,14 +95,29 @@ def _characters(conventions: Conventions, marks_in_words: Iterable[str]) -> Ints
         if key_of(letter) == letter and len(fold_case(letter)) == 1 and letter != letter.swapcase():
             case = _UPPER if letter.isupper() else _LOWER
             kinds[letter] = _RESPELT if letter.lower() in respelt else case
-    characters = np.zeros((_MARKS_END + 1, 2), np.int16)
+    characters = np.zeros((_MARKS_END + 1, 3), np.int16)
     characters[:, _KIND] = _OTHER
     # All digits fold to 0, as in `Conventions.abbreviations`.
-    characters[list(map(ord, kinds))] = [
+    characters[list(map(ord, kinds)), :_IS_CLITIC] = [
         (kind, ord("0" if kind == _DIGIT else fold_case(key_of(each))[0]))
         for each, kind in kinds.items()
     ]
+    clitics = list(map(ord, _sure_clitics(conventions)))
+    characters[:, _IS_CLITIC] = np.isin(characters[:, _FOLDED], clitics)
     return characters
+
+
+def _sure_clitics(conventions: Conventions) -> list[str]:
+    """The letters that, with an apostrophe, are cut from any plain word: the s of "Ann's"."""
+    cuts_words = conventions.tails or conventions.endings or conventions.segmenter
+    if cuts_words or conventions.proclitics or conventions.elision_before:
+        return []
+    for context, is_cut in conventions.corrections.items():
+        if "'" in context and any(map(str.isalpha, context)) and not (is_cut and "|'" in context):
+            return []
+    endings = [enclitic[-2:] for enclitic in conventions.enclitics]  # "n't" rules out "'t".
+    is_sure = (each[:-1] == "'" and endings.count(each) == 1 for each in conventions.enclitics)
+    return [enclitic[-1] for enclitic in compress(conventions.enclitics, is_sure)]
 
 
 @helper
@@ -119,10 +137,20 @@ def _read(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> t
 
 
 @helper
-def has_marks(first: int, last: int, characters: Ints) -> bool:
-    """Whether a chunk that starts and ends with these characters has anything to peel."""
-    opens = characters[_row(first), _KIND] & _OPENING
-    return bool(opens | characters[_row(last), _KIND] & _TRAILING)
+def _ends_in_clitic(codes: Ints, start: int, end: int, characters: Ints) -> bool:
+    return bool(
+        end - start > 3
+        and characters[_row(codes[uint32(end - 2)]), _KIND] == _APOSTROPHE
+        and characters[_row(codes[uint32(end - 1)]), _IS_CLITIC]
+    )
+
+
+@helper
+def has_marks(codes: Ints, start: int, end: int, characters: Ints) -> bool:
+    """Whether a chunk may have anything to peel."""
+    opens = characters[_row(codes[uint32(start)]), _KIND] & _OPENING
+    closes = characters[_row(codes[uint32(end - 1)]), _KIND] & _TRAILING
+    return bool(opens | closes) or _ends_in_clitic(codes, start, end, characters)
 
 
 @stage
@@ -164,6 +192,10 @@ def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tu
             for i in range(part + 1, last):
                 is_consonants &= codes[i] < 0x80 and _IS_CONSONANT[codes[i]]
             stays |= is_consonants
+    elif flag & _MAY_BE_ONE_WORD == 0 and _ends_in_clitic(codes, first, last, characters):
+        kinds, flag = _read(codes, first, last - 2, characters, flags)
+        if kinds & ~(_LOWER | _UPPER) == 0 and flag & _IS_LISTED == 0:
+            last -= 2
     return (start, end) if stays else (first, last)
 
 

@@ -1,7 +1,7 @@
 """A quick way to what chunks.py gives, for common kinds of new chunk. It changes no result.
 
 They are a word, a number, a code such as "B12", or words with marks between them: "well-known",
-"Ann's", "l'eau".
+"l'eau".
 """
 
 import re
@@ -63,7 +63,7 @@ class QuickAnalyser(ChunkAnalyser):
         if self._splitter.count(key) or self._splitter.host_and_tail(key):
             return None
         if marks in (["'"], ["’"]):
-            return self._with_apostrophe(*parts)
+            return self._with_proclitic(*parts)
         conventions = self.conventions
         if set(marks) == {"-"}:
             splits = {
@@ -79,17 +79,14 @@ class QuickAnalyser(ChunkAnalyser):
             return None
         return self._token(marks[0], Shape.DASH).join(map(self._token, words))
 
-    def _with_apostrophe(self, left: str, mark: str, right: str) -> bytes | None:
+    def _with_proclitic(self, left: str, mark: str, right: str) -> bytes | None:
         conventions, elided = self.conventions, fold_case(left) + "'"
-        if "'" in self._whole_words.marks:
+        if elided not in conventions.proclitics or "'" in self._whole_words.marks:
             return None
-        folded = elided + fold_case(right)
-        enclitics = [each for each in conventions.enclitics if folded.endswith(each)]
-        if elided in conventions.proclitics:
-            is_simple = not enclitics and "'|A" not in conventions.junctions
-            return self.before_word(left + mark) + self._token(right) if is_simple else None
-        is_simple = enclitics == ["'s"] and "s" not in conventions.elision_before
-        return self._token(left) + self.after_word(mark + right) if is_simple else None
+        has_enclitic = (elided + fold_case(right)).endswith(conventions.enclitics)
+        if has_enclitic or "'|A" in conventions.junctions:
+            return None
+        return self.before_word(left + mark) + self._token(right)
 
     def _is_plain(self, word: str) -> bool:
         """Whether these letters are sure to be one token, and no contraction."""

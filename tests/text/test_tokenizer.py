@@ -6,6 +6,7 @@ import re
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -118,10 +119,12 @@ WORDS = """cat Cannot etc Dr b e l s il mail du Zorb ZORB zorbing zOrb Mfg temp 
 def test_shortcuts_change_nothing(any_tokenizer, monkeypatch):
     rng = random.Random(5)
     chunks = []
-    for first, link in product(WORDS, ["", "", "-", "--", "—", "'", "’"] * 8):
+    links = ["", "", "-", "--", "—", "'", "’"]
+    for first, link in product(WORDS, links * 8 + ["'s", "’S", "'d", "n't", "'t", "'s's"] * 2):
         head = rng.choice(["", "", "", '"', "(", "(“", '""', "«", "¿", "„"])
         tail = "".join(rng.choices([*"....,;:?!)\"”“»…'’"], k=rng.randrange(4)))
-        chunks.append(head + first + link + (rng.choice(WORDS) if link else "") + tail)
+        second = rng.choice(WORDS) if link and link in links else ""
+        chunks.append(head + first + link + second + tail)
     chunks += ["-".join(rng.choices(WORDS, k=3)) + rng.choice(["", "."]) for _ in range(300)]
     text = " ".join(chunks)
     quick = any_tokenizer.split(text), any_tokenizer.end_examples(text)[0].tolist()
@@ -138,6 +141,27 @@ def test_shortcuts_change_nothing(any_tokenizer, monkeypatch):
     assert quick[0].multiwords.tolist() == full.split(text).multiwords.tolist()
     assert list(quick[0].lengths) == list(full.split(text).lengths)
     assert quick[1] == full.end_examples(text)[0].tolist()
+
+
+def test_a_possessive_of_a_new_word_needs_no_python(splitting, monkeypatch):
+    splitting.split("Zorb's (Zorb’s),")
+    monkeypatch.delattr(cache.ChunkCache, "_analyse")
+    assert grouped(splitting.split("Quux's (frobber’s),"), "keys") == ["Quux 's ( frobber 's ) ,"]
+
+
+@pytest.mark.parametrize(
+    ("change", "keys"),
+    [
+        ({"corrections": {"A|'": False}}, "Quux's"),
+        ({"corrections": {"'|A": True}}, "Quux ' s"),
+        ({"enclitics": ("x's", "'s")}, "Quu x's"),
+        ({"proclitics": ("quux'",)}, "Quux' s"),
+        ({"unsplit": ("quux's",)}, "Quux's"),
+    ],
+)
+def test_conventions_overrule_the_quick_cut_of_a_possessive(splitting, change, keys):
+    tokenizer = Tokenizer(replace(splitting.conventions, **change), splitting.vocabulary)
+    assert grouped(tokenizer.split("Quux's"), "keys") == [keys]
 
 
 def test_a_table_of_known_words_changes_nothing_and_spares_python(any_tokenizer, monkeypatch):
