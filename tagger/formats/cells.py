@@ -40,7 +40,8 @@ def cells(strings: Sequence[str], edit: Edit | None = None) -> Cells:
     offsets = np.ascontiguousarray(packed.offsets, np.int64)
     if edit:
         is_odd = np.frombuffer(packed.data.tobytes().translate(_IS_ODD), bool)
-        rows = np.unique(offsets.searchsorted(np.flatnonzero(is_odd), "right") - 1)
+        rows = offsets.searchsorted(np.flatnonzero(is_odd), "right") - 1
+        rows = rows[np.diff(rows, prepend=-1) > 0]  # each once
         text = "\0" + str(packed.take(rows).data.data, "utf-8", "replace")
         if (edited := edit(text)) != text:
             changed = Packed(np.frombuffer(bytearray(edited[1:], "utf-8"), np.uint8))

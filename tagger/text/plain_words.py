@@ -36,7 +36,7 @@ _KIND, _FOLDED, _IS_CLITIC = range(3)  # the columns of `PlainWords.characters`
 
 # What may be true of a word, by its hash. A collision only sends another word to Python.
 _IS_IN_CORPUS, _IS_LISTED, _MAY_TAKE_STOP, _IS_TAIL, _ENDS_A_TAIL = (1 << bit for bit in range(5))
-_MAY_END_A_COMPOUND = 1 << 5
+_MAY_END_A_COMPOUND, _IS_SEVERAL_WORDS = 1 << 5, 1 << 6
 _MAY_BE_ONE_WORD = _IS_IN_CORPUS | _IS_LISTED
 _HASHES = 2**20
 _WEIGHTS = np.array([pow(48271, place + 1, 2**31 - 1) for place in range(LONGEST_ENTRY)])
@@ -65,7 +65,7 @@ def plain_words(
 
     mark(vocabulary, _IS_IN_CORPUS)
     mark([*conventions.starters, *conventions.cues], _IS_LISTED)
-    mark([*conventions.fused, *conventions.contractions], _IS_LISTED)
+    mark([*conventions.fused, *conventions.contractions], _IS_LISTED | _IS_SEVERAL_WORDS)
     mark((word for word in (*conventions.unsplit, *lists.elided) if "'" in word), _IS_LISTED)
     mark(lists.labels | lists.units | lists.pronouns | lists.before_ordinals, _IS_LISTED)
     numerals = ("".join(each) for size in (3, 4) for each in product("ivx", repeat=size))
@@ -194,7 +194,7 @@ def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tu
             stays |= is_consonants
     elif flag & _MAY_BE_ONE_WORD == 0 and _ends_in_clitic(codes, first, last, characters):
         kinds, flag = _read(codes, first, last - 2, characters, flags)
-        if kinds & ~(_LOWER | _UPPER) == 0 and flag & _IS_LISTED == 0:
+        if kinds & ~(_LOWER | _UPPER) == 0 and flag & _IS_SEVERAL_WORDS == 0:
             last -= 2
     return (start, end) if stays else (first, last)
 
