@@ -28,7 +28,6 @@ _NO_SPANS = np.empty((0, 2), np.int64)
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _EMPHASIS = re.compile(r"([*_]{1,3})[^\s*_][^\r\n*_]{0,200}+(?<!\s)\1")
 _SIGN_OF_ADDRESS = re.compile(r"://|www\.|@|\.[a-z]{2,3}/")
-_ADDRESS = regex.compile(ADDRESS, regex.VERBOSE)
 _BEFORE_SIGN = 64  # characters of an address, at most
 _RUN = re.compile(r"\S{0,2000}")
 
@@ -89,7 +88,8 @@ def _addresses(text: str) -> Iterator[Span]:
     while sign := _SIGN_OF_ADDRESS.search(text, done):
         run = _RUN.match(text, sign.start())
         near = max(done, sign.start() - _BEFORE_SIGN), run.end() if run else sign.end()
-        yield from (address.span() for address in _ADDRESS.finditer(text, *near))
+        addresses = regex.finditer(ADDRESS, text, regex.VERBOSE, *near)
+        yield from (address.span() for address in addresses)
         done = near[1]
 
 

@@ -68,7 +68,7 @@ def plain_words(
     mark([*conventions.fused, *conventions.contractions], _IS_LISTED | _IS_SEVERAL_WORDS)
     mark((word for word in (*conventions.unsplit, *lists.elided) if "'" in word), _IS_LISTED)
     mark(lists.labels | lists.units | lists.pronouns | lists.before_ordinals, _IS_LISTED)
-    numerals = ("".join(each) for size in (3, 4) for each in product("ivx", repeat=size))
+    numerals = ("".join(each) for size in (2, 3, 4) for each in product("ivx", repeat=size))
     mark([*numerals, *(word[:-1] for word in conventions.abbreviations)], _MAY_TAKE_STOP)
     mark(lists.links | lists.titles | lists.abbreviations | lists.capitalised, _MAY_TAKE_STOP)
     mark((end[-2:] for end in lists.compound_ends), _MAY_END_A_COMPOUND)
@@ -173,8 +173,9 @@ def peel(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -> tu
     mark = codes[last] if last < end else 0
     stays |= characters[_row(mark), _KIND] == _APOSTROPHE  # "boys'"
     if (mark == _STOP) | (mark == _BRACKET):
-        # It may be an abbreviation, or number an item: "J.", "(iv)", "1.2.".
-        stays |= size <= 2 or kinds & _POINT != 0 or flag & _MAY_TAKE_STOP != 0
+        # It may be an abbreviation, or number an item: "J.", "12)", "(iv)", "1.2.".
+        stays |= size <= (2 if is_number else 1)
+        stays |= kinds & _POINT != 0 or flag & _MAY_TAKE_STOP != 0
     if mark == _STOP and kinds != _DIGIT:
         after = codes[last + 1] if last + 1 < end else 0
         stays |= (after == _COMMA) | (after == _SEMICOLON)  # "temp.,"

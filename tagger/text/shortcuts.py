@@ -1,7 +1,7 @@
 """A quick way to what chunks.py gives, for common kinds of new chunk. It changes no result.
 
-They are a word, a number, a code such as "B12", or words with marks between them: "well-known",
-"l'eau".
+They are a word, a number, an amount such as "$4.50", a code such as "B12", or words with marks
+between them: "well-known", "l'eau".
 """
 
 import re
@@ -17,11 +17,12 @@ from tagger.text.shapes import Shape, shape_of_word
 from tagger.text.split_points import hyphen_between
 from tagger.text.whole_words import WholeWords
 
-_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+_NUMBER = re.compile(r"[0-9]+(?:[.,:/][0-9]+)*")
+_AMOUNT = re.compile(rf"([$£€]?)({_NUMBER.pattern})(%?)")
 _CODE = re.compile(r"(?:[A-Za-z]+[0-9]+)+")
 _MARK = re.compile(r"(--?|[—'’])")
-# Marks and clitics are analysed beside this word, which is too long for any list to have it.
-_WORD = "q" * (LONGEST_ENTRY + 1)
+# Marks and clitics are analysed beside this word or number, which is too long for any list.
+_WORD, _DIGITS = "q" * (LONGEST_ENTRY + 1), "7" * (LONGEST_ENTRY + 1)
 _REMEMBERED = 1000
 
 
@@ -54,6 +55,8 @@ class QuickAnalyser(ChunkAnalyser):
             return None
         if _NUMBER.fullmatch(chunk):
             return self._token(chunk, Shape.NUMBER)
+        if amount := _AMOUNT.fullmatch(chunk):
+            return None if self._splitter.count(key) else self._with_signs(*amount.groups())
         if _CODE.fullmatch(chunk) and not self._splitter.host_and_tail(key):
             return self._token(chunk)
         parts = _MARK.split(chunk)
@@ -78,6 +81,14 @@ class QuickAnalyser(ChunkAnalyser):
         if "-|A" in conventions.junctions:
             return None
         return self._token(marks[0], Shape.DASH).join(map(self._token, words))
+
+    def _with_signs(self, currency: str, number: str, percent: str) -> bytes | None:
+        """None unless the corpus cuts each sign off its number."""
+        records = self._beside(currency + _DIGITS + percent).copy()
+        if len(records) != 1 + len(currency + percent) or number in self._listed:
+            return None
+        records[len(currency)] = self._token(number, Shape.NUMBER)
+        return b"".join(records)
 
     def _with_proclitic(self, left: str, mark: str, right: str) -> bytes | None:
         conventions, elided = self.conventions, fold_case(left) + "'"

@@ -113,7 +113,7 @@ def test_paragraphs_do_not_affect_each_other(any_tokenizer):
 
 WORDS = """cat Cannot etc Dr b e l s il mail du Zorb ZORB zorbing zOrb Mfg temp xiv 小猫 Işık ﬁx aʼs
     ёжик Ёж жук comprarlo dámelo la se dell anch io nº US km 3 19 1990 1.2 4,000 goin
-    Town NASA Bzy Mfß B12 x2y3 eb9 E5""".split()  # noqa: SIM905
+    Town NASA Bzy Mfß B12 x2y3 eb9 E5 iv IX Mo St $4.50 €7 12% $1% 3:40 1/2""".split()  # noqa: SIM905
 
 
 def test_shortcuts_change_nothing(any_tokenizer, monkeypatch):
@@ -162,6 +162,22 @@ def test_a_possessive_of_a_new_word_needs_no_python(splitting, monkeypatch):
 def test_conventions_overrule_the_quick_cut_of_a_possessive(splitting, change, keys):
     tokenizer = Tokenizer(replace(splitting.conventions, **change), splitting.vocabulary)
     assert grouped(tokenizer.split("Quux's"), "keys") == [keys]
+
+
+@pytest.mark.parametrize(
+    ("change", "vocabulary", "keys"),
+    [
+        ({}, {}, "$ 4.50 12 %"),
+        ({"joints": {"$9": False}}, {}, "$4.50 12 %"),
+        ({"joints": {"9%": False}}, {}, "$ 4.50 12%"),
+        ({"corrections": {"9|%": False}}, {}, "$ 4.50 12%"),
+        ({"unsplit": ("12%",)}, {}, "$ 4.50 12%"),
+        ({}, {"$4.50": 9}, "$4.50 12 %"),
+    ],
+)
+def test_the_corpus_overrules_the_quick_cut_of_an_amount(plain, change, vocabulary, keys):
+    tokenizer = Tokenizer(replace(plain.conventions, **change), vocabulary)
+    assert grouped(tokenizer.split("$4.50 12%"), "keys") == [keys]
 
 
 def test_a_table_of_known_words_changes_nothing_and_spares_python(any_tokenizer, monkeypatch):
