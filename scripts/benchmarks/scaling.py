@@ -7,11 +7,12 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
+
+from distributed import Client, LocalCluster
 
 from scripts.benchmarks.long_text import TAG, measure, prose, write
 from scripts.benchmarks.timing import print_table
@@ -22,8 +23,6 @@ FILES = 100
 @contextmanager
 def local_cluster(workers: int) -> Iterator[Any]:
     """A client of it."""
-    from distributed import Client, LocalCluster
-
     # As the manual starts its workers, so that they keep their large arrays for the next block.
     os.environ.update(MALLOC_TRIM_THRESHOLD_="100000000", MALLOC_MMAP_THRESHOLD_="32000000")
     with (
@@ -63,12 +62,11 @@ def rows(folder: Path, megabytes: int, rounds: int) -> Iterator[list[str]]:
     for _ in range(rounds):
         for jobs in sorted({1, 2, most}):
             tag(f"`--jobs {jobs}`", "--jobs", str(jobs))
-        if find_spec("distributed"):
-            with local_cluster(most) as client:  # Even idle, it would take from the others.
-                before = processor_seconds(client)
-                tag(name := f"Dask, {most} workers", "--scheduler", client.scheduler.address)
-                after = processor_seconds(client)
-            shares[name].append((after[0] - before[0]) / (after[1] - before[1]))
+        with local_cluster(most) as client:  # Even idle, it would take from the others.
+            before = processor_seconds(client)
+            tag(name := f"Dask, {most} workers", "--scheduler", client.scheduler.address)
+            after = processor_seconds(client)
+        shares[name].append((after[0] - before[0]) / (after[1] - before[1]))
 
     one_job = next(iter(times))
     for name, seconds in times.items():
