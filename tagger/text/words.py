@@ -156,15 +156,27 @@ class WordSplitter:
         if self._keeps_its_edges(word):
             return [word]
         bare = word.removesuffix(".")
-        if fold_case(bare) in self._unsplit or self.host_and_tail(bare):
+        folded = fold_case(bare)
+        if folded in self._unsplit:
             return _cut(word, [len(bare)])
-        if word[0] == "'" and fold_case(bare).partition("-")[0] in self._unsplit:
+        if word[0] == "'" and folded.partition("-")[0] in self._unsplit:
             return _cut(word, [len(bare)])  # "'s-Gravenhage"
-        rules = self._conventions.joints
-        cuts = [cut for point in split_points(word) if point.is_split(rules) for cut in point[:2]]
+        cuts: list[int] = []
+        for point in split_points(word):
+            if folded[point.start :] in self._conventions.tails:  # "levantou-se" keeps its hyphen.
+                start = cuts[-1] if cuts else 0
+                start += self._end_of_proclitic(folded[start:])
+                if self.host_and_tail(bare[start:]):
+                    before = self._split_parts(_cut(word[:start], cuts)) if start else []
+                    return before + _cut(word[start:], [len(bare) - start])
+            if point.is_split(self._conventions.joints):
+                cuts += point.start, point.end
         parts = _cut(word, cuts)
         if len(parts) > 1 and self._is_known_whole(bare, parts):
             return [word] if bare == word or word in self._abbreviations else [bare, "."]
+        return self._split_parts(parts)
+
+    def _split_parts(self, parts: list[str]) -> list[str]:
         return [token for part in parts for token in self._split_part(part)]
 
     def _keeps_its_edges(self, word: str) -> bool:
@@ -222,7 +234,11 @@ class WordSplitter:
                 clitic = next(each for each in enclitics if folded.endswith(each, start + 1, end))
                 cuts.append(end := end - len(clitic))
         parts = _cut(word, cuts)
-        return [word] if len(parts) > 1 and self._is_known_whole(word, parts) else parts
+        if len(parts) > 1 and self._is_known_whole(word, parts):
+            return [word]
+        if start and word[start:].isalpha() and end == len(word):  # "d'averlo"
+            return [word[:start], *self._split_letters(word[start:])]
+        return parts
 
     def _end_of_proclitic(self, folded: str) -> int:
         """Or 0, if the word starts with none."""
@@ -236,6 +252,8 @@ class WordSplitter:
 
     def _split_letters(self, word: str) -> list[str]:
         folded = fold_case(word)
+        if folded in self._unsplit:
+            return [word]
         if parts := self._conventions.fused.get(folded):
             if "".join(parts) == folded and (word[1:].islower() or len(word) > 3):
                 return _cut(word, list(accumulate(map(len, parts))))

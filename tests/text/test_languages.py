@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -99,6 +100,21 @@ def test_pronouns_are_split_off_new_verbs(spanish, text, words):
     assert len(spanish.split(text).multiwords) == (text != words)
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("-Dámelo", "- Da me lo"),
+        ("'comprarlo", "' comprar lo"),
+        ("sí,comprarlo", "sí , comprar lo"),
+        ("d'amarlo", "d' amar lo"),
+        ("d'armarlo", "d' armarlo"),
+    ],
+)
+def test_a_host_starts_after_any_mark_or_proclitic(spanish, text, words):
+    conventions = replace(spanish.conventions, proclitics=("d'",), unsplit=("armarlo",))
+    assert cut(Tokenizer(conventions, spanish.vocabulary), text) == words
+
+
 def test_a_verb_that_spells_its_words_gives_each_its_own_span(spanish):
     assert spanish.split("comprarlo dámelo").as_written()[0].words == ["comprar", "lo", "dámelo"]
 
@@ -181,6 +197,7 @@ def test_pronouns_after_a_hyphen():
     portuguese = learnt([*lines, "o guarda-sol"])
     text = "levantou-se para comprá-lo, guarda-chuva"
     assert cut(portuguese, text) == "levantou se para comprá lo , guarda-chuva"
+    assert cut(portuguese, "-Levantou-se,calou-se.") == "- Levantou se , calou se ."
 
 
 def test_inversion():
