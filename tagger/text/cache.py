@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.jit import Ints, kernel, uint32
+from tagger.jit import Ints, helper, kernel, uint32
 from tagger.jit.hashing import empty_table, find, insert, mix, prefetch_slot
 from tagger.text.boundaries import NO_BOUNDARIES, Boundaries
 from tagger.text.chunks import HEADER
-from tagger.text.plain_words import LONGEST_PLAIN_ENTRY, PlainWords, has_marks, peel, write_plain
+from tagger.text.plain_tables import PlainWords
+from tagger.text.plain_words import HYPHEN, LONGEST_PLAIN_ENTRY, is_mark, peel, write_plain
 from tagger.text.shortcuts import QuickAnalyser
 
 LONGEST_CHUNK = 2**18  # characters
@@ -30,7 +31,7 @@ CHUNK = np.dtype(
         ("entry", "i4"),
         ("breaks", "i4"),  # line breaks before it
         ("spaced", "?"),  # whitespace stands before it
-        ("part", "u1"),  # _BEFORE, _WORD or _AFTER
+        ("part", "u1"),  # _BEFORE, _WORD, _BETWEEN or _AFTER
     ],
     align=True,
 )
@@ -42,7 +43,8 @@ _NO_SPACE = 1 << 24  # it does not part two chunks, even if it is whitespace
 _CUT = 1 << 25  # it starts a chunk
 _AHEAD = 16  # chunks: so much sooner than it is read, a slot of the table starts to load
 _CR, _LF = b"\r\n"
-_BEFORE, _WORD, _AFTER = range(3)  # the parts of a chunk: its word, and any marks peeled off that
+# The parts of a chunk: its word or words, and the marks and clitics that were peeled off them
+_BEFORE, _WORD, _BETWEEN, _AFTER = range(4)
 
 
 class Entries(NamedTuple):
@@ -64,7 +66,12 @@ class ChunkCache:
     """Entry e is data[spans[e, 0]:spans[e, 1]], as chunks.py lays it out. Not for two threads."""
 
     def __init__(self, analyser: QuickAnalyser, plain: PlainWords, first: Entries) -> None:
-        self._analysers = analyser.before_word, analyser.analyse, analyser.after_word  # by part
+        self._analysers = {
+            _BEFORE: analyser.before_word,
+            _WORD: analyser.analyse,
+            _BETWEEN: analyser.between_words,
+            _AFTER: analyser.after_word,
+        }
         self._plain, self._first = plain, first
         self._clear()
 
@@ -165,20 +172,19 @@ def _find_chunks(
             codes[i] = codes[i] & ~_CUT | _NO_SPACE
 
     count = breaks = start = 0
-    spaced = True
+    spaced, has_marks = True, False
     key = empty = mix(seed, _WORD)  # the hash of the chunk so far
     for i in range(len(codes)):
         is_cut = codes[uint32(i)] >= _CUT
         codes[uint32(i)] = code = codes[uint32(i)] & ~_CUT
         is_space = code <= _LAST_SPACE and _IS_SPACE[uint32(code)]
         if i > start and (is_space or is_cut or i - start == LONGEST_CHUNK):
-            first, last = start, i
-            if has_marks(codes, start, i, characters):
-                first, last = peel(codes, start, i, characters, flags)
-            is_peeled = last - first < i - start
-            last_part = _AFTER if last < i else _WORD
-            for part in range(_BEFORE if first > start else _WORD, last_part + 1):
-                end = first if part == _BEFORE else last if part == _WORD else i
+            first, last, is_compound = start, i, False
+            if has_marks:
+                first, last, is_compound = peel(codes, start, i, characters, flags)
+            is_peeled = is_compound | (last - first < i - start)
+            while start < i:
+                part, end = _next_part(codes, start, first, last, i, is_compound)
                 if is_peeled:
                     key = mix(seed, part)
                     for j in range(start, end):
@@ -188,12 +194,33 @@ def _find_chunks(
                 chunk.breaks, chunk.spaced = breaks, spaced
                 count += 1
                 start, breaks, spaced, key = end, 0, False, empty
+            has_marks = False
         if is_space:
             start, spaced = i + 1, True
             breaks += code == _LF or (code == _CR and codes[i + 1] & ~_CUT != _LF)
         else:
             key = mix(key, code)
+            has_marks |= is_mark(code, characters)
     return count, breaks
+
+
+@helper
+def _next_part(
+    codes: Ints, start: int, first: int, last: int, end: int, is_compound: bool
+) -> tuple[int, int]:
+    """Which part starts at `start` and where it ends, in a chunk whose word `peel` has found."""
+    if start < first:
+        return _BEFORE, first
+    if start == last:
+        return _AFTER, end
+    if not is_compound:
+        return _WORD, last
+    if codes[start] == HYPHEN:
+        return _BETWEEN, start + 1
+    stop = start
+    while stop < last and codes[stop] != HYPHEN:
+        stop += 1
+    return _WORD, stop
 
 
 @kernel

@@ -1,26 +1,23 @@
 """A quick way to what chunks.py gives, for common kinds of new chunk. It changes no result.
 
-They are a word, a number, an amount such as "$4.50", a code such as "B12", or words with marks
-between them: "well-known", "l'eau".
+They are a word, a number, an amount such as "$4.50", a code such as "B12", and the marks and
+clitics that plain_words.py peels off.
 """
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import pairwise
 
 from tagger.text.chunks import ChunkAnalyser, pack_header
 from tagger.text.conventions import LONGEST_ENTRY, Conventions
 from tagger.text.keys import fold_case, key_of
 from tagger.text.patterns import UNSPACED
 from tagger.text.shapes import Shape, shape_of_word
-from tagger.text.split_points import hyphen_between
 from tagger.text.whole_words import WholeWords
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,:/][0-9]+)*")
 _AMOUNT = re.compile(rf"([$£€]?)({_NUMBER.pattern})(%?)")
 _CODE = re.compile(r"(?:[A-Za-z]+[0-9]+)+")
-_MARK = re.compile(r"(--?|[—'’])")
 # Marks and clitics are analysed beside this word or number, which is too long for any list.
 _WORD, _DIGITS = "q" * (LONGEST_ENTRY + 1), "7" * (LONGEST_ENTRY + 1)
 _REMEMBERED = 1000
@@ -36,7 +33,10 @@ class QuickAnalyser(ChunkAnalyser):
 
     def before_word(self, text: str) -> bytes:
         """The tokens of marks or a clitic that a word follows."""
-        return b"".join(self._beside(text + _WORD)[:-1])
+        return b"".join(self._beside(text + self.conventions.elision_before[:1] + _WORD)[:-1])
+
+    def between_words(self, hyphen: str) -> bytes:
+        return self._token(hyphen, Shape.DASH)
 
     def after_word(self, text: str) -> bytes:
         return b"".join(self._beside(_WORD + text)[1:])
@@ -59,28 +59,7 @@ class QuickAnalyser(ChunkAnalyser):
             return None if self._splitter.count(key) else self._with_signs(*amount.groups())
         if _CODE.fullmatch(chunk) and not self._splitter.host_and_tail(key):
             return self._token(chunk)
-        parts = _MARK.split(chunk)
-        words, marks = parts[::2], parts[1::2]
-        if not (marks and all(word.isalpha() and self._is_plain(word) for word in words)):
-            return None
-        if self._splitter.count(key) or self._splitter.host_and_tail(key):
-            return None
-        if marks in (["'"], ["’"]):
-            return self._with_proclitic(*parts)
-        conventions = self.conventions
-        if set(marks) == {"-"}:
-            splits = {
-                hyphen_between(*pair).is_split(conventions.joints) for pair in pairwise(words)
-            }
-            if splits == {False} and not fold_case(key).endswith(conventions.enclitics):
-                return self._token(chunk)
-            if splits != {True}:
-                return None
-        elif marks not in (["--"], ["—"]):
-            return None
-        if "-|A" in conventions.junctions:
-            return None
-        return self._token(marks[0], Shape.DASH).join(map(self._token, words))
+        return None
 
     def _with_signs(self, currency: str, number: str, percent: str) -> bytes | None:
         """None unless the corpus cuts each sign off its number."""
@@ -89,15 +68,6 @@ class QuickAnalyser(ChunkAnalyser):
             return None
         records[len(currency)] = self._token(number, Shape.NUMBER)
         return b"".join(records)
-
-    def _with_proclitic(self, left: str, mark: str, right: str) -> bytes | None:
-        conventions, elided = self.conventions, fold_case(left) + "'"
-        if elided not in conventions.proclitics or "'" in self._whole_words.marks:
-            return None
-        has_enclitic = (elided + fold_case(right)).endswith(conventions.enclitics)
-        if has_enclitic or "'|A" in conventions.junctions:
-            return None
-        return self.before_word(left + mark) + self._token(right)
 
     def _is_plain(self, word: str) -> bool:
         """Whether these letters are sure to be one token, and no contraction."""

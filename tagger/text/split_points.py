@@ -19,7 +19,7 @@ from tagger.text.patterns import DIGIT
 _POINT = regex.compile(r"[-/&,:@+#%\p{Sc}]\+?|^['.]|'$|(?<=\d)(?=\p{L}++(?:$|[-/.]))")
 _LAST_RUN = regex.compile(r"(?r)\p{L}+$")
 _FIRST_RUN = regex.compile(r"\p{L}+")
-_LONGEST_RUN = 12  # letters in a context
+LONGEST_RUN = 12  # letters in a context
 _NEVER_SPLIT = {"9/9", "9,9", "9:9", ".9"}
 _SPLIT_INSIDE = {"A,A", "A,9", "9,A", "A:A", "A:9", "9:A"}
 _KEPT_AT_EDGE = {"#A", "@A", "-9", "+9", "A++", "A#"}
@@ -51,7 +51,7 @@ class SplitPoint(NamedTuple):
 
 def hyphen_between(left: str, right: str) -> SplitPoint:
     """The split point between two runs of letters, which is by far the commonest."""
-    first, second = fold_case(left)[-_LONGEST_RUN:], fold_case(right)[:_LONGEST_RUN]
+    first, second = fold_case(left)[-LONGEST_RUN:], fold_case(right)[:LONGEST_RUN]
     case = "-".join("Aa" if run[0].isupper() else "a" for run in (left, right))
     contexts = Surroundings("", f"{first}-A", f"A-{second}", f"…{first[-1]}-A", f"^{case}", "A-A")
     return SplitPoint(len(left), len(left) + 1, contexts, False)
@@ -63,7 +63,7 @@ def split_points(word: str) -> Iterator[SplitPoint]:
     for match in _POINT.finditer(word):
         (start, end), symbol = match.span(), match[0]
         before = _LAST_RUN.search(folded, max(start - LONGEST_ENTRY, 0), start)
-        after = _FIRST_RUN.match(folded, end, end + _LONGEST_RUN)
+        after = _FIRST_RUN.match(folded, end, end + LONGEST_RUN)
         left = "" if start == 0 else "9" if word[start - 1].isdigit() else "A"
         right = "" if end == len(word) else "9" if word[end].isdigit() else "A"
         general = left + symbol + right
@@ -79,7 +79,7 @@ def split_points(word: str) -> Iterator[SplitPoint]:
         if before and left == "A":
             # Before a final apostrophe only one letter matters: "boys'", "goin'".
             with_left = (
-                (before[0][-1] if symbol == "'" else before[0][-_LONGEST_RUN:]) + symbol + right
+                (before[0][-1] if symbol == "'" else before[0][-LONGEST_RUN:]) + symbol + right
             )
         if after and right == "A":
             with_right = left + symbol + after[0]

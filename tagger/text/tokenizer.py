@@ -26,7 +26,7 @@ from tagger.text.cache import ChunkCache, Entries, room_for_chunks
 from tagger.text.conventions import Conventions
 from tagger.text.layout import follow_layout
 from tagger.text.packed import Packed, pack
-from tagger.text.plain_words import PlainWords, plain_words
+from tagger.text.plain_tables import PlainWords, plain_words
 from tagger.text.sentence_ends import (
     TEMPLATES,
     apply_classifier,

@@ -157,7 +157,7 @@ class WordSplitter:
             return [word]
         bare = word.removesuffix(".")
         folded = fold_case(bare)
-        if folded in self._unsplit:
+        if folded in self._unsplit or folded in self._lists.elided:  # "rendez-vous", "'twas"
             return _cut(word, [len(bare)])
         if word[0] == "'" and folded.partition("-")[0] in self._unsplit:
             return _cut(word, [len(bare)])  # "'s-Gravenhage"
@@ -180,10 +180,10 @@ class WordSplitter:
         return [token for part in parts for token in self._split_part(part)]
 
     def _keeps_its_edges(self, word: str) -> bool:
-        """True for ".NET", "'twas" and "goin'", whose marks are no punctuation."""
+        """True for ".NET" and "goin'", whose marks are no punctuation."""
         if word[0] == ".":
             return word[1:].isalpha() and not word.istitle() and self.count(word[1:].lower()) < 50
-        return word.lower() in self._lists.elided or self._unclipped(word) != word
+        return self._unclipped(word) != word
 
     def _unclipped(self, word: str) -> str:
         """Gives "going" for "goin'", and any other word as it is."""

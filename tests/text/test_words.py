@@ -135,6 +135,10 @@ def test_a_dropped_g_is_looked_up_with_it():
     assert cut(tokenizer, "goin'", "keys") == "going"
 
 
+def test_an_elided_word_keeps_its_apostrophe_before_a_stop(plain):
+    assert cut(plain, "'tis so, so 'tis.") == "'tis so , so 'tis ."
+
+
 def test_french_clitics_and_contractions():
     french = from_written(*["l'|eau est|-il au rendez-vous aujourd'hui|."] * 3)
     assert cut(french, "L'ami vient-il aujourd'hui") == "L' ami vient -il aujourd'hui"
