@@ -128,7 +128,7 @@ class ChunkCache:
             self._clear()
         if self._entries + len(text) > len(self.spans):
             self.spans = _grown(self.spans[: self._entries], 2 * (self._entries + len(text)))
-        codes = np.frombuffer(bytearray(text + " ", "utf-32", "surrogatepass"), np.uint32, -1, 4)
+        codes = np.array([text + " "]).view(np.uint32)  # NumPy holds a string as its code points.
         characters, flags, _ = self._plain
         count, breaks = _find_chunks(codes, *boundaries, characters, flags, self._seed, chunks)
         self._is_whole = False  # and stays so if Ctrl-C comes before the new entries are filled
