@@ -81,6 +81,10 @@ class Packed(Sequence[str]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Packed | list) and self.strings == list(other)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without the unpacked strings, which would take longer to load than all the rest."""
+        return {name: value for name, value in vars(self).items() if name != "_strings"}
+
     def __repr__(self) -> str:
         return f"pack({self.strings!r})"
 

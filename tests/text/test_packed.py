@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import numpy as np
@@ -39,3 +40,10 @@ def test_packed_keys_are_the_keys_of_the_words(plain_words):
         words = [*random_strings(rng), *rng.sample(odd, rng.randint(0, 2)), *["word"] * plain_words]
         rng.shuffle(words)
         assert packed_keys(pack(words)) == list(map(key_of, words))
+
+
+def test_unpacking_adds_nothing_to_a_pickle():
+    packed = pack(["a", "é\0b", ""])
+    before = pickle.dumps(packed)
+    assert packed.strings == ["a", "é\0b", ""]
+    assert pickle.dumps(packed) == before and pickle.loads(before) == packed
