@@ -142,6 +142,8 @@ def _sure_clitics(conventions: Conventions) -> list[str]:
 
 def _has_sure_elision(conventions: Conventions) -> bool:
     """Whether the word after an elision is always cut as if it stood alone."""
+    if not "a" <= conventions.elision_before[:1] <= "z":  # shortcuts.py starts a word with it.
+        return False
     may_join = "'|A" in conventions.junctions or conventions.lists.clipped_endings
     return _has_usual_clitics(conventions) and not (
         may_join or _apostrophe_corrections(conventions)

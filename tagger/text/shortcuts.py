@@ -33,7 +33,8 @@ class QuickAnalyser(ChunkAnalyser):
 
     def before_word(self, text: str) -> bytes:
         """The tokens of marks or a clitic that a word follows."""
-        return b"".join(self._beside(text + self.conventions.elision_before[:1] + _WORD)[:-1])
+        initial = self.conventions.elision_before[0] if key_of(text[-1]) == "'" else ""
+        return b"".join(self._beside(text + initial + _WORD)[:-1])
 
     def between_words(self, hyphen: str) -> bytes:
         return self._token(hyphen, Shape.DASH)
@@ -43,10 +44,10 @@ class QuickAnalyser(ChunkAnalyser):
 
     def analyse(self, chunk: str) -> bytes:
         if not chunk.isalpha():
-            return self._with_mark(chunk) or super().analyse(chunk)
+            return self._with_digits(chunk) or super().analyse(chunk)
         return self._token(chunk) if self._is_plain(chunk) else super().analyse(chunk)
 
-    def _with_mark(self, chunk: str) -> bytes | None:
+    def _with_digits(self, chunk: str) -> bytes | None:
         """None wherever a list or a rule might cut it otherwise."""
         key = key_of(chunk)
         if len(key) > LONGEST_ENTRY or fold_case(key) in self._listed or key in self._whole_words:

@@ -12,7 +12,7 @@ from tagger.text.gaps import Corrections
 from tagger.text.keys import CLOSING_QUOTE, OPENING_QUOTE, QUOTE, fold_case, key_of, plain_spelling
 from tagger.text.patterns import CHARACTER, CONSONANTS, DIGIT, DOTTED, PIECE, UNSPACED
 from tagger.text.split_points import split_points
-from tagger.text.tails import best_analysis
+from tagger.text.tails import LONGEST_TAIL, best_analysis
 from tagger.text.unspaced import word_ends
 from tagger.text.whole_words import WholeWords
 
@@ -163,7 +163,9 @@ class WordSplitter:
             return _cut(word, [len(bare)])  # "'s-Gravenhage"
         cuts: list[int] = []
         for point in split_points(word):
-            if folded[point.start :] in self._conventions.tails:  # "levantou-se" keeps its hyphen.
+            is_near_end = len(folded) - point.start <= LONGEST_TAIL
+            if is_near_end and folded[point.start :] in self._conventions.tails:
+                # The hyphen of "levantou-se" stays, if what follows the last cut is a host.
                 start = cuts[-1] if cuts else 0
                 start += self._end_of_proclitic(folded[start:])
                 if self.host_and_tail(bare[start:]):
