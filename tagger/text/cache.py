@@ -16,7 +16,7 @@ from tagger.jit.hashing import empty_table, find, insert, mix, prefetch_slot
 from tagger.text.boundaries import NO_BOUNDARIES, Boundaries
 from tagger.text.chunks import HEADER
 from tagger.text.plain_tables import PlainWords
-from tagger.text.plain_words import HYPHEN, LONGEST_PLAIN_ENTRY, is_mark, peel, write_plain
+from tagger.text.plain_words import HYPHEN_CODE, LONGEST_PLAIN_ENTRY, is_mark, peel, write_plain
 from tagger.text.shortcuts import QuickAnalyser
 
 LONGEST_CHUNK = 2**18  # characters
@@ -215,10 +215,10 @@ def _next_part(
         return _AFTER, end
     if not is_compound:
         return _WORD, last
-    if codes[start] == HYPHEN:
+    if codes[start] == HYPHEN_CODE:
         return _BETWEEN, start + 1
     stop = start
-    while stop < last and codes[stop] != HYPHEN:
+    while stop < last and codes[stop] != HYPHEN_CODE:
         stop += 1
     return _WORD, stop
 

@@ -19,7 +19,7 @@ from tagger.text.shapes import Shape, any_of
 from tagger.text.split_points import LONGEST_RUN
 
 LONGEST_PLAIN_ENTRY = HEADER.itemsize + 2 * (2 * LONGEST_ENTRY + 1)  # bytes
-HYPHEN = ord("-")
+HYPHEN_CODE = ord("-")
 
 _PLAIN_LETTER = t.LOWER | t.UPPER
 _LETTER = _PLAIN_LETTER | t.RESPELT
@@ -136,8 +136,10 @@ def _without_clitic(
         kinds, flag = _read(codes, start, at, characters, flags)
         if kinds & ~_PLAIN_LETTER == 0 and flag & t.IS_SEVERAL_WORDS == 0:
             return start, at
+    if not characters[following, t.FOLLOWS_ELISION]:
+        return start, end
     is_word = _read(codes, at + 1, end, characters, flags)[0] & ~_LETTER == 0
-    return (at + 1 if is_word and characters[following, t.FOLLOWS_ELISION] else start), end
+    return (at + 1 if is_word else start), end
 
 
 @stage
@@ -145,9 +147,9 @@ def _hyphens(codes: Ints, start: int, end: int, characters: Ints, flags: Ints) -
     """Whether all of a word's hyphens are KEPT, all are SPLIT, or that is UNSURE."""
     verdict, left = 0, start  # where the letters before the next hyphen start
     for i in range(start, end):
-        if codes[i] == HYPHEN and left < i < end - 1:
+        if codes[i] == HYPHEN_CODE and left < i < end - 1:
             right_end = i + 1
-            while right_end < min(end, i + 1 + LONGEST_RUN) and codes[right_end] != HYPHEN:
+            while right_end < min(end, i + 1 + LONGEST_RUN) and codes[right_end] != HYPHEN_CODE:
                 right_end += 1
             flag = _read(codes, max(left, i - LONGEST_RUN), i, characters, flags)[1]
             flag |= _read(codes, i + 1, right_end, characters, flags)[1]

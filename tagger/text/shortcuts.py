@@ -15,8 +15,8 @@ from tagger.text.patterns import UNSPACED
 from tagger.text.shapes import Shape, shape_of_word
 from tagger.text.whole_words import WholeWords
 
-_NUMBER = re.compile(r"[0-9]+(?:[.,:/][0-9]+)*")
-_AMOUNT = re.compile(rf"([$£€]?)({_NUMBER.pattern})(%?)")
+# What these two match is its own key.
+_AMOUNT = re.compile(r"([$£€]?)([0-9]+(?:[.,:/][0-9]+)*)(%?)")  # or a bare number
 _CODE = re.compile(r"(?:[A-Za-z]+[0-9]+)+")
 # Marks and clitics are analysed beside this word or number, which is too long for any list.
 _WORD, _DIGITS = "q" * (LONGEST_ENTRY + 1), "7" * (LONGEST_ENTRY + 1)
@@ -49,18 +49,18 @@ class QuickAnalyser(ChunkAnalyser):
 
     def _with_digits(self, chunk: str) -> bytes | None:
         """None wherever a list or a rule might cut it otherwise."""
-        key = key_of(chunk)
-        if len(key) > LONGEST_ENTRY or fold_case(key) in self._listed or key in self._whole_words:
+        amount = _AMOUNT.fullmatch(chunk)
+        if not (amount or _CODE.fullmatch(chunk)) or len(chunk) > LONGEST_ENTRY:
             return None
-        if self._splitter.corrections.may_apply(key):
+        is_listed = fold_case(chunk) in self._listed or chunk in self._whole_words
+        if is_listed or self._splitter.corrections.may_apply(chunk):
             return None
-        if _NUMBER.fullmatch(chunk):
+        if not amount:
+            return None if self._splitter.host_and_tail(chunk) else self._token(chunk)
+        currency, number, percent = amount.groups()
+        if number == chunk:
             return self._token(chunk, Shape.NUMBER)
-        if amount := _AMOUNT.fullmatch(chunk):
-            return None if self._splitter.count(key) else self._with_signs(*amount.groups())
-        if _CODE.fullmatch(chunk) and not self._splitter.host_and_tail(key):
-            return self._token(chunk)
-        return None
+        return None if self._splitter.count(chunk) else self._with_signs(currency, number, percent)
 
     def _with_signs(self, currency: str, number: str, percent: str) -> bytes | None:
         """None unless the corpus cuts each sign off its number."""

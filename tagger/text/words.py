@@ -163,20 +163,26 @@ class WordSplitter:
             return _cut(word, [len(bare)])  # "'s-Gravenhage"
         cuts: list[int] = []
         for point in split_points(word):
-            is_near_end = len(folded) - point.start <= LONGEST_TAIL
-            if is_near_end and folded[point.start :] in self._conventions.tails:
-                # The hyphen of "levantou-se" stays, if what follows the last cut is a host.
-                start = cuts[-1] if cuts else 0
-                start += self._end_of_proclitic(folded[start:])
-                if self.host_and_tail(bare[start:]):
-                    before = self._split_parts(_cut(word[:start], cuts)) if start else []
-                    return before + _cut(word[start:], [len(bare) - start])
+            host = self._start_of_host(bare, point.start, cuts[-1] if cuts else 0)
+            if host is not None:  # The hyphen of "levantou-se" stays.
+                before = self._split_parts(_cut(word[:host], cuts)) if host else []
+                return before + _cut(word[host:], [len(bare) - host])
             if point.is_split(self._conventions.joints):
                 cuts += point.start, point.end
         parts = _cut(word, cuts)
         if len(parts) > 1 and self._is_known_whole(bare, parts):
             return [word] if bare == word or word in self._abbreviations else [bare, "."]
         return self._split_parts(parts)
+
+    def _start_of_host(self, word: str, point: int, last_cut: int) -> int | None:
+        """If the word has a tail that starts at this split point, where its host starts."""
+        if (
+            len(word) - point > LONGEST_TAIL
+            or fold_case(word[point:]) not in self._conventions.tails
+        ):
+            return None
+        start = last_cut + self._end_of_proclitic(fold_case(word[last_cut:]))
+        return start if self.host_and_tail(word[start:]) else None
 
     def _split_parts(self, parts: list[str]) -> list[str]:
         return [token for part in parts for token in self._split_part(part)]

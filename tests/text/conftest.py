@@ -77,3 +77,8 @@ def old_chinese():
     """With a segmenter as formats 1 and 2 store it, which cuts everywhere but in a known word."""
     conventions = Conventions(segmenter={"bias": 1, "in2": -2})
     return Tokenizer(conventions, dict.fromkeys(CHINESE_WORDS, 1))
+
+
+@pytest.fixture(params=["plain", "splitting", "classifying", "chinese", "old_chinese", "french"])
+def any_tokenizer(request):
+    return request.getfixturevalue(request.param)

@@ -10,6 +10,9 @@ from tagger.text.patterns import UNSPACED
 from tagger.text.sentences import WrittenSentence
 from tagger.text.tokenizer import Tokenizer
 
+WORDS = """cat Cannot etc Dr b e l s il mail du Zorb ZORB zorbing zOrb Mfg temp xiv 小猫 Işık ﬁx aʼs
+    ёжик Ёж жук comprarlo dámelo la se dell anch io nº US km 3 19 1990 1.2 4,000 goin
+    Town NASA Bzy Mfß B12 x2y3 eb9 E5 iv IX Mo St $4.50 €7 12% $1% 3:40 1/2""".split()  # noqa: SIM905
 CHINESE_WORDS = ["小猫", "喜欢", "睡觉", "我们", "小狗", "老师", "中国", "访问", "了解"]
 _BREAK = r"(?:\r\n?|\n)?"
 _WORD = re.compile("|".join(map(_BREAK.join, CHINESE_WORDS)) + "|.", re.DOTALL)
