@@ -47,12 +47,13 @@ def _add_counts(
     between, block_of, _ = A
     alpha, beta, scale, xi, _ = trellis
     block_counts, pair_counts, emission_counts = counts
+    members = range(B.shape[1])
     for span in range(len(spans)):
         first, last = spans[span, 0], spans[span, 1]
-        forward(lattice, first, last, A, B, trellis)
-        backward(lattice, first, last, A, B, trellis)
+        forward(lattice, first, last, A, B, members, trellis)
+        backward(lattice, first, last, A, B, members, trellis)
         base = nodes[first]
-        for m in range(B.shape[1]):
+        for m in members:
             # γ_i(u,r) = α_i(u,r) β_i(u,r)
             for node in range(nodes[first + 1], nodes[last + 1]):
                 here, row = (node - base, m), (rows[node], m)
@@ -73,8 +74,9 @@ def _add_counts(
 def _score(
     lattice: Lattice, spans: Ints, A: Transitions, B: Floats, trellis: Trellis, result: Floats
 ) -> None:
+    members = range(B.shape[1])
     for span in range(len(spans)):
         first, last = spans[span, 0], spans[span, 1]
-        forward(lattice, first, last, A, B, trellis)
-        for m in range(result.shape[1]):
+        forward(lattice, first, last, A, B, members, trellis)
+        for m in members:
             result[span, m] = log_likelihood(trellis, last - first, m)

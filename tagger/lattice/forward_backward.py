@@ -1,8 +1,9 @@
-"""Forward-backward over sub-states, for several members at once.
+"""Forward-backward over sub-states, for each of some members.
 
 α and β hold a vector for each node and member. Both are scaled by c_i = 1 / P(word i | the words
 before it), so that nothing underflows, α sums to 1 / c_i at token i, and α β is γ.
 Each function works on the span from token `first` to token `last`. B is the nodes' emissions.
+It may have more members than those asked for; A and the trellis have just those.
 """
 
 import math
@@ -66,22 +67,28 @@ class Posteriors(NamedTuple):
 
 @helper
 def forward(
-    lattice: Lattice, first: int, last: int, A: Transitions, B: Floats, trellis: Trellis
+    lattice: Lattice,
+    first: int,
+    last: int,
+    A: Transitions,
+    B: Floats,
+    members: range,
+    trellis: Trellis,
 ) -> None:
     """α_i(u,r) = c_{i-1} Σ_{t,s} α_{i-1}(t,s) a(t,s → u,r) b_i(u,r)"""
     nodes, edges, states, rows, sources, targets = lattice
     between, block_of, blocks = A
     alpha, _, scale, _, _ = trellis
-    base, members = np.uint32(nodes[first]), B.shape[1]
-    for m in range(members):
+    base = np.uint32(nodes[first])
+    for member in members:
+        m = member - members.start
         for node in range(nodes[last + 1] - base):
             store(alpha, (node, m), splat(0))
         for node in range(base, nodes[first + 1]):
-            store(alpha, (node - base, m), load(B, (rows[node], m)))
-        scale[0, m] = 1
-    for i in range(first + 1, last + 1):
-        for m in range(members):
-            c, mass = scale[i - 1 - first, m], splat(0)
+            store(alpha, (node - base, m), load(B, (rows[node], member)))
+        scale[0, m] = c = np.float32(1)
+        for i in range(first + 1, last + 1):
+            mass = splat(0)
             for edge in range(edges[i - 1], edges[i]):
                 later = uint32(edge + _AHEAD)
                 if later < edges[last]:
@@ -90,15 +97,21 @@ def forward(
                 source, target = sources[edge], targets[edge]
                 pair = states[source], states[target]
                 arriving = mix_rows(blocks, (block_of[pair], m), alpha, (source - base, m))
-                term = arriving * (load(B, (rows[target], m)) * (between[pair] * c))
+                term = arriving * (load(B, (rows[target], member)) * (between[pair] * c))
                 store(alpha, (target - base, m), load(alpha, (target - base, m)) + term)
                 mass = mass + term
-            scale[i - first, m] = np.float32(1) / total(mass)
+            scale[i - first, m] = c = np.float32(1) / total(mass)
 
 
 @helper
 def backward(
-    lattice: Lattice, first: int, last: int, A: Transitions, B: Floats, trellis: Trellis
+    lattice: Lattice,
+    first: int,
+    last: int,
+    A: Transitions,
+    B: Floats,
+    members: range,
+    trellis: Trellis,
 ) -> None:
     """β_i(t,s) = c_i Σ_{u,r} a(t,s → u,r) b_{i+1}(u,r) β_{i+1}(u,r)
 
@@ -108,20 +121,20 @@ def backward(
     nodes, edges, states, rows, sources, targets = lattice
     between, block_of, blocks = A
     alpha, beta, scale, xi, gamma = trellis
-    base, members = np.uint32(nodes[first]), B.shape[1]
-    for m in range(members):
+    base = np.uint32(nodes[first])
+    for member in members:
+        m = member - members.start
         for node in range(nodes[last] - base):
             store(beta, (node, m), splat(0))
             gamma[node, m] = 0
         for node in range(nodes[last], nodes[last + 1]):
             store(beta, (node - base, m), splat(scale[last - first, m]))
-    for i in range(last - 1, first - 1, -1):
-        for m in range(members):
+        for i in range(last - 1, first - 1, -1):
             c = scale[i - first, m]
             for edge in range(edges[i], edges[i + 1]):
                 source, target = sources[edge], targets[edge]
                 pair, here = (states[source], states[target]), (source - base, m)
-                ahead = load(B, (rows[target], m)) * (between[pair] * c)
+                ahead = load(B, (rows[target], member)) * (between[pair] * c)
                 ahead = ahead * load(beta, (target - base, m))
                 term = mix_columns(blocks, (block_of[pair], m), ahead)
                 store(beta, here, load(beta, here) + term)

@@ -23,15 +23,15 @@ def prune(
     beam: float,
     room: PruningRoom,
     lattice: Lattice,
-    chosen: Ints,
 ) -> None:
     """Keep each token's candidates whose posterior is at least `beam` times the best one.
 
     `words` has each token's index in `candidates`; tokens 0 and `last` are boundaries. This fills
-    in the lattice's nodes and states, and `chosen` with the candidate of each node.
+    in the lattice's nodes and states, and gives each node its candidate as its row.
     """
     offsets, states, weights = candidates
-    nodes, node_states, (alpha, ahead) = lattice.nodes, lattice.states, room
+    nodes, node_states, rows = lattice.nodes, lattice.states, lattice.rows
+    alpha, ahead = room
 
     # β_i(t) = Σ_u a(t,u) b_{i+1}(u) β_{i+1}(u)
     top = uint32(0)
@@ -60,7 +60,7 @@ def prune(
         start, stop = offsets[words[i]], offsets[words[i] + 1]
         top = uint32(top - (stop - start))
         if stop - start == 1:
-            chosen[kept], node_states[kept], alpha[kept] = start, states[start], 1
+            rows[kept], node_states[kept], alpha[kept] = start, states[start], 1
             kept = uint32(kept + 1)
         else:
             # `alpha` first holds the sum, without b_i(u), for every candidate.
@@ -78,7 +78,7 @@ def prune(
                 best = 1.0
             for c in range(start, stop):
                 arriving = alpha[first + c - start]
-                chosen[kept], node_states[kept], alpha[kept] = c, states[c], arriving * weights[c]
+                rows[kept], node_states[kept], alpha[kept] = c, states[c], arriving * weights[c]
                 # The next candidate overwrites one that is too unlikely. NaN is not, so every token
                 # keeps a node, as later stages need.
                 is_too_unlikely = arriving * ahead[top + c - start] < beam * best

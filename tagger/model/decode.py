@@ -5,7 +5,7 @@ from copy import copy
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, inlined, kernel, uint32, unchecked
+from tagger.jit import Floats, Ints, inlined, kernel, unchecked
 from tagger.jit.pinned import Pinned
 from tagger.lattice.arrays import Candidates, add_edges
 from tagger.lattice.doubts import average, find_doubts
@@ -24,7 +24,7 @@ from tagger.model.record import Detail, LatticeRecord, write_down
 from tagger.model.result import Decoding
 from tagger.model.settings import Pruning
 from tagger.model.tables import DecoderTables, Derived, decoder_tables, derive
-from tagger.model.word_cache import Constraints, find_rows, gather, make_room, prefetch_rows
+from tagger.model.word_cache import Constraints, find_rows, make_room, prefetch_rows
 from tagger.model.workspace import Workspace
 
 # Tokens are looked up this many at a time, so that their waits for memory overlap.
@@ -70,7 +70,7 @@ def decode(
         # The lattice, of the candidates that are likely in this sentence.
         beam = tables.short_beam if count <= tables.short_sentence else tables.beam
         between = tables.first.between
-        prune(words, last, cache.candidates, between, beam, work.pruning, lattice, work.rows)
+        prune(words, last, cache.candidates, between, beam, work.pruning, lattice)
 
         if lattice.nodes[last] == last and not is_recorded:  # Only one path is left.
             for i in range(last):
@@ -91,7 +91,7 @@ def decode(
         if is_recorded:
             slots = work.correction.slots
             recorded += write_down(
-                lattice, last, work.posteriors, cache, work.rows, slots, record, token, recorded
+                lattice, last, work.posteriors, cache, slots, record, token, recorded
             )
         if len(record.log_likelihoods):
             record.log_likelihoods[sentence] = log_likelihood(work.first, last, 0)
@@ -102,25 +102,25 @@ def decode(
 @inlined
 def _find_posteriors(tables: DecoderTables, last: int, beam: float, work: Workspace) -> bool:
     """Fill `work.posteriors` for the sentence. Returns whether other members were averaged in."""
-    cache, lattice, rows, posteriors = work.cache, work.lattice, work.rows, work.posteriors
-    nodes, doubts = lattice.nodes, work.doubts
-    find_rows(nodes[last + 1], tables.substates, cache, work.lacking, work.levels, rows)
+    cache, lattice, posteriors, doubts = work.cache, work.lattice, work.posteriors, work.doubts
+    find_rows(
+        lattice.nodes[last + 1], tables.substates, cache, work.lacking, work.levels, lattice.rows
+    )
+    B, members = cache.vectors, tables.substates.prior.shape[1]
 
     # Forward-backward sums out the first member's sub-states.
-    gather(cache.vectors, rows, 0, uint32(0), nodes[last + 1], work.first_emissions)
-    forward(lattice, 0, last, tables.first, work.first_emissions, work.first)
-    backward(lattice, 0, last, tables.first, work.first_emissions, work.first)
+    forward(lattice, 0, last, tables.first, B, range(1), work.first)
+    backward(lattice, 0, last, tables.first, B, range(1), work.first)
     read_posteriors(lattice, last, work.first, posteriors)
 
     # The other members do the same where the first is in doubt.
     spans = 0
-    if tables.others.blocks.shape[1]:
+    if members > 1:
         spans = find_doubts(lattice, last, posteriors.gamma, tables.doubt, tables.margin, doubts)
         for span in range(spans):
             a, b = doubts.spans[span, 0], doubts.spans[span, 1]
-            gather(cache.vectors, rows, 1, nodes[a], nodes[b + 1], work.other_emissions)
-            forward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
-            backward(doubts.lattice, a, b, tables.others, work.other_emissions, work.others)
+            forward(doubts.lattice, a, b, tables.others, B, range(1, members), work.others)
+            backward(doubts.lattice, a, b, tables.others, B, range(1, members), work.others)
             average(doubts, a, b, work.others, posteriors)
 
     # What is still in doubt gets a factor from the wider sentence.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.jit import Floats, Ints, stage
+from tagger.jit import Floats, Ints, helper, stage
 from tagger.lattice.arrays import Candidates, normalized, row_indices, take_ranges
 from tagger.model.lexicon import Lexicon
 from tagger.model.parameters import Parameters
@@ -22,7 +22,7 @@ class Emissions(NamedTuple):
     by_word: StateCounts
     by_folded: StateCounts
     lower_shares: Floats  # see `Lexicon`
-    expected: Floats  # of each entry of `by_word`
+    expected: Floats  # of each entry of `by_word`; empty if all are 0
     companions: Floats  # state × state
     guessed_states: Ints
     guess: float
@@ -47,7 +47,7 @@ class Emissions(NamedTuple):
             lexicon.by_word,
             lexicon.by_folded,
             lexicon.lower_shares,
-            lexicon.expected,
+            lexicon.expected if lexicon.expected.any() else lexicon.expected[:0],
             _companions(lexicon, len(counts)),
             guessed.states,
             float(smoothing.guess),
@@ -77,6 +77,11 @@ def _companions(lexicon: Lexicon, size: int) -> Floats:
     return normalized(counts)
 
 
+@helper
+def _expected(B: Emissions, entry: int) -> float:
+    return B.expected[entry] if len(B.expected) else 0.0
+
+
 @stage
 def add_k(B: Emissions, word: int, result: Floats) -> None:
     """P(t | w) from the textbook's b(w | t) = (c(w,t) + k) / (c(t) + k (V + 1)).
@@ -87,7 +92,7 @@ def add_k(B: Emissions, word: int, result: Floats) -> None:
         result[t] = B.add_k
     if word >= 0:
         for e in range(B.by_word.offsets[word], B.by_word.offsets[word + 1]):
-            result[B.by_word.states[e]] += B.by_word.counts[e] + B.expected[e]
+            result[B.by_word.states[e]] += B.by_word.counts[e] + _expected(B, e)
     for t in range(len(result)):
         result[t] *= B.prior[t] / B.add_k_totals[t]
 
@@ -110,7 +115,7 @@ def smooth(
         start, stop = by_word.offsets[word], by_word.offsets[word + 1]
         labeled = by_word.totals[word]
     for e in range(start, stop):
-        refined += B.expected[e]
+        refined += _expected(B, e)
     alpha = B.guess - refined if B.guess - refined > _REFINED_GUESS else _REFINED_GUESS
     scale = 1 / (labeled + refined + alpha)
 
@@ -137,7 +142,7 @@ def smooth(
             result[by_folded.states[e]] += per_count * by_folded.counts[e]
     for e in range(start, stop):  # The loop above counted the word as one of its own casings.
         state, count = by_word.states[e], by_word.counts[e]
-        result[state] += count * (scale - per_casing) + B.expected[e] * scale
+        result[state] += count * (scale - per_casing) + _expected(B, e) * scale
         weight = count * (per_use + B.companion_counts * scale / (count + _HALF_SURE))
         for t in range(len(result)):
             result[t] += weight * B.companions[state, t]

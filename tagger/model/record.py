@@ -83,13 +83,13 @@ def write_down(
     last: int,
     posteriors: Posteriors,
     cache: WordCache,
-    rows: Ints,
     slots: Ints,
     record: LatticeRecord,
     token: int,
     edge: int,
 ) -> int:
     """Add a sentence from this `token` and this `edge` on. Give the number of edges added."""
+    rows = lattice.rows
     shift = record.nodes[token] - 1  # Node 0 is the boundary, which is left out.
     for i in range(1, last):
         record.nodes[token + i] = shift + lattice.nodes[i + 1]

@@ -7,7 +7,7 @@ import numpy as np
 from tagger.jit import Bools, Floats, Ints, helper, uint32
 from tagger.jit.hashing import EMPTY, empty_table
 from tagger.jit.instructions import prefetch
-from tagger.jit.vectors import LANES, aligned_empty, load, store
+from tagger.jit.vectors import LANES, aligned_empty
 from tagger.lattice.arrays import Candidates
 from tagger.model.emissions import Emissions
 from tagger.model.substates import Substates, back_off, find_levels, prefetch_levels
@@ -140,11 +140,3 @@ def find_rows(
             back_off(B, levels, i, states[c], weights[c], 0.0, cache.vectors, row)
     for node in range(nodes):
         chosen[node] = cache.rows[chosen[node]]
-
-
-@helper
-def gather(vectors: Floats, rows: Ints, member: int, start: int, stop: int, B: Floats) -> None:
-    """Give each of these nodes its own emissions in `B`, for the members from `member` on."""
-    for node in range(start, stop):
-        for m in range(B.shape[1]):
-            store(B, (node, m), load(vectors, (rows[node], member + m)))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.jit import Floats, Ints
-from tagger.jit.vectors import LANES, aligned_empty
 from tagger.lattice.arrays import Lattice
 from tagger.lattice.doubts import Doubts
 from tagger.lattice.forward_backward import Posteriors, Trellis
@@ -22,12 +21,9 @@ class Workspace(NamedTuple):
     new: NewWords
     run: Ints  # of each token that was looked up: its word in the cache
     words: Ints  # the same for one sentence, between its boundaries
-    rows: Ints  # of each node: its candidate in the cache, and then its row of the cache's vectors
-    lacking: Ints  # the candidates among those that have no row yet
+    lacking: Ints  # its nodes' candidates that have no row of the cache's vectors yet
     levels: Ints  # what each of their rows is made from
-    lattice: Lattice
-    first_emissions: Floats  # node × member × sub-state
-    other_emissions: Floats
+    lattice: Lattice  # A node's row is its candidate in the cache, until `find_rows` replaces it.
     first: Trellis
     others: Trellis
     posteriors: Posteriors
@@ -54,9 +50,8 @@ class Workspace(NamedTuple):
         def per_token() -> Ints:
             return indices(tokens + 1)
 
-        own_rows = np.arange(nodes, dtype=np.uint32)
         lattice = Lattice(
-            per_token(), per_token(), indices(nodes), own_rows, indices(edges), indices(edges)
+            per_token(), per_token(), indices(nodes), indices(nodes), indices(edges), indices(edges)
         )
         narrowed = lattice._replace(
             edges=per_token(), sources=indices(edges), targets=indices(edges)
@@ -67,11 +62,8 @@ class Workspace(NamedTuple):
             np.empty(tokens, np.int64),
             per_token(),
             indices(nodes),
-            indices(nodes),
             np.empty((nodes, LEVELS), np.int64),
             lattice,
-            aligned_empty(nodes, 1, LANES),
-            aligned_empty(nodes, others, LANES),
             Trellis.empty(tokens, nodes, edges, 1),
             Trellis.empty(tokens, nodes, edges, others),
             Posteriors(np.empty(nodes), np.empty(edges)),

@@ -12,8 +12,8 @@ from tagger.lattice.viterbi import find_majority_path, viterbi
 
 @kernel
 def _posteriors(lattice, last, A, B, trellis, result):
-    forward(lattice, 0, last, A, B, trellis)
-    backward(lattice, 0, last, A, B, trellis)
+    forward(lattice, 0, last, A, B, range(1), trellis)
+    backward(lattice, 0, last, A, B, range(1), trellis)
     read_posteriors(lattice, last, trellis, result)
 
 
@@ -22,8 +22,8 @@ def _ask_others(lattice, last, A, B, trellis, result, least, margin, doubts):
     count = find_doubts(lattice, last, result.gamma, least, margin, doubts)
     for span in range(count):
         a, b = doubts.spans[span, 0], doubts.spans[span, 1]
-        forward(doubts.lattice, a, b, A, B, trellis)
-        backward(doubts.lattice, a, b, A, B, trellis)
+        forward(doubts.lattice, a, b, A, B, range(B.shape[1]), trellis)
+        backward(doubts.lattice, a, b, A, B, range(B.shape[1]), trellis)
         average(doubts, a, b, trellis, result)
     return count
 
@@ -77,16 +77,8 @@ def merge(lattice, tag_of, result):
 def pruned(whole, candidates, between, beam):
     """The candidates that each token keeps."""
     last, nodes, _ = _sizes(whole)
-    lattice = whole._replace(nodes=whole.nodes * 0, states=whole.states * 0)
-    words, chosen = np.arange(last + 1, dtype="u4"), np.empty(nodes, "u4")
-    _prune(
-        words,
-        last,
-        candidates,
-        between,
-        float(beam),
-        PruningRoom(*np.empty((2, nodes))),
-        lattice,
-        chosen,
-    )
-    return [part.tolist() for part in np.split(chosen[: lattice.nodes[-1]], lattice.nodes[1:-1])]
+    lattice = whole._replace(nodes=whole.nodes * 0, states=whole.states * 0, rows=whole.rows * 0)
+    words, room = np.arange(last + 1, dtype="u4"), PruningRoom(*np.empty((2, nodes)))
+    _prune(words, last, candidates, between, float(beam), room, lattice)
+    kept = lattice.rows[: lattice.nodes[-1]]
+    return [part.tolist() for part in np.split(kept, lattice.nodes[1:-1])]
