@@ -1,8 +1,8 @@
 """How Python becomes machine code. Only this package knows of Numba's internals or of LLVM.
 
-`decorators` compiles, `cache` keeps the result, and `table_cache` keeps a bundled model's tables
-beside it. `pinned` passes many arrays at once. `vectors` and `instructions` hold the few operations
-that Python cannot express, and `hashing` is what kernels use in place of a dict.
+`decorators` compiles, by way of `pipeline`. `cache` keeps the result, and `table_cache` keeps large
+tables beside it. `pinned` passes many arrays at once. `vectors` and `instructions` hold the few
+operations that Python cannot express, and `hashing` is what kernels use in place of a dict.
 """
 
 from collections.abc import Callable

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import config, extending
+from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from tagger.jit.cache import KernelCache
+from tagger.jit.pipeline import SmallCode
 from tagger.system.startup import with_room_for_calls
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -19,14 +21,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 # Without Numba's runtime a function cannot allocate, but it counts no references to its arrays,
 # which makes it quicker both to compile and to call.
-_NO_RUNTIME = _OPTIONS | {"_nrt": False}
+_NO_RUNTIME: dict[str, Any] = _OPTIONS | {"_nrt": False, "pipeline_class": SmallCode}
 
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
     """What `numba.njit` makes, with our cache and our values of Numba's settings."""
 
-    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
-        super().__init__(function, targetoptions={"nopython": True, "nogil": True} | options)
+    def __init__(
+        self, function: Callable[..., Any], pipeline_class: type = Compiler, **options: Any
+    ) -> None:
+        options |= {"nopython": True, "nogil": True}
+        super().__init__(function, targetoptions=options, pipeline_class=pipeline_class)
         self._allocates = options.get("_nrt", True)
         self._cache = KernelCache(function, needs_runtime=self._allocates)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from numba.core.caching import NullCache
 
 from tagger import jit
 from tagger.jit.instructions import copy_bytes
@@ -21,6 +22,13 @@ def item(values, index):
 
 def test_a_negative_index_counts_from_the_end():
     assert item(np.arange(10)[5:], -1) == 9
+
+
+def test_kernels_are_optimised_for_size(monkeypatch):
+    kernel = jit.kernel(lambda values: values[-1])
+    monkeypatch.setattr(kernel, "_cache", NullCache())  # A cached kernel does not show its code.
+    assert kernel(np.arange(3)) == 2
+    assert "optsize" in kernel.inspect_llvm(kernel.signatures[0])
 
 
 @jit.kernel
