@@ -36,12 +36,15 @@ def viterbi(
 def find_majority_path(lattice: Lattice, last: int, gamma: Floats, path: Ints) -> bool:
     """Fill `path` with the likeliest nodes. Returns whether that is sure to be the best path.
 
-    Its probability is at least 1 − Σ (1 − γ), and a path that has more than half has no equal.
+    Tokens with one node part the sentence into independent stretches. In each, the path has a
+    probability of at least 1 − Σ (1 − γ), and a path that has more than half has no equal.
     """
-    count, mass = 0, 0.0
-    for node in range(lattice.nodes[last + 1]):
+    nodes, count = lattice.nodes, 0
+    for node in range(nodes[last + 1]):
         path[uint32(count)] = node
-        is_likeliest = gamma[node] > _OVER_HALF
-        count += 1 if is_likeliest else 0
-        mass += gamma[node] * (1.0 if is_likeliest else 0.0)
-    return count == last + 1 and 1 - (count - mass) > _OVER_HALF
+        count += 1 if gamma[node] > _OVER_HALF else 0
+    is_sure, at_least = count == last + 1, 1.0
+    for i in range(last if is_sure else 0):
+        at_least = 1.0 if nodes[i + 1] - nodes[i] == 1 else at_least - (1 - gamma[path[i]])
+        is_sure &= at_least > _OVER_HALF
+    return is_sure

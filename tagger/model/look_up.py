@@ -105,11 +105,15 @@ def _add_words(
     B, candidates = tables.emissions, cache.candidates
     spellings, p = new.spellings, new.probabilities
     for w in range(count):
+        prefetch_slot(B.by_word.table, spellings.classes[w, EXACT])
+        prefetch_slot(B.by_folded.table, spellings.classes[w, FOLDED])
+    for w in range(count):
         new.known[w] = find_group(B.by_word, spellings.classes[w, EXACT])
         new.casings[w] = find_group(B.by_folded, spellings.classes[w, FOLDED])
     for w in range(count):
         prefetch_entries(B.by_word, new.known[w])
         prefetch_entries(B.by_folded, new.casings[w])
+        prefetch(B.lower_shares, new.casings[w])
         uses = B.by_word.totals[new.known[w]] if new.known[w] >= 0 else 0.0
         new.needs_guess[w] = not B.add_k and (uses < B.well_known or new.constraints[w] >= 0)
     describe(new.features, count, new.needs_guess, spellings, tables.relatives, new.groups)

@@ -102,15 +102,25 @@ def test_posteriors_and_the_best_path(seed):
     assert tuple(stages.best_path(case.lattice, steps)) == best
 
 
-def test_a_majority_path_is_the_best_one_and_has_over_half_of_the_probability():
+def test_a_majority_path_is_the_best_one():
     found = 0
-    for case in map(Case, range(100)):
+    for case in (Case(seed, longest=7) for seed in range(200)):
         gamma, _ = stages.posteriors(case.lattice, case.transitions, case.emissions)
         if (path := stages.majority_path(case.lattice, gamma)) is not None:
             joint = case.paths(0, case.last)
-            assert joint[tuple(path)] > sum(joint.values()) / 2
+            assert tuple(path) == max(joint, key=joint.get)
             found += len(joint) > 1
-    assert 10 < found < 70
+    assert 20 < found < 140
+
+
+@pytest.mark.parametrize(
+    ("widths", "wanted"), [([1, 2, 1, 2, 1], [0, 1, 3, 4, 6]), ([1, 2, 2, 1], None)]
+)
+def test_doubts_add_up_only_until_a_token_with_one_node(widths, wanted):
+    gamma = np.concatenate([[1.0] if width == 1 else [0.6, 0.4] for width in widths])
+    nodes = np.arange(len(gamma))
+    path = stages.majority_path(make_lattice(offsets_of(np.array(widths)), nodes, nodes), gamma)
+    assert (path if path is None else path.tolist()) == wanted
 
 
 @pytest.mark.parametrize("seed", SEEDS)
