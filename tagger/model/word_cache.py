@@ -112,8 +112,8 @@ def forget_rows(cache: WordCache, word: int) -> None:
 def prefetch_rows(cache: WordCache, word: int) -> None:
     """Start loading the rows of the word's two likeliest candidates, for after the pruning."""
     first = cache.candidates.offsets[word]
-    prefetch(cache.vectors, cache.rows[first])
-    prefetch(cache.vectors, cache.rows[uint32(first + 1)])
+    for row in cache.rows[first], cache.rows[uint32(first + 1)]:
+        prefetch(cache.vectors, row if row > 0 else 0)  # Even a wrong address costs a wait.
 
 
 @helper

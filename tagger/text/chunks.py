@@ -5,6 +5,7 @@ Kernels read it as bytes: for each token a HEADER, then the word and the key as 
 
 import struct
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -84,6 +85,7 @@ class ChunkAnalyser:
         self._starters = frozenset(conventions.starters)
         self._junctions = frozenset(conventions.junctions)
         self._cues = {cue: number for number, cue in enumerate(conventions.cues, 1)}
+        self._short_piece = lru_cache(1000)(self._piece)  # The same few marks are in most chunks.
 
     def analyse(self, chunk: str) -> bytes:
         return b"".join(self._records(chunk))
@@ -111,7 +113,7 @@ class ChunkAnalyser:
         pieces: list[Piece] = []
         start = 0
         for word, key in self._splitter.split(run):
-            piece = self._piece(start, word, key)
+            piece = (self._short_piece if len(word) == 1 else self._piece)(start, word, key)
             if marker and not start:
                 bullet = Role.DASH_OR_BULLET if piece.role == Role.DASH else Role.BULLET
                 piece = piece._replace(role=Role.HEADING if marker["heading"] else bullet)

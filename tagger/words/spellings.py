@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
+from unicodedata import unidata_version
 
 import numpy as np
 
 from tagger.jit import Ints, helper, int64, kernel, stage
 from tagger.jit.hashing import SEED, hash_bytes, mix
+from tagger.jit.table_cache import cached_tables
 from tagger.lattice.arrays import take_ranges
 from tagger.text.keys import fold_case
 from tagger.text.packed import pack
@@ -53,6 +55,10 @@ class Spellings(NamedTuple):
 @cache
 def alphabet() -> Ints:
     """Code point × 2: its folded form and its kind."""
+    return cached_tables(f"alphabet-{unidata_version}", _tabulate_alphabet)
+
+
+def _tabulate_alphabet() -> Ints:
     codes = np.arange(_TABULATED, dtype=np.uint32)
     text = codes.tobytes().decode("utf-32-le", "surrogatepass")
     folded = np.frombuffer(fold_case(text).encode("utf-32-le", "surrogatepass"), np.uint32)
