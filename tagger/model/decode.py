@@ -24,7 +24,7 @@ from tagger.model.record import Detail, LatticeRecord, write_down
 from tagger.model.result import Decoding
 from tagger.model.settings import Pruning
 from tagger.model.tables import DecoderTables, Derived, decoder_tables, derive
-from tagger.model.word_cache import Constraints, find_rows, make_room, prefetch_rows
+from tagger.model.word_cache import Constraints, find_rows, make_room
 from tagger.model.workspace import Workspace
 
 # Tokens are looked up this many at a time, so that their waits for memory overlap.
@@ -65,7 +65,6 @@ def decode(
         words[0] = words[last] = 0
         for i in range(count):
             words[i + 1] = work.run[token - start + i]
-            prefetch_rows(cache, words[i + 1])
 
         # The lattice, of the candidates that are likely in this sentence.
         beam = tables.short_beam if count <= tables.short_sentence else tables.beam

@@ -109,14 +109,6 @@ def forget_rows(cache: WordCache, word: int) -> None:
 
 
 @helper
-def prefetch_rows(cache: WordCache, word: int) -> None:
-    """Start loading the rows of the word's two likeliest candidates, for after the pruning."""
-    first = cache.candidates.offsets[word]
-    for row in cache.rows[first], cache.rows[uint32(first + 1)]:
-        prefetch(cache.vectors, row if row > 0 else 0)  # Even a wrong address costs a wait.
-
-
-@helper
 def find_rows(
     nodes: int, B: Substates, cache: WordCache, lacking: Ints, levels: Ints, chosen: Ints
 ) -> None:
@@ -126,17 +118,18 @@ def find_rows(
     """
     (_, states, weights), count = cache.candidates, 0
     for node in range(nodes):
-        lacking[uint32(count)] = chosen[node]
-        count += 1 if cache.rows[chosen[node]] < 0 else 0
+        lacking[uint32(count)], row = chosen[node], cache.rows[chosen[node]]
+        count += 1 if row < 0 else 0
+        prefetch(cache.vectors, 0 if row < 0 else row)  # A wrong address would cost a wait too.
     for i in range(count):
         prefetch_levels(B, cache.classes, ~cache.rows[lacking[i]], states[lacking[i]])
     for i in range(count):
         find_levels(B, cache.classes, ~cache.rows[lacking[i]], states[lacking[i]], levels, i)
     for i in range(count):
-        c, row = lacking[i], cache.sizes[_ROWS_IN_USE]
+        c, new = lacking[i], cache.sizes[_ROWS_IN_USE]
         if cache.rows[c] < 0:  # A word may be in the sentence twice.
-            cache.rows[c], cache.entries[row] = row, levels[i, EXACT]
+            cache.rows[c], cache.entries[new] = new, levels[i, EXACT]
             cache.sizes[_ROWS_IN_USE] += 1
-            back_off(B, levels, i, states[c], weights[c], 0.0, cache.vectors, row)
+            back_off(B, levels, i, states[c], weights[c], 0.0, cache.vectors, new)
     for node in range(nodes):
         chosen[node] = cache.rows[chosen[node]]
