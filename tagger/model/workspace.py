@@ -21,7 +21,7 @@ class Workspace(NamedTuple):
     new: NewWords
     run: Ints  # of each token that was looked up: its word in the cache
     words: Ints  # the same for one sentence, between its boundaries
-    lacking: Ints  # its nodes' candidates that have no row of the cache's vectors yet
+    lacking: Ints  # the sentence's candidates that have no row in the cache yet
     levels: Ints  # what each of their rows is made from
     lattice: Lattice  # A node's row is its candidate in the cache, until `find_rows` replaces it.
     first: Trellis

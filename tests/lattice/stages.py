@@ -22,8 +22,8 @@ def _ask_others(lattice, last, A, B, trellis, result, least, margin, doubts):
     count = find_doubts(lattice, last, result.gamma, least, margin, doubts)
     for span in range(count):
         a, b = doubts.spans[span, 0], doubts.spans[span, 1]
-        forward(doubts.lattice, a, b, A, B, range(B.shape[1]), trellis)
-        backward(doubts.lattice, a, b, A, B, range(B.shape[1]), trellis)
+        forward(doubts.lattice, a, b, A, B, range(1, B.shape[1]), trellis)
+        backward(doubts.lattice, a, b, A, B, range(1, B.shape[1]), trellis)
         average(doubts, a, b, trellis, result)
     return count
 
@@ -46,12 +46,12 @@ def posteriors(lattice, A, B):
 
 
 def ask_others(lattice, A, B, result, least, margin):
-    """Changes `result`, and gives the spans in doubt."""
+    """Changes `result`, and gives the spans in doubt. B has the first member too, and A has not."""
     last, nodes, edges = _sizes(lattice)
     sources, targets, whole = np.empty((3, edges), "u4")
     narrowed = lattice._replace(edges=lattice.edges * 0, sources=sources, targets=targets)
     doubts = Doubts(narrowed, whole, np.empty(nodes, bool), np.empty((last, 2), int))
-    trellis = Trellis.empty(last + 1, nodes, edges, B.shape[1])
+    trellis = Trellis.empty(last + 1, nodes, edges, B.shape[1] - 1)
     return doubts.spans[: _ask_others(lattice, last, A, B, trellis, result, least, margin, doubts)]
 
 

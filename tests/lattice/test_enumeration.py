@@ -168,7 +168,8 @@ def test_doubts_are_decoded_exactly_over_their_likely_nodes(seed):
     lattice = case.lattice
     first = stages.posteriors(lattice, *case.of_members(slice(1)))
     mean = Posteriors(first.gamma.copy(), first.steps.copy())
-    spans = stages.ask_others(lattice, *case.of_members(slice(1, None)), mean, 0.25, 1)
+    others, _ = case.of_members(slice(1, None))
+    spans = stages.ask_others(lattice, others, case.emissions, mean, 0.25, 1)
 
     likely = first.gamma >= 0.25
     choices = np.add.reduceat(likely, lattice.nodes[:-1])
